@@ -1,0 +1,21 @@
+# orrery_embed(target file...) lets the target's sources hold each file as a zero-terminated array:
+#   static const char sphere[] = {
+#   #include "src/draw/shaders/sphere.wgsl.inc"
+#   };
+if(CMAKE_SCRIPT_MODE_FILE)
+  file(READ "${INPUT}" bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  file(WRITE "${OUTPUT}" "${bytes}0\n")
+  return()
+endif()
+
+function(orrery_embed target)
+  foreach(input ${ARGN})
+    file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${input})
+    set(output ${PROJECT_BINARY_DIR}/embedded/${name}.inc)
+    add_custom_command(OUTPUT ${output} DEPENDS ${input} VERBATIM
+      COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${output} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE})
+    target_sources(${target} PRIVATE ${output})
+  endforeach()
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+endfunction()

@@ -1,0 +1,20 @@
+name: orrery
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - pkg-config=0.29.2
+  - wgpu-native=27.0.4.0
+  - webgpu-headers=0.0.0.2024.11.12.bac5208
+  - mesa-lavapipe=26.2.3
+  - libvulkan-loader=1.4.357.0
+  - sdl3=3.4.18
+  - libpng=1.6.59
+  - zlib=1.3.2
+  - jansson=2.15.0
+  - libmicrohttpd=1.0.10
+  - libcurl=8.23.0
+  - cmocka=2.0.1
+  - nodejs=24

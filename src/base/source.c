@@ -1,0 +1,114 @@
+#include "base/source.h"
+
+#include "base/diag.h"
+
+#include <string.h>
+
+static bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+// 0 if no valid character starts here. The terminating zero stops any read past the end.
+static size_t character_length(const unsigned char *at) {
+    if (at[0] < 0x80) {
+        return at[0] != 0;
+    }
+    size_t length = at[0] >= 0xf0 ? 4 : at[0] >= 0xe0 ? 3 : 2;
+    uint32_t code = at[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if (!continues_character((char)at[i])) {
+            return 0;
+        }
+        code = code << 6 | (at[i] & 0x3fU);
+    }
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return at[0] >= 0xc2 && at[0] <= 0xf4 && code >= smallest[length] && code <= 0x10ffff && !surrogate
+               ? length
+               : 0;
+}
+
+static size_t unify_line_ends(char *text, size_t size) {
+    size_t length = 0;
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] != '\r') {
+            text[length++] = text[i];
+        } else if (text[i + 1] != '\n') {
+            text[length++] = '\n';
+        }
+    }
+    text[length] = '\0';
+    return length;
+}
+
+static void blank(char *from, const char *to) {
+    for (; from < to; from++) {
+        *from = *from == '\n' ? '\n' : ' ';
+    }
+}
+
+// Three backticks at the start of a line are never code in either language.
+static void blank_outside_fence(char *text, size_t length) {
+    char *open = strncmp(text, "```", 3) == 0 ? text : strstr(text, "\n```");
+    char *body = open ? strchr(open + 1, '\n') : NULL;
+    char *close = body ? strstr(body, "\n```") : NULL;
+    if (close && !strstr(close + 4, "\n```")) {
+        blank(text, body);
+        blank(close, text + length);
+    }
+}
+
+const Source *source_create(Arena *arena, const char *path, const void *bytes, size_t size, Diags *diags) {
+    Source *source = ARENA_NEW(arena, Source);
+    *source = (Source){.path = arena_string(arena, path), .text = ""};
+    if (size > SOURCE_MAX_BYTES) {
+        diag_error(diags, (Span){.source = source}, "the file is larger than the limit of %d MiB",
+                   SOURCE_MAX_BYTES >> 20);
+        diag_mend(diags, "keep bulk data in a .npy or .csv file");
+        return NULL;
+    }
+    size_t mark = size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
+    char *text = arena_copy(arena, size ? (const char *)bytes + mark : "", size - mark);
+    size_t length = unify_line_ends(text, size - mark);
+    source->text = text;
+    for (size_t step = 0; source->length < length; source->length += (uint32_t)step) {
+        step = character_length((const unsigned char *)text + source->length);
+        if (!step) {
+            text[source->length] = '\0';
+            diag_error(diags, (Span){source, source->length, 0},
+                       "the file is not UTF-8 text (it may be UTF-16 or a Windows code page)");
+            diag_mend(diags, "save it again with the encoding UTF-8");
+            return NULL;
+        }
+    }
+    blank_outside_fence(text, length);
+    return source;
+}
+
+Position span_position(Span span) {
+    const char *text = span.source->text;
+    const char *place = text + (span.offset < span.source->length ? span.offset : span.source->length);
+    Position position = {.line = 1, .column = 1, .line_start = text};
+    for (const char *end; (end = memchr(position.line_start, '\n', (size_t)(place - position.line_start)));) {
+        position.line++;
+        position.line_start = end + 1;
+    }
+    for (const char *at = position.line_start; at < place; at++) {
+        position.column += !continues_character(*at);
+    }
+    position.line_length = (uint32_t)strcspn(position.line_start, "\n");
+    return position;
+}
+
+Span source_span_at(const Source *source, uint32_t line, uint32_t column) {
+    const char *at = source->text;
+    for (const char *end; line > 1 && (end = strchr(at, '\n')); line--) {
+        at = end + 1;
+    }
+    for (; column > 1 && *at && *at != '\n'; column--) {
+        do {
+            at++;
+        } while (continues_character(*at));
+    }
+    return (Span){source, (uint32_t)(at - source->text), 1};
+}

@@ -1,0 +1,110 @@
+#include "base/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *make_room(Text *text, size_t length) {
+    text->bytes = arena_reserve(text->arena, text->bytes, &text->capacity, text->length + length + 1, 1);
+    return text->bytes + text->length;
+}
+
+void text_add_bytes(Text *text, const void *bytes, size_t length) {
+    if (length) {
+        memcpy(make_room(text, length), bytes, length);
+        text->length += length;
+    }
+}
+
+void text_add(Text *text, const char *string) {
+    text_add_bytes(text, string, strlen(string));
+}
+
+void text_vaddf(Text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length > 0) {
+        vsnprintf(make_room(text, (size_t)length), (size_t)length + 1, format, arguments);
+        text->length += (size_t)length;
+    }
+}
+
+void text_addf(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_vaddf(text, format, arguments);
+    va_end(arguments);
+}
+
+// Writes the significant digits and returns how many of them stand before the decimal point.
+static int shortest_digits(double magnitude, char digits[static 18]) {
+    char printed[32];
+    for (int decimals = 0; decimals <= 16; decimals++) {
+        snprintf(printed, sizeof printed, "%.*e", decimals, magnitude);
+        if (strtod(printed, NULL) == magnitude) {
+            break;
+        }
+    }
+    const char *at = printed;
+    for (; *at != 'e'; at++) {
+        if (*at >= '0' && *at <= '9') {
+            *digits++ = *at;
+        }
+    }
+    *digits = '\0';
+    return (int)strtol(at + 1, NULL, 10) + 1;
+}
+
+void text_add_number(Text *text, double number) {
+    static const char zeros[] = "00000000000000000000";
+    if (number < 0) {
+        text_add(text, "-");
+    }
+    if (!isfinite(number)) {
+        text_add(text, isnan(number) ? "NaN" : "Infinity");
+        return;
+    }
+    char digits[18];
+    int point = shortest_digits(fabs(number), digits);
+    int count = (int)strlen(digits);
+    if (point > 21 || point <= -6) {
+        text_addf(text, "%.1s%s%se%+d", digits, count > 1 ? "." : "", digits + 1, point - 1);
+    } else if (point <= 0) {
+        text_addf(text, "0.%.*s%s", -point, zeros, digits);
+    } else if (point >= count) {
+        text_addf(text, "%s%.*s", digits, point - count, zeros);
+    } else {
+        text_addf(text, "%.*s.%s", point, digits, digits + point);
+    }
+}
+
+void text_add_json_string(Text *text, const char *string) {
+    text_add(text, "\"");
+    for (const unsigned char *at = (const unsigned char *)string; *at; at++) {
+        if (*at == '"' || *at == '\\') {
+            text_addf(text, "\\%c", *at);
+        } else if (*at < ' ' || *at == '<') {
+            text_addf(text, "\\u%04x", *at);
+        } else {
+            text_add_bytes(text, at, 1);
+        }
+    }
+    text_add(text, "\"");
+}
+
+const char *text_string(Text *text) {
+    *make_room(text, 0) = '\0';
+    return text->bytes;
+}
+
+const char *arena_format(Arena *arena, const char *format, ...) {
+    Text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vaddf(&text, format, arguments);
+    va_end(arguments);
+    return text_string(&text);
+}

@@ -1,0 +1,32 @@
+// A growing string of bytes.
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdarg.h>
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define PRINTF_LIKE(format_index)
+#endif
+
+// Start one as (Text){.arena = arena}. Setting `length` to 0 reuses its memory.
+typedef struct Text {
+    Arena *arena;
+    char *bytes;
+    size_t length, capacity;
+} Text;
+
+void text_add_bytes(Text *text, const void *bytes, size_t length);
+void text_add(Text *text, const char *string);
+void text_addf(Text *text, const char *format, ...) PRINTF_LIKE(2);
+void text_vaddf(Text *text, const char *format, va_list arguments);
+// The shortest digits that read back as `number`, spelt as JavaScript does: 0.1, 1e+21, NaN, -Infinity.
+void text_add_number(Text *text, double number);
+// In quotes, and safe inside an HTML script element too.
+void text_add_json_string(Text *text, const char *string);
+// Zero-terminated; valid until the next addition.
+const char *text_string(Text *text);
+
+const char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);

@@ -1,0 +1,140 @@
+// The schema language: a subset of TypeScript whose functions run as coroutines. Knows no GPU.
+#pragma once
+
+#include "base/diag.h"
+
+typedef struct LangVm LangVm;
+
+typedef enum LangKind {
+    LANG_UNDEFINED,
+    LANG_NULL,
+    LANG_BOOL,
+    LANG_NUMBER,
+    LANG_STRING,
+    LANG_ARRAY,
+    LANG_OBJECT,
+    LANG_FUNCTION,
+    LANG_HOST, // a thing of the host's, known here only by its id: a shader, a resource, a field of one
+} LangKind;
+
+// Strings, arrays, objects and functions are collected only inside lang_load, lang_resume and lang_restore.
+// To keep one past such a call, pin it.
+typedef struct LangValue {
+    LangKind kind;
+    union {
+        bool boolean;
+        double number;
+        uint64_t host;
+        struct LangCell *cell;
+    };
+} LangValue;
+
+// An object's property, an array's element (no key) or a top-level name, with where it was written.
+typedef struct LangEntry {
+    const char *key;
+    LangValue value;
+    Span key_at, value_at;
+} LangEntry;
+
+// ---- Loading
+
+// The machine lives and dies with `heap`.
+LangVm *lang_create(Heap *heap, Diags *diags);
+// Parses the file and runs its top level. A function may use names that nothing declares yet.
+bool lang_load(LangVm *vm, const Source *source);
+
+// ---- Reading and making values
+
+size_t lang_top_level_count(const LangVm *vm);
+LangEntry lang_top_level_at(const LangVm *vm, size_t index);
+// `export default x` counts as a top-level name `default`.
+bool lang_top_level(const LangVm *vm, const char *name, LangEntry *entry);
+
+// Of an array or an object, in JavaScript's order.
+size_t lang_count(LangValue container);
+LangEntry lang_at(LangValue container, size_t index);
+bool lang_find(LangValue object, const char *key, LangEntry *entry);
+// UTF-8, zero-terminated.
+const char *lang_string(LangValue string);
+bool lang_same(LangValue a, LangValue b); // ===
+bool lang_truthy(LangValue value);
+// "a number", "an array": for messages.
+const char *lang_kind_name(LangKind kind);
+
+static inline LangValue lang_number(double number) {
+    return (LangValue){.kind = LANG_NUMBER, .number = number};
+}
+static inline LangValue lang_bool(bool boolean) {
+    return (LangValue){.kind = LANG_BOOL, .boolean = boolean};
+}
+static inline LangValue lang_host(uint64_t id) {
+    return (LangValue){.kind = LANG_HOST, .host = id};
+}
+LangValue lang_new_string(LangVm *vm, const char *string);
+LangValue lang_new_array(LangVm *vm, size_t count); // of undefined
+LangValue lang_new_object(LangVm *vm);
+// Stores by the host, which lang_take_stored does not report.
+void lang_put(LangVm *vm, LangValue object, const char *key, LangValue value);
+void lang_put_at(LangVm *vm, LangValue array, size_t index, LangValue value);
+
+// A value kept for the machine's whole life, also across lang_restore. 0 is no pin.
+// Pinning the same array, object or function again gives the same pin.
+typedef uint32_t LangPin;
+LangPin lang_pin(LangVm *vm, LangValue value);
+LangValue lang_pinned(const LangVm *vm, LangPin pin);
+// Whether a script has stored into the pinned object, or into anything within it, since the last call.
+// Called before every dispatch, so it takes a few nanoseconds when the answer is no.
+bool lang_take_stored(LangVm *vm, LangPin pin);
+
+// ---- The host's names
+
+typedef enum LangOutcome {
+    LANG_DONE,
+    LANG_YIELDED,
+    LANG_BLOCKED, // the host cannot answer yet; the next lang_resume asks it again
+    LANG_FAILED,  // with an error reported
+} LangOutcome;
+
+typedef struct LangArgument {
+    LangValue value;
+    const char *spelling; // if it was written as a bare name, else NULL
+    Span at;
+} LangArgument;
+
+// Each returns LANG_DONE, LANG_BLOCKED or LANG_FAILED.
+typedef struct LangHost {
+    void *context;
+    LangOutcome (*call)(void *context, uint64_t id, const LangArgument *arguments, size_t count, Span at,
+                        LangValue *result);
+    // `key` is a string or a number.
+    LangOutcome (*get)(void *context, uint64_t id, LangValue key, Span at, LangValue *result);
+    LangOutcome (*set)(void *context, uint64_t id, LangValue key, LangValue value, Span at);
+    // Optional. Sees, in lang_link, each call of a host name. Arguments known without running (literals, host
+    // names, never-assigned constants, object literals of these) have their values; others are undefined.
+    void (*check_call)(void *context, uint64_t id, const LangArgument *arguments, size_t count, Span at);
+    // Optional. Likewise for each `name.key` on a host name.
+    void (*check_member)(void *context, uint64_t id, const char *key, Span at);
+} LangHost;
+
+// Gives a value to a name that the file uses but does not declare. The file's own declarations win.
+void lang_define(LangVm *vm, const char *name, LangValue value);
+// Reports each name that is still unknown, and runs the host's checks.
+bool lang_link(LangVm *vm, const LangHost *host);
+
+// ---- Running
+
+// Independent coroutines over the same globals: an action can run while the script rests at a yield.
+enum { LANG_THREADS = 2 };
+
+// Abandons whatever the thread was doing. Runs nothing yet.
+void lang_start(LangVm *vm, unsigned thread, LangValue function, const LangValue *arguments, size_t count);
+// Runs to a yield or the end. Fails at the loop that it is in when it takes too many steps without either.
+LangOutcome lang_resume(LangVm *vm, unsigned thread);
+
+// Everything that running can change: globals, closures, pins, threads, the state of Math.random.
+// The bytes are the same on every platform, and fit only a machine loaded from the same text.
+void lang_save(LangVm *vm, Text *out);
+// Returns false, with nothing changed, for bytes that are damaged or do not fit.
+bool lang_restore(LangVm *vm, const void *bytes, size_t size);
+// Math.random is seeded, so that runs repeat.
+void lang_seed(LangVm *vm, uint32_t seed);

@@ -1,0 +1,60 @@
+// WGSL types and their memory layout.
+#pragma once
+
+#include "base/diag.h"
+
+typedef enum WgslKind {
+    WGSL_BOOL,
+    WGSL_I32,
+    WGSL_U32,
+    WGSL_F32,
+    WGSL_F16,
+    WGSL_VECTOR,
+    WGSL_MATRIX,
+    WGSL_ATOMIC,
+    WGSL_ARRAY,
+    WGSL_STRUCT,
+    WGSL_HANDLE, // a texture or sampler
+} WgslKind;
+
+typedef struct WgslType WgslType;
+
+typedef struct WgslMember {
+    const char *name;
+    const WgslType *type;
+    uint64_t offset;
+    Span at;
+} WgslMember;
+
+struct WgslType {
+    WgslKind kind;
+    const char *name; // as WGSL spells it in full: "vec3<f32>", "array<Body, 4>", "Body"
+    uint64_t size, align;
+    // A vector's scalar, a matrix's column, an array's element, an atomic's integer.
+    const WgslType *element;
+    uint64_t count;  // of elements or members; 0 for a runtime-sized array
+    uint64_t stride; // bytes from one element to the next
+    const WgslMember *members;
+};
+
+// The structs that a schema declares, and the types made from them.
+typedef struct WgslTypes WgslTypes;
+
+// `source` holds struct and alias declarations, or is NULL. Returns NULL after reporting errors.
+WgslTypes *wgsl_types_parse(Arena *arena, const Source *source, Diags *diags);
+// Any spelling of a type: "f32", "vec3f", "array<atomic<u32>, 4>", "Body", "texture_2d<f32>".
+// Returns NULL after reporting an error at `at`.
+const WgslType *wgsl_types_find(WgslTypes *types, const char *spelling, Span at, Diags *diags);
+// A `count` of 0 makes it runtime-sized.
+const WgslType *wgsl_types_array(WgslTypes *types, const WgslType *element, uint64_t count);
+// Adds a struct and works out its members' offsets; for a uniform, by the stricter rules of that space.
+const WgslType *wgsl_types_struct(WgslTypes *types, const char *name, const WgslMember *members, size_t count,
+                                  bool uniform);
+
+// Whether the name can stand as an identifier: well formed, and neither a keyword nor reserved.
+bool wgsl_is_identifier(const char *name);
+
+// A scalar or atomic in memory, as the double that holds it exactly.
+double wgsl_load(const WgslType *scalar, const void *bytes);
+// Returns false, storing nothing, for a number that an integer type cannot hold exactly.
+bool wgsl_store(const WgslType *scalar, void *bytes, double number);

@@ -1,0 +1,133 @@
+// The shader front end: checks an author's WGSL against what the schema binds, supplies what it leaves out,
+// and rewrites it so that it means the same on every device. Knows no GPU.
+#pragma once
+
+#include "wgsl/type.h"
+
+typedef enum WgslSpace {
+    WGSL_UNIFORM,
+    WGSL_STORAGE_READ,
+    WGSL_STORAGE_READ_WRITE,
+    WGSL_TEXTURE_OR_SAMPLER
+} WgslSpace;
+
+// What a drawn buffer holds, so that the shader can be given a writer for it.
+typedef enum WgslShape {
+    WGSL_SHAPE_NONE,
+    WGSL_SHAPE_SPHERE,
+    WGSL_SHAPE_SEGMENT, // tubes, cylinders, arrows and lines
+    WGSL_SHAPE_POINT,
+    WGSL_SHAPE_TRIANGLE,
+    WGSL_SHAPE_VERTEX,
+    WGSL_SHAPE_VERTEX_NORMAL,
+} WgslShape;
+
+typedef struct WgslBinding {
+    const char *name;     // of the variable
+    const char *resource; // for messages
+    uint32_t group, binding;
+    WgslSpace space;
+    const WgslType *type; // as the skeleton declares it
+    uint64_t size;        // of the buffer, in bytes
+    WgslShape shape;
+    Span at;
+} WgslBinding;
+
+// A top-level number of the schema.
+typedef struct WgslConstant {
+    const char *name;
+    double value;
+    Span at;
+} WgslConstant;
+
+// What the schema says of one shader.
+typedef struct WgslInterface {
+    const char *id;
+    bool is_render;      // `vs_main` and `fs_main` rather than `main`
+    bool is_full_screen; // `vs_main` is supplied if the author leaves it out
+    uint32_t workgroup_size[3];
+    WgslTypes *types;
+    const WgslBinding *bindings;
+    size_t binding_count;
+    const WgslConstant *constants;
+    size_t constant_count;
+    Span at;
+} WgslInterface;
+
+// The uniform `orrery`, which any shader can read without declaring it.
+typedef struct WgslBuiltins {
+    uint32_t workgroups[3]; // the dispatch's logical size; only folded shaders read it
+    uint32_t seed;
+    uint32_t step;     // passes of the script finished so far
+    uint32_t dispatch; // dispatches so far, so that each draws fresh random numbers
+    float time, dt;
+    float resolution[2]; // of the canvas, in pixels
+    float pointer[2];    // 0 to 1 from the top left
+    uint32_t pointer_down;
+    uint32_t padding[3];
+} WgslBuiltins;
+
+// Each can be switched off, to show the fault that it mends.
+typedef enum WgslRepair {
+    WGSL_REPAIR_REMAINDER = 1 << 0,
+    WGSL_REPAIR_WORKGROUP_ZERO = 1 << 1,
+    WGSL_REPAIR_SHORT_CIRCUIT = 1 << 2,
+    WGSL_REPAIR_LOOP_VARIABLE = 1 << 3,
+    WGSL_REPAIR_UNROLL = 1 << 4,
+} WgslRepair;
+
+typedef struct WgslOptions {
+    // Any physical grid with enough workgroups stands for the logical grid `orrery.workgroups`: group number
+    // x + X * (y + Y * z) is the logical one of the same number, and those left over do nothing.
+    bool folded;
+    bool for_browser; // what browsers refuse is an error, and what only wgpu-native needs is left out
+    unsigned skipped_repairs;
+} WgslOptions;
+
+typedef struct WgslUse {
+    bool used, written;
+} WgslUse;
+
+typedef struct WgslDetails WgslDetails;
+
+typedef struct WgslProgram {
+    const char *code;
+    // One for each of the interface's bindings. The code declares only those that are used.
+    const WgslUse *uses;
+    // Both are bindings of group 0, numbered after the schema's.
+    bool uses_builtins, uses_log;
+    uint32_t builtins_binding, log_binding;
+    // Which words of WgslBuiltins it reads, a bit each, so that changes to the rest cost it nothing.
+    uint32_t builtins_read;
+    uint32_t workgroup_size[3];
+    const WgslDetails *details;
+} WgslProgram;
+
+// `loader` supplies included files. Returns NULL after reporting errors.
+const WgslProgram *wgsl_translate(Arena *arena, const Source *source, const WgslInterface *interface,
+                                  const WgslOptions *options, const SourceLoader *loader, Diags *diags);
+// The author's text that a line and column of `code`, both from 1, came from.
+Span wgsl_origin(const WgslProgram *program, uint32_t line, uint32_t column);
+
+// The structs and variables of the interface, as a skeleton declares them.
+void wgsl_write_declarations(const WgslInterface *interface, Text *out);
+// `source` with those declarations brought up to date and all else kept. False after reporting errors.
+bool wgsl_refresh_declarations(const Source *source, const WgslInterface *interface, Text *out, Diags *diags);
+
+// ---- print and assert
+
+// The log is a read-write storage buffer of this size, zeroed by the host before use and after each reading.
+enum { WGSL_LOG_BYTES = 16384 };
+
+typedef struct WgslLogLine {
+    bool is_failed_assert;
+    Span at;
+    const char *text; // with the values and the invocation
+} WgslLogLine;
+
+typedef struct WgslLog {
+    LIST(WgslLogLine) lines;
+    uint32_t dropped; // lines that did not fit
+} WgslLog;
+
+WgslLog wgsl_read_log(Arena *arena, const WgslProgram *program, const void *bytes);
