@@ -1,0 +1,36 @@
+/* What every part of the API shares. */
+#ifndef ORRERY_COMMON_H
+#define ORRERY_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define ORR_LINKAGE extern "C"
+#else
+#define ORR_LINKAGE
+#endif
+
+#ifdef __GNUC__
+#define ORR_API ORR_LINKAGE __attribute__((visibility("default")))
+#else
+#define ORR_API ORR_LINKAGE
+#endif
+
+typedef struct orr_gpu orr_gpu;
+typedef struct orr_surface orr_surface;
+typedef struct orr_sim orr_sim;
+
+typedef enum orr_status {
+    ORR_OK,
+    /* The GPU has to get further first. Call orr_gpu_wait, or do other work, then make the same call again.
+     */
+    ORR_WAITING,
+    /* orr_sim_next_message says why. */
+    ORR_FAILED,
+} orr_status;
+
+ORR_API const char *orr_version(void);
+
+#endif

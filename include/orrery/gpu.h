@@ -1,0 +1,49 @@
+/* Devices and windows. One device serves any number of simulations, and must outlive them. */
+#ifndef ORRERY_GPU_H
+#define ORRERY_GPU_H
+
+#include "common.h"
+
+typedef struct orr_gpu_desc {
+    const char *backend; /* "vulkan", "metal" or "dx12"; NULL for any */
+    const char *adapter; /* its number in orr_gpu_list, part of its name, or "cpu"; NULL for the best */
+} orr_gpu_desc;
+
+typedef struct orr_gpu_info {
+    char name[128], driver[128], backend[16];
+    bool is_cpu;
+    uint64_t max_buffer_bytes; /* that one storage resource can have */
+} orr_gpu_info;
+
+/* Fills in up to `capacity`, best first, and returns how many there are. */
+ORR_API size_t orr_gpu_list(const orr_gpu_desc *desc, orr_gpu_info *infos, size_t capacity);
+
+/* Uses the CPU driver only where there is no GPU. Returns NULL only when out of memory; see orr_gpu_error. */
+ORR_API orr_gpu *orr_gpu_create(const orr_gpu_desc *desc);
+ORR_API void orr_gpu_destroy(orr_gpu *gpu);
+/* Why the device could not be created or was lost, or NULL while it works. */
+ORR_API const char *orr_gpu_error(const orr_gpu *gpu);
+ORR_API const orr_gpu_info *orr_gpu_describe(const orr_gpu *gpu);
+
+/* Blocks until the device has got further, so that a call that answered ORR_WAITING is worth making again. */
+ORR_API void orr_gpu_wait(orr_gpu *gpu);
+
+typedef enum orr_window_system {
+    ORR_WINDOW_X11,
+    ORR_WINDOW_WAYLAND,
+    ORR_WINDOW_METAL,
+    ORR_WINDOW_WIN32
+} orr_window_system;
+
+typedef struct orr_surface_desc {
+    orr_window_system system;
+    void *display;       /* Display, wl_display or HINSTANCE */
+    void *window;        /* wl_surface, CAMetalLayer or HWND */
+    uint64_t x11_window; /* Window */
+} orr_surface_desc;
+
+/* Returns NULL if the device cannot show pictures in that window. */
+ORR_API orr_surface *orr_surface_create(orr_gpu *gpu, const orr_surface_desc *desc);
+ORR_API void orr_surface_destroy(orr_surface *surface);
+
+#endif

@@ -1,0 +1,15 @@
+/* Orrery: GPU simulations from a schema and WGSL shaders. docs/c-api.md is the guide to these headers.
+ *
+ * A descriptor's zero is its default, and NULL stands for an all-zero one. Strings are UTF-8. An object and
+ * all that was made from it belong to one thread at a time. No input aborts the process. */
+#ifndef ORRERY_H
+#define ORRERY_H
+
+#include "controls.h"
+#include "files.h"
+#include "gpu.h"
+#include "results.h"
+#include "sim.h"
+#include "view.h"
+
+#endif

@@ -1,0 +1,39 @@
+/* Numbers, arrays and pictures out of a simulation, and arrays into it. */
+#ifndef ORRERY_RESULTS_H
+#define ORRERY_RESULTS_H
+
+#include "common.h"
+
+/* Copies up to `capacity` numbers of a readback ("Readback.centre", "Readback.bins[3]") or a parameter, and
+ * returns how many it has; 0, with a message, for an unknown name. A readback gives what has arrived so far:
+ * call orr_sim_finish first for the latest. */
+ORR_API size_t orr_sim_get(orr_sim *sim, const char *name, double *values, size_t capacity);
+/* {"Readback": {"field": value}}: integers exact, vectors as arrays, and "NaN", "Infinity" and "-Infinity" as
+ * strings. Valid until the next call with this simulation. */
+ORR_API const char *orr_sim_readback_json(orr_sim *sim);
+
+/* Bytes on their way from the GPU, a few megabytes at a time. End it before its simulation is destroyed. */
+typedef struct orr_download orr_download;
+
+typedef struct orr_download_desc {
+    const char *resource; /* a storage buffer or texture; NULL for a picture */
+    uint32_t age;         /* which state of a resource with history */
+    size_t canvas;        /* whose picture: 8-bit RGBA, rows from the top */
+    /* Copies the resource on the GPU first, so that the simulation can go on meanwhile. Pictures always are.
+     */
+    bool snapshot;
+} orr_download_desc;
+
+/* Returns NULL on failure. */
+ORR_API orr_download *orr_download_begin(orr_sim *sim, const orr_download_desc *desc);
+ORR_API uint64_t orr_download_size(const orr_download *download);
+/* The next piece, valid until the next call; one of size 0 follows the last. Pieces of a texture or picture
+ * are whole rows, tightly packed. */
+ORR_API orr_status orr_download_next(orr_download *download, const void **bytes, size_t *size);
+ORR_API void orr_download_end(orr_download *download);
+
+/* Writes into a storage buffer (whole 32-bit words) or a texture (whole rows), after all work so far. */
+ORR_API orr_status orr_sim_write(orr_sim *sim, const char *resource, uint32_t age, uint64_t offset,
+                                 const void *bytes, size_t size);
+
+#endif

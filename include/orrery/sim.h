@@ -1,0 +1,89 @@
+/* Loading, checking and running a simulation. Nothing here blocks, reads a file or looks at a clock. */
+#ifndef ORRERY_SIM_H
+#define ORRERY_SIM_H
+
+#include "common.h"
+
+/* Where a simulation's files come from. Names are relative to its folder and never lead out of it. */
+typedef struct orr_files {
+    /* Returns the bytes, which must last until the next call. Else NULL, with `*problem` left NULL if the
+     * file is merely absent. */
+    const void *(*read)(void *context, const char *name, size_t *size, const char **problem);
+    /* Optional. Called when the simulation is destroyed. */
+    void (*close)(void *context);
+    void *context;
+    const char *folder; /* stands before file names in messages */
+    const char *schema; /* the schema's file name; NULL for schema.ts, else schema.js */
+} orr_files;
+
+typedef struct orr_sim_desc {
+    orr_files files;
+    /* Applied in this order: the preset, then each "name=value" as by orr_sim_set_text. A name may also be
+     * one of the schema's top-level numbers, which is then replaced before anything is worked out from it. */
+    const char *preset;
+    const char *const *settings;
+    size_t setting_count;
+    uint32_t seed;
+    bool schema_only;    /* leave the shaders unread: enough for skeletons, but it cannot be started */
+    bool for_browser;    /* what a browser would refuse is an error */
+    size_t memory_limit; /* on the host; 0 for 1 GiB */
+} orr_sim_desc;
+
+/* Reads and checks everything that can be checked without a GPU. Returns NULL only when out of memory. */
+ORR_API orr_sim *orr_sim_load(const orr_sim_desc *desc);
+ORR_API void orr_sim_destroy(orr_sim *sim);
+/* Whether loading, starting or running has failed. A refused request, such as an unknown name, does not
+ * count. */
+ORR_API bool orr_sim_failed(const orr_sim *sim);
+ORR_API const char *orr_sim_name(const orr_sim *sim);
+ORR_API const char *orr_sim_description(const orr_sim *sim);
+
+typedef enum orr_severity { ORR_ERROR, ORR_WARNING, ORR_PRINT } orr_severity;
+
+typedef struct orr_message {
+    orr_severity severity; /* ORR_PRINT comes from a shader's print or a script's console.log */
+    const char *file;      /* NULL if it has no place */
+    uint32_t line, column;
+    const char *text;
+    const char *mend;      /* or NULL */
+    const char *formatted; /* all of it, with the source line and a caret, ending in a newline */
+} orr_message;
+
+/* Takes the oldest unread message, or returns NULL. Valid until the next call with this simulation. */
+ORR_API const orr_message *orr_sim_next_message(orr_sim *sim);
+
+ORR_API size_t orr_sim_shader_count(const orr_sim *sim);
+ORR_API const char *orr_sim_shader_id(const orr_sim *sim, size_t index);
+/* The shader's skeleton. With `refresh`, a shader that has a file gives that file with its declarations
+ * brought up to date instead. NULL on failure. Valid until the next call with this simulation. */
+ORR_API const char *orr_sim_skeleton(orr_sim *sim, size_t index, bool refresh);
+
+typedef struct orr_start_desc {
+    bool compile_only; /* check limits and shaders against the device, but allocate no resources */
+    bool live;         /* frames follow a real clock, so a fixed-step clock caps its catching up */
+} orr_start_desc;
+
+/* Compiles the shaders and allocates the resources. */
+ORR_API orr_status orr_sim_start(orr_sim *sim, orr_gpu *gpu, const orr_start_desc *desc);
+
+/* Runs one frame, `seconds` long: the script up to its next yield or its end, or as many such steps as a
+ * fixed-step clock has due. 0 seconds is the clock's step, else 1/60. Draws nothing. */
+ORR_API orr_status orr_sim_frame(orr_sim *sim, double seconds);
+/* Runs exactly one step, even while paused. */
+ORR_API orr_status orr_sim_step(orr_sim *sim);
+/* Sends off work that is still being gathered, and takes in whatever results have arrived. */
+ORR_API orr_status orr_sim_flush(orr_sim *sim);
+/* ORR_OK once all work so far is done and its results have arrived. */
+ORR_API orr_status orr_sim_finish(orr_sim *sim);
+
+typedef struct orr_stats {
+    uint64_t frames, steps; /* since the start or the last restart */
+    double time;            /* that the next step will see */
+    uint64_t dispatches, submits;
+    uint64_t gpu_bytes; /* of the schema's resources */
+    size_t host_bytes;
+} orr_stats;
+
+ORR_API orr_stats orr_sim_stats(const orr_sim *sim);
+
+#endif

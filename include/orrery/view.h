@@ -1,0 +1,30 @@
+/* Canvases, their cameras and the pointer. Canvas 0 is the main one. */
+#ifndef ORRERY_VIEW_H
+#define ORRERY_VIEW_H
+
+#include "common.h"
+
+typedef struct orr_canvas {
+    const char *id;
+    uint32_t width, height;
+} orr_canvas;
+
+ORR_API size_t orr_sim_canvas_count(const orr_sim *sim);
+ORR_API orr_canvas orr_sim_canvas(const orr_sim *sim, size_t canvas);
+ORR_API orr_status orr_sim_resize(orr_sim *sim, size_t canvas, uint32_t width, uint32_t height);
+
+/* Draws the canvas as it stands, at its size, and shows it. */
+ORR_API orr_status orr_sim_present(orr_sim *sim, size_t canvas, orr_surface *surface);
+
+/* A drag, in pixels. */
+ORR_API void orr_sim_orbit(orr_sim *sim, size_t canvas, double dx, double dy);
+ORR_API void orr_sim_pan(orr_sim *sim, size_t canvas, double dx, double dy);
+/* `factor` scales the camera's distance. */
+ORR_API void orr_sim_zoom(orr_sim *sim, size_t canvas, double factor);
+
+/* Places run from 0 to 1, from the top left. Shaders and scripts see these as `orrery.pointer`. */
+ORR_API void orr_sim_point(orr_sim *sim, double x, double y, bool down);
+/* Runs the schema's `onPress`, if it has one, before the next step. */
+ORR_API orr_status orr_sim_press(orr_sim *sim, size_t canvas, double x, double y);
+
+#endif

@@ -1,0 +1,43 @@
+// Draws a canvas: its built-in shapes, the author's own passes, and the finish.
+#pragma once
+
+#include "gpu/commands.h"
+#include "schema/schema.h"
+
+typedef struct Painter Painter;
+
+// One for each canvas, made when the first picture is asked for. Compiles only what the canvas needs.
+Painter *painter_create(Arena *arena, Gpu *gpu, const Schema *schema, uint32_t canvas);
+// Releases its GPU objects; its memory is the arena's.
+void painter_release(Painter *painter);
+// Of all that it has created so far.
+GpuStatus painter_status(Painter *painter, GpuProblem *problem);
+
+// What the author's render pipelines for this canvas must match.
+GpuTargetFormat painter_target_format(const SchemaCanvas *canvas);
+
+// A drawn resource as it stands now.
+typedef struct PaintLayer {
+    GpuHandle buffer;
+    LayerSettings settings;
+} PaintLayer;
+
+typedef struct PaintScene {
+    uint32_t width, height;
+    CameraSettings camera;
+    PostSettings post;
+    const PaintLayer *layers; // by resource index; only those of this canvas are read
+    // Records the author's passes, in the open render pass and before the built-in shapes. May be NULL.
+    void (*draw_own)(void *context, GpuCommands *commands);
+    void *context;
+} PaintScene;
+
+// Records the whole picture into `target`, an RGBA8UNORM or BGRA8UNORM texture of the scene's size.
+// The caller submits the commands before this painter paints or measures again.
+void painter_paint(Painter *painter, const PaintScene *scene, GpuCommands *commands, GpuHandle target,
+                   GpuFormat format);
+
+// Fitting the camera takes a trip to the GPU: record it, submit, then ask until it is no longer pending.
+void painter_measure(Painter *painter, const PaintScene *scene, GpuCommands *commands);
+// Sets the camera's distance and target so that all is in view. Leaves them alone if nothing is drawn yet.
+GpuStatus painter_fit(Painter *painter, const PaintScene *scene, CameraSettings *camera);

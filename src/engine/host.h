@@ -1,0 +1,18 @@
+// What the rest of the library needs of a simulation beyond the public API.
+#pragma once
+
+#include "orrery/sim.h"
+#include "schema/schema.h"
+
+// Runs `body` as an entry to the library: running out of memory ends in a message, and the scratch arena is
+// emptied before the outermost entry starts.
+orr_status sim_enter(orr_sim *sim, orr_status (*body)(orr_sim *sim, void *context), void *context);
+
+Heap *sim_heap(orr_sim *sim);
+Arena *sim_scratch(orr_sim *sim);
+// What is reported here comes out of orr_sim_next_message.
+Diags *sim_diags(orr_sim *sim);
+// NULL if loading failed before it was read.
+const Schema *sim_schema(const orr_sim *sim);
+// NULL until it is started.
+orr_gpu *sim_gpu(const orr_sim *sim);

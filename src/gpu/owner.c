@@ -1,0 +1,23 @@
+#include "gpu/owner.h"
+
+GpuHandle gpu_own(GpuOwner *owner, GpuHandle handle) {
+    LIST_ADD(owner->arena, owner->handles, handle);
+    return handle;
+}
+
+GpuStatus gpu_owner_status(GpuOwner *owner, GpuProblem *problem) {
+    for (; owner->known_ready < owner->handles.count; owner->known_ready++) {
+        GpuStatus status = gpu_status(owner->gpu, owner->handles.items[owner->known_ready], problem);
+        if (status != GPU_READY) {
+            return status;
+        }
+    }
+    return GPU_READY;
+}
+
+void gpu_owner_release(GpuOwner *owner) {
+    while (owner->handles.count) {
+        gpu_release(owner->gpu, owner->handles.items[--owner->handles.count]);
+    }
+    owner->known_ready = 0;
+}

@@ -1,0 +1,20 @@
+// GPU objects that are released together.
+#pragma once
+
+#include "base/arena.h"
+#include "gpu/gpu.h"
+
+// Start one as (GpuOwner){.gpu = gpu, .arena = arena}.
+typedef struct GpuOwner {
+    Gpu *gpu;
+    Arena *arena;
+    LIST(GpuHandle) handles;
+    size_t known_ready; // so many at the front of the list need not be asked again
+} GpuOwner;
+
+// Takes over the caller's count, and returns the handle.
+GpuHandle gpu_own(GpuOwner *owner, GpuHandle handle);
+// The first failure among the objects, else whether any is pending. Not for staging buffers being read.
+GpuStatus gpu_owner_status(GpuOwner *owner, GpuProblem *problem);
+// The owner can be used again.
+void gpu_owner_release(GpuOwner *owner);

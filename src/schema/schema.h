@@ -1,0 +1,224 @@
+// The typed, validated description of a simulation. docs/schema.md says how authors write each part.
+#pragma once
+
+#include "base/map.h"
+#include "schema/settings.h"
+#include "wgsl/wgsl.h"
+
+typedef enum ResourceKind {
+    RESOURCE_UNIFORM,
+    RESOURCE_STORAGE,
+    RESOURCE_TEXTURE,
+    RESOURCE_SAMPLER,
+    RESOURCE_MESH,
+    RESOURCE_READBACK,
+    RESOURCE_CAMERA, // the implicit uniform `Camera`, laid out as CameraUniform
+} ResourceKind;
+
+typedef struct CameraUniform {
+    float view_projection[16], view[16], projection[16], inverse_view_projection[16];
+    float eye[3], padding;
+} CameraUniform;
+
+typedef enum LayerKind {
+    LAYER_NONE,
+    LAYER_SPHERES,
+    LAYER_TUBES,
+    LAYER_CYLINDERS,
+    LAYER_ARROWS,
+    LAYER_POINTS,
+    LAYER_LINES,
+    LAYER_TRIANGLE_COLOR,
+    LAYER_VERTEX_COLOR,
+    LAYER_VERTEX_COLOR_NORMAL,
+    LAYER_GRID,
+} LayerKind;
+
+// The first is the signed red and blue scale that a grid has when it names none.
+typedef enum ColorMap {
+    COLOR_MAP_SIGNED,
+    COLOR_MAP_VIRIDIS,
+    COLOR_MAP_MAGMA,
+    COLOR_MAP_INFERNO,
+    COLOR_MAP_PLASMA,
+    COLOR_MAP_TURBO,
+    COLOR_MAP_COOLWARM,
+    COLOR_MAP_GRAY,
+} ColorMap;
+
+// How a storage buffer is drawn.
+typedef struct SchemaLayer {
+    LayerKind kind;
+    uint64_t count;    // of spheres, segments, points, triangles, vertices or cells
+    uint32_t division; // the mesh's; 0 if the author gave none
+    uint32_t canvas;
+    ColorMap color_map;
+    bool has_color_bar;
+    const char *title; // of the colour bar, or NULL
+} SchemaLayer;
+
+enum { SCHEMA_MAX_HISTORY = 7 };
+
+typedef struct SchemaResource {
+    const char *name;
+    uint32_t index;
+    ResourceKind kind;
+    Span at, size_at;
+    // A uniform's `obj`; for a drawn storage buffer, its own entry (LayerSettings).
+    LangPin object;
+    // Of a uniform, storage buffer or readback as a whole: a bare type, or an array with its count.
+    const WgslType *type;
+    uint64_t size;    // in bytes, for one state of it; a multiple of 4, except for a texture
+    uint32_t history; // how many past states are kept beside the current one
+    // Of a texture, or of a buffer that is a grid; else 0. `depth` is 0 for two dimensions.
+    uint32_t width, height, depth;
+    GpuFormat format; // of a texture
+    bool linear;      // of a sampler
+    GpuAddress address;
+    const char *data; // the file that holds its first contents, or NULL
+    Span data_at;
+    SchemaLayer layer;
+} SchemaResource;
+
+typedef enum Access { ACCESS_READ, ACCESS_WRITE, ACCESS_READ_WRITE } Access;
+
+typedef struct SchemaBinding {
+    const SchemaResource *resource;
+    uint32_t age;  // 0 is the current state, 1 the one before the last swap
+    Access access; // ACCESS_WRITE only for textures
+} SchemaBinding;
+
+typedef struct SchemaShader {
+    const char *id;
+    uint32_t index;
+    Span at;
+    WgslInterface interface;
+    const SchemaBinding *bindings; // beside interface.bindings
+
+    // Compute. With neither a count nor a buffer, each `execute` must give one.
+    bool has_workgroup_count;
+    uint32_t workgroup_count[3];
+    // `threads` gives the size in invocations; the shader's own workgroup size then divides it.
+    bool counts_threads;
+    // Three u32 workgroup counts; for a render shader, four that count vertices and instances.
+    const SchemaResource *indirect;
+
+    // Render.
+    LangPin object; // its own entry (RenderSettings)
+    const SchemaResource *indices;
+    uint32_t canvas;
+    GpuTopology topology;
+    GpuBlend blend;
+    GpuDepth depth;
+} SchemaShader;
+
+typedef struct SchemaCanvas {
+    const char *id; // the first is "main-canvas"
+    uint32_t width, height;
+    float background[4];
+    bool has_axes;
+    bool antialias; // true, except where only full-screen passes and grids draw
+    LangPin camera, post;
+    double initial_distance; // InitialCameraDistance, or 0
+    Span at;
+} SchemaCanvas;
+
+// A value that can be set from outside: a field of a uniform's object, of a live settings object, or of any
+// object that a control names. It is a number, a boolean, or an array or object of them.
+typedef struct SchemaParameter {
+    const char *owner; // the first uniform that holds it, else the object's top-level name, else "camera" and
+                       // the like
+    const char *key;
+    uint32_t index;
+    LangPin object;
+    const WgslType *type;                // in its uniform, or NULL
+    const struct SchemaControl *control; // the first that shows it, or NULL
+} SchemaParameter;
+
+typedef struct SchemaAction {
+    const char *name;
+    LangPin function; // 0 for the built-in "restart" and "reset"
+} SchemaAction;
+
+typedef enum ControlKind {
+    CONTROL_RANGE,
+    CONTROL_SELECT,
+    CONTROL_CHECKBOX,
+    CONTROL_BUTTON,
+    CONTROL_LABEL
+} ControlKind;
+typedef enum Notation { NOTATION_FIXED, NOTATION_SCIENTIFIC } Notation;
+
+typedef struct SchemaOption {
+    double value;
+    const char *text;
+} SchemaOption;
+
+// A part of a readback.
+typedef struct SchemaField {
+    const SchemaResource *resource;
+    const WgslType *type;
+    uint64_t offset;
+} SchemaField;
+
+typedef struct SchemaControl {
+    ControlKind kind;
+    const char *name, *label;
+    const char *folder; // or NULL
+    Span at;
+    const SchemaParameter *parameter; // range, select, checkbox
+    double min, max, step;
+    const SchemaOption *options;
+    size_t option_count;
+    bool rewinds;      // `reset`: a change starts the script again at time 0; the default for a select
+    LangPin on_change; // `onChange`
+    const SchemaAction *action; // button
+    SchemaField field;          // label
+    int decimals;               // label and range
+    Notation notation;
+} SchemaControl;
+
+typedef struct SchemaPresetValue {
+    const SchemaParameter *parameter;
+    const double *numbers; // its components in order; booleans as 0 and 1
+    size_t count;
+} SchemaPresetValue;
+
+typedef struct SchemaPreset {
+    const char *name;
+    LIST(SchemaPresetValue) values;
+} SchemaPreset;
+
+typedef struct Schema {
+    const char *name, *description;
+    Span at;
+    WgslTypes *types;
+    LIST(SchemaResource) resources;
+    LIST(SchemaShader) shaders;
+    LIST(SchemaCanvas) canvases;
+    LIST(SchemaParameter) parameters;
+    LIST(SchemaControl) controls;
+    LIST(SchemaAction) actions;
+    LIST(SchemaPreset) presets;
+    LangPin script, init, on_press; // functions, or 0
+    LangPin clock;                  // an empty object if the schema has none
+    Map resources_by_name, shaders_by_id, parameters_by_name;
+} Schema;
+
+// From a machine that has loaded the file. Reports every error that it can find, then returns NULL.
+const Schema *schema_read(Arena *arena, LangVm *vm, const Source *source, Diags *diags);
+
+// Each returns NULL or false after reporting an unknown name at `at`, with the near one. `diags` may be NULL.
+const SchemaResource *schema_find_resource(const Schema *schema, const char *name, Span at, Diags *diags);
+const SchemaShader *schema_find_shader(const Schema *schema, const char *id, Span at, Diags *diags);
+const SchemaCanvas *schema_find_canvas(const Schema *schema, const char *id, Span at, Diags *diags);
+const SchemaAction *schema_find_action(const Schema *schema, const char *name, Span at, Diags *diags);
+const SchemaPreset *schema_find_preset(const Schema *schema, const char *name, Span at, Diags *diags);
+// "key" or "Owner.key", where the owner is a uniform or the object's top-level name. A bare key that several
+// objects have means the one with a control, else the one in `Params`, else it is an error.
+const SchemaParameter *schema_find_parameter(const Schema *schema, const char *name, Span at, Diags *diags);
+// "Readback", "Readback.centre", "Readback.centroid.x", "Readback.bins[3]", "Histogram[2].count".
+bool schema_find_field(const Schema *schema, const char *path, SchemaField *field, Span at, Diags *diags);
+
+// A whole shader file that compiles as it is.
+void schema_write_skeleton(const SchemaShader *shader, Text *out);

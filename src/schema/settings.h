@@ -1,0 +1,62 @@
+// Settings that stay live. Each is read from an ordinary object of the schema whenever it is needed, so a
+// control or a script can change it: { type: "range", obj: post, name: "exposure", ... }.
+#pragma once
+
+#include "gpu/gpu.h"
+#include "lang/lang.h"
+
+// schema.clock
+typedef struct ClockSettings {
+    double step;      // seconds; 0 means no fixed step: one step a frame
+    double speed;     // 1
+    double max_steps; // that a live frame takes to catch up; 4
+    bool paused;
+} ClockSettings;
+
+// schema.camera, or a canvas's. Angles are in degrees.
+typedef struct CameraSettings {
+    double yaw;      // about +Y, from +Z towards +X; 0
+    double pitch;    // above the horizon; 30
+    double distance; // InitialCameraDistance on the main canvas; 0 means fit the scene
+    double fov;      // vertical; 45
+    double orbit;    // degrees of yaw a second; 0
+    double target[3];
+    bool orthographic;
+} CameraSettings;
+
+typedef enum ToneMap { TONE_MAP_NONE, TONE_MAP_ACES, TONE_MAP_NEUTRAL, TONE_MAP_REINHARD } ToneMap;
+
+// schema.post, or a canvas's. A canvas that has one is drawn in linear light with high range.
+typedef struct PostSettings {
+    double exposure;        // 1
+    double bloom;           // how much is added; 0
+    double bloom_threshold; // 1
+    double bloom_knee;      // 0.5
+    double vignette;        // 0
+    ToneMap tone_map;       // aces
+} PostSettings;
+
+// The keys of a render shader's entry that stay live.
+typedef struct RenderSettings {
+    bool visible; // true
+    // `vertexCount`; by default 3 for a full-screen pass, or all the indices
+    double vertex_count;
+    double instance_count; // 1
+    GpuCull cull;          // "none", "back" (or true) or "front"
+} RenderSettings;
+
+// The keys of a drawn storage resource that stay live.
+typedef struct LayerSettings {
+    bool visible;      // true
+    double draw_count; // `drawCount`: how many of its shapes are drawn; all
+    bool has_range;    // else a colour map spans the grid's own least and greatest values
+    double range[2];
+} LayerSettings;
+
+// Each gives the defaults for a pin of 0, and returns false after reporting a bad value.
+bool settings_read_clock(LangVm *vm, LangPin object, ClockSettings *settings, Diags *diags);
+bool settings_read_camera(LangVm *vm, LangPin object, CameraSettings *settings, Diags *diags);
+bool settings_read_post(LangVm *vm, LangPin object, PostSettings *settings, Diags *diags);
+// The counts are -1 where the schema leaves them to their defaults.
+bool settings_read_render(LangVm *vm, LangPin object, RenderSettings *settings, Diags *diags);
+bool settings_read_layer(LangVm *vm, LangPin object, LayerSettings *settings, Diags *diags);
