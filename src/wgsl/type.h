@@ -15,6 +15,10 @@ typedef enum WgslKind {
     WGSL_ARRAY,
     WGSL_STRUCT,
     WGSL_HANDLE, // a texture or sampler
+    // The rest occur only inside shaders.
+    WGSL_ABSTRACT_INT,
+    WGSL_ABSTRACT_FLOAT,
+    WGSL_POINTER,
 } WgslKind;
 
 typedef struct WgslType WgslType;
@@ -24,6 +28,7 @@ typedef struct WgslMember {
     const WgslType *type;
     uint64_t offset;
     Span at;
+    uint64_t size, align; // from @size and @align; 0 for the type's own
 } WgslMember;
 
 struct WgslType {
@@ -35,6 +40,9 @@ struct WgslType {
     uint64_t count;  // of elements or members; 0 for a runtime-sized array
     uint64_t stride; // bytes from one element to the next
     const WgslMember *members;
+    const char *spelling; // in translated code, where a struct may have another name
+    uint32_t depth;       // of nesting
+    bool has_atomic;
 };
 
 // The structs that a schema declares, and the types made from them.
@@ -45,9 +53,12 @@ WgslTypes *wgsl_types_parse(Arena *arena, const Source *source, Diags *diags);
 // Any spelling of a type: "f32", "vec3f", "array<atomic<u32>, 4>", "Body", "texture_2d<f32>".
 // Returns NULL after reporting an error at `at`.
 const WgslType *wgsl_types_find(WgslTypes *types, const char *spelling, Span at, Diags *diags);
-// A `count` of 0 makes it runtime-sized.
+// The struct or alias of that name, or NULL.
+const WgslType *wgsl_types_declared(const WgslTypes *types, const char *name);
+// A `count` of 0 makes it runtime-sized. NULL if it would be over 1 TiB.
 const WgslType *wgsl_types_array(WgslTypes *types, const WgslType *element, uint64_t count);
-// Adds a struct and works out its members' offsets; for a uniform, by the stricter rules of that space.
+// Adds a struct and works out its members' offsets; for a uniform, by the stricter rules of that space:
+// there an array's `stride` is a multiple of 16, whatever its element. NULL if it would be over 1 TiB.
 const WgslType *wgsl_types_struct(WgslTypes *types, const char *name, const WgslMember *members, size_t count,
                                   bool uniform);
 

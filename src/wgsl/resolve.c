@@ -1,0 +1,205 @@
+// Binds names to declarations, and orders the globals so that each follows those that it uses.
+#include "wgsl/module.h"
+#include "wgsl/predeclared.h"
+
+// A local declaration in scope, and the one of the same name that it hides.
+typedef struct Shadow {
+    Node *local, *hidden;
+} Shadow;
+
+typedef struct Resolver {
+    Module *module;
+    Node *owner;
+    LIST(Shadow) scope;
+    size_t block_start; // in `scope`
+    uint32_t slots;
+} Resolver;
+
+static void resolve_node(Resolver *resolver, Node *node);
+static void resolve_list(Resolver *resolver, Node *list);
+
+void wgsl_enqueue(Module *module, Node *global) {
+    if (global->global->is_queued) return;
+    global->global->is_queued = true;
+    LIST_ADD(module->arena, module->queue, global);
+    if (!global->name) return;
+    // In the output all units share one scope, where built-in names and `orrery...` keep their meanings.
+    const char *text = global->name->text;
+    Unit unit = global->global->unit;
+    bool is_ours = starts_with(text, "orrery");
+    const char *prefix = unit == UNIT_LIBRARY ? (is_ours ? NULL : "library") : unit == UNIT_COMMON ? "common"
+                         : is_ours || global->name->predeclared ? "own" : NULL;
+    global->text = prefix ? arena_format(module->arena, "orrery_%s_%s", prefix, text) : text;
+}
+
+static const char *foreign_word(const char *word) {
+    static const char *const words[][2] = {{"float", "f32"}, {"double", "f32"}, {"int", "i32"}, {"uint", "u32"}, {"float2", "vec2f"},
+        {"float3", "vec3f"}, {"float4", "vec4f"}, {"ivec2", "vec2i"}, {"ivec3", "vec3i"}, {"uvec2", "vec2u"}, {"uvec3", "vec3u"},
+        {"lerp", "mix"}, {"rsqrt", "inverseSqrt"}, {"barrier", "workgroupBarrier"}, {"printf", "print"}};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (same(word, words[i][0])) return words[i][1];
+    return NULL;
+}
+
+static void report_unknown(Module *module, const Node *node) {
+    diag_error(module->diags, node->name_at, "`%s` is not declared", node->text);
+    if (module->diags->dropped_last) return;
+    Suggest suggest = {.wanted = node->text, .nearest = foreign_word(node->text)};
+    for (size_t i = 0; i < module->name_list.count; i++) {
+        const Name *name = module->name_list.items[i];
+        if (name->local || name->global[UNIT_AUTHOR] || name->global[UNIT_COMMON] || name->global[UNIT_LIBRARY]) suggest_offer(&suggest, name->text);
+    }
+    for (size_t i = 0; module->interface && i < module->interface->binding_count; i++) suggest_offer(&suggest, module->interface->bindings[i].name);
+    for (size_t i = 0; module->interface && i < module->interface->constant_count; i++) suggest_offer(&suggest, module->interface->constants[i].name);
+    wgsl_offer_predeclared(module->arena, &suggest);
+    suggest_mend(&suggest, module->diags);
+}
+
+// Where a value is wanted, the schema's `length` or `step` comes before WGSL's function of that name.
+static void resolve_name(Resolver *resolver, Node *node, bool wants_value) {
+    Module *module = resolver->module;
+    Name *name = node->name;
+    Unit unit = resolver->owner->global->unit;
+    Node *found = name->local ? name->local : name->global[unit];
+    const Predeclared *builtin = name->predeclared;
+    if (found && found->is_supplied && builtin && !wants_value) found = NULL;
+    bool may_be_supplied = !builtin || (wants_value && builtin->rule != RULE_TYPE) || builtin->rule == RULE_LOG;
+    if (!found && may_be_supplied && module->supply) found = module->supply(module, name, unit, node->name_at);
+    node->declaration = found;
+    if (found && found->global) {
+        wgsl_enqueue(module, found);
+        LIST_ADD(module->arena, resolver->owner->global->uses, found);
+    } else if (!found && !builtin) {
+        report_unknown(module, node);
+    }
+    if (!found && starts_with(name->text, "texture_storage")) return;
+    EACH (argument, node->kid[0]) {
+        if (found || !same(name->text, "ptr") || argument == node->kid[0]->next) resolve_node(resolver, argument);
+    }
+}
+
+static void declare_local(Resolver *resolver, Node *node) {
+    Module *module = resolver->module;
+    Name *name = node->name;
+    if (name->local && name->local->count > resolver->block_start) {
+        diag_error(module->diags, node->name_at, "`%s` is already declared in this block", name->text);
+        diag_mend(module->diags, "give this one another name, or make the first a `var` and assign to it");
+    }
+    LIST_ADD(module->arena, resolver->scope, (Shadow){node, name->local});
+    name->local = node;
+    node->count = (uint32_t)resolver->scope.count; // until its scope ends
+    node->slot = resolver->slots++;
+    // Code that repairs put in its scope must still reach built-in and global names.
+    if (name->predeclared || name->global[UNIT_AUTHOR] || starts_with(name->text, "orrery"))
+        node->text = arena_format(module->arena, "orrery_local_%s", name->text);
+}
+
+static void resolve_scoped(Resolver *resolver, Node *const *lists, size_t count) {
+    size_t outer = resolver->block_start;
+    resolver->block_start = resolver->scope.count;
+    for (size_t i = 0; i < count; i++) resolve_list(resolver, lists[i]);
+    while (resolver->scope.count > resolver->block_start) {
+        Shadow shadow = resolver->scope.items[--resolver->scope.count];
+        shadow.local->name->local = shadow.hidden;
+        shadow.local->count = 0;
+    }
+    resolver->block_start = outer;
+}
+
+static void resolve_signature(Resolver *resolver, Node *node) {
+    resolve_list(resolver, node->kid[KID_ATTRIBUTES]);
+    Node *type = node->kid[KID_TYPE];
+    if (type && type->kind == NODE_NAME) resolve_name(resolver, type, false);
+    else if (type) resolve_signature(resolver, type);
+    EACH (item, node->kind == NODE_VAR ? NULL : node->kid[KID_LIST]) resolve_signature(resolver, item);
+}
+
+static void resolve_node(Resolver *resolver, Node *node) {
+    switch (node->kind) {
+    case NODE_NAME:
+        resolve_name(resolver, node, true);
+        break;
+    case NODE_CALL:
+        resolve_name(resolver, node->kid[0], false);
+        resolve_list(resolver, node->kid[1]);
+        break;
+    case NODE_ATTRIBUTE:
+        if (!same(node->text, "builtin") && !same(node->text, "interpolate")) resolve_list(resolver, node->kid[0]);
+        break;
+    case NODE_BLOCK:
+    case NODE_FOR:
+    case NODE_LOOP:
+    case NODE_CONTINUING:
+        resolve_scoped(resolver, node->kid, NODE_KIDS);
+        break;
+    case NODE_PARAMETER:
+        declare_local(resolver, node);
+        break;
+    case NODE_FUNCTION:
+        resolve_signature(resolver, node);
+        resolve_scoped(resolver, (Node *[]){node->kid[KID_LIST], node->kid[KID_VALUE]->kid[0]}, 2);
+        node->slot = resolver->slots;
+        break;
+    default:
+        if (node->kind < NODE_CONST) {
+            for (size_t i = 0; i < NODE_KIDS; i++) resolve_list(resolver, node->kid[i]);
+            break;
+        }
+        resolve_signature(resolver, node);
+        resolve_list(resolver, node->kid[KID_VALUE]);
+        if (!node->global) declare_local(resolver, node);
+    }
+}
+
+static void resolve_list(Resolver *resolver, Node *list) {
+    EACH (node, list) resolve_node(resolver, node);
+}
+
+void wgsl_resolve_within(Module *module, Node *global, Node *list) {
+    resolve_list(&(Resolver){.module = module, .owner = global}, list);
+}
+
+static void report_cycle(Module *module, const Node *user, const Node *used) {
+    if (user == used) diag_error(module->diags, user->name_at, "`%s` uses itself", user->name->text);
+    else diag_error(module->diags, user->name_at, "`%s` uses `%s`, which leads back to it", user->name->text, used->name->text);
+    if (user->kind == NODE_FUNCTION) diag_mend(module->diags, "WGSL has no recursion: use a loop");
+}
+
+// Depth first, on a stack of its own because chains of declarations can be long.
+static void order_from(Module *module, Node *start) {
+    typedef struct Visit {
+        Node *node;
+        size_t next_use;
+    } Visit;
+    LIST(Visit) path = {0};
+    start->global->is_visited = true;
+    LIST_ADD(module->arena, path, (Visit){start, 0});
+    while (path.count) {
+        Visit *top = &path.items[path.count - 1];
+        Global *global = top->node->global;
+        if (top->next_use == global->uses.count) {
+            global->is_ordered = true;
+            LIST_ADD(module->arena, module->ordered, top->node);
+            path.count--;
+            continue;
+        }
+        Node *used = global->uses.items[top->next_use++];
+        if (!used->global->is_visited) {
+            used->global->is_visited = true;
+            LIST_ADD(module->arena, path, (Visit){used, 0});
+        } else if (!used->global->is_ordered) {
+            report_cycle(module, top->node, used);
+        }
+    }
+}
+
+void wgsl_analyse(Module *module) {
+    size_t first = module->resolved;
+    while (module->resolved < module->queue.count) {
+        Node *global = module->queue.items[module->resolved++];
+        wgsl_resolve_within(module, global, global);
+    }
+    for (size_t i = first; i < module->queue.count; i++)
+        if (!module->queue.items[i]->global->is_visited) order_from(module, module->queue.items[i]);
+    while (module->checked < module->ordered.count) wgsl_check_global(module, module->ordered.items[module->checked++]);
+}

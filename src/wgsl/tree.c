@@ -1,0 +1,104 @@
+#include "wgsl/tree.h"
+
+bool wgsl_among(const char *word, const char *words) {
+    size_t length = strlen(word);
+    for (const char *found = words; length && (found = strstr(found, word)); found++)
+        if ((found == words || found[-1] == ' ') && (found[length] == ' ' || !found[length])) return true;
+    return false;
+}
+
+Node *wgsl_node(Arena *arena, NodeKind kind, Span at, Node *first, Node *second) {
+    Node *node = ARENA_NEW(arena, Node);
+    node->kind = kind;
+    node->at = at;
+    node->kid[0] = first;
+    node->kid[1] = second;
+    return node;
+}
+
+Node *wgsl_text(Arena *arena, Span at, const char *text, Node *first, Node *second) {
+    Node *node = wgsl_node(arena, NODE_TEXT, at, first, second);
+    node->text = text;
+    node->has_effects = (first && first->has_effects) || (second && second->has_effects);
+    return node;
+}
+
+Node *wgsl_copy(Arena *arena, const Node *node) {
+    Node *copy = ARENA_NEW(arena, Node);
+    *copy = *node;
+    copy->next = NULL;
+    return copy;
+}
+
+Node *wgsl_clone(Arena *arena, const Node *list) {
+    Chain clones = {0};
+    for (; list; list = list->next) {
+        Node *clone = wgsl_copy(arena, list);
+        for (size_t i = 0; i < NODE_KIDS; i++) clone->kid[i] = wgsl_clone(arena, list->kid[i]);
+        wgsl_chain(&clones, clone);
+    }
+    return clones.first;
+}
+
+void wgsl_replace(Node *node, const Node *with) {
+    Node *next = node->next;
+    *node = *with;
+    node->next = next;
+}
+
+void wgsl_chain(Chain *chain, Node *list) {
+    *(chain->last ? &chain->last->next : &chain->first) = list;
+    EACH (node, list) chain->last = node;
+}
+
+size_t wgsl_count(const Node *list) {
+    size_t count = 0;
+    for (; list; list = list->next) count++;
+    return count;
+}
+
+Node *wgsl_attribute(const Node *declaration, const char *name) {
+    EACH (attribute, declaration->kid[KID_ATTRIBUTES])
+        if (attribute->kind == NODE_ATTRIBUTE && same(attribute->text, name)) return attribute;
+    return NULL;
+}
+
+const char *wgsl_builtin_of(const Node *declaration) {
+    const Node *builtin = wgsl_attribute(declaration, "builtin");
+    return builtin && builtin->kid[0] && builtin->kid[0]->name ? builtin->kid[0]->name->text : "";
+}
+
+const char *wgsl_space_of(const Node *variable) {
+    const Node *space = variable->kind == NODE_VAR ? variable->kid[KID_LIST] : NULL;
+    return space && space->name ? space->name->text : variable->global ? "handle" : "function";
+}
+
+Node *wgsl_root(const Node *expression) {
+    while (expression) {
+        if (expression->kind == NODE_NAME) {
+            Node *found = expression->declaration;
+            // A pointer's `let` holds its root in `declaration` once it has been checked.
+            return found && found->kind == NODE_LET ? found->declaration
+                   : found && (found->kind == NODE_VAR || found->kind == NODE_PARAMETER) ? found : NULL;
+        }
+        bool leads_on = expression->kind == NODE_INDEX || expression->kind == NODE_MEMBER || expression->kind == NODE_UNARY;
+        expression = leads_on ? expression->kid[0] : NULL;
+    }
+    return NULL;
+}
+
+void wgsl_walk(Node *list, void (*visit)(Node *node, void *context), void *context) {
+    EACH (node, list) {
+        for (size_t i = 0; i < NODE_KIDS; i++)
+            if (node->kid[i]) wgsl_walk(node->kid[i], visit, context);
+        visit(node, context);
+    }
+}
+
+bool wgsl_any(const Node *node, bool (*test)(const Node *node, const void *context), const void *context) {
+    if (!node) return false;
+    for (size_t i = 0; i < NODE_KIDS; i++)
+        EACH (kid, node->kid[i])
+            if (wgsl_any(kid, test, context)) return true;
+    return test(node, context);
+}
