@@ -174,6 +174,8 @@ void gpu_poll(Gpu *gpu);
 // Why submitted work was dropped (an invalid command, no memory, a lost device), or NULL.
 // Each fault is told once, except a lost device, which stays.
 const char *gpu_take_fault(Gpu *gpu);
+// Destroys the device behind Orrery's back, to rehearse its loss: the next piece of work finds it gone.
+void gpu_lose_device(Gpu *gpu);
 
 // ---- Windows, and a page's canvases
 

@@ -1,0 +1,141 @@
+#include "gpu/native/native.h"
+
+#include <stdlib.h>
+
+static const uint32_t OPTIONAL_FEATURES[] = {
+    WGPUFeatureName_Float32Filterable,
+    WGPUFeatureName_TimestampQuery,
+    WGPUFeatureName_ShaderF16,
+    WGPUFeatureName_IndirectFirstInstance,
+    WGPUNativeFeature_Subgroup,
+    WGPUNativeFeature_SubgroupBarrier,
+    WGPUNativeFeature_ShaderF64,
+    WGPUNativeFeature_ShaderInt64,
+    WGPUNativeFeature_TextureAdapterSpecificFormatFeatures,
+};
+
+static uint32_t least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static GpuLimits limits_of(const Gpu *gpu, const WGPULimits *limits) {
+    return (GpuLimits){
+        .buffer_bytes = limits->maxBufferSize,
+        .storage_binding_bytes = gpu->info.max_buffer_bytes,
+        .uniform_binding_bytes = limits->maxUniformBufferBindingSize,
+        .uniform_alignment = limits->minUniformBufferOffsetAlignment,
+        .storage_alignment = limits->minStorageBufferOffsetAlignment,
+        .groups = least(limits->maxBindGroups, GPU_MAX_GROUPS),
+        .binding_number = limits->maxBindingsPerBindGroup,
+        .storage_buffers = limits->maxStorageBuffersPerShaderStage,
+        .uniform_buffers = least(least(limits->maxUniformBuffersPerShaderStage, GPU_MAX_OFFSETS),
+                                 limits->maxDynamicUniformBuffersPerPipelineLayout),
+        .storage_textures = limits->maxStorageTexturesPerShaderStage,
+        .texture_side = limits->maxTextureDimension2D,
+        .texture_side_3d = limits->maxTextureDimension3D,
+        .workgroups = limits->maxComputeWorkgroupsPerDimension,
+        .workgroup_invocations = limits->maxComputeInvocationsPerWorkgroup,
+        .workgroup_size = {limits->maxComputeWorkgroupSizeX, limits->maxComputeWorkgroupSizeY,
+                           limits->maxComputeWorkgroupSizeZ},
+        .workgroup_bytes = limits->maxComputeWorkgroupStorageSize,
+        .filters_float32 = wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_Float32Filterable),
+        .has_timestamps = wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_TimestampQuery),
+        .has_f16 = wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_ShaderF16),
+        .has_subgroups = wgpuDeviceHasFeature(gpu->device, (WGPUFeatureName)WGPUNativeFeature_Subgroup),
+        .is_cpu = gpu->info.is_cpu,
+    };
+}
+
+static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView text, void *context,
+                      void *unused) {
+    (void)unused;
+    Gpu *gpu = context;
+    if (status == WGPURequestDeviceStatus_Success) {
+        gpu->device = device;
+    } else {
+        fail(&gpu->error, "cannot open %s: %.*s", gpu->info.name, (int)text.length, text.data);
+    }
+}
+
+static void on_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView text, void *context,
+                    void *unused) {
+    (void)device, (void)reason, (void)text, (void)unused;
+    ((Gpu *)context)->lost = true;
+}
+
+static bool open_device(Gpu *gpu) {
+    WGPUFeatureName features[COUNT_OF(OPTIONAL_FEATURES)];
+    WGPULimits limits = {0};
+    wgpuAdapterGetLimits(gpu->adapter, &limits);
+    WGPUDeviceDescriptor desc = {
+        .requiredFeatures = features,
+        .requiredLimits = &limits,
+        .deviceLostCallbackInfo = {.callback = on_lost, .userdata1 = gpu},
+        .uncapturedErrorCallbackInfo = {.callback = catch_error},
+    };
+    for (size_t i = 0; i < COUNT_OF(OPTIONAL_FEATURES); i++) {
+        if (wgpuAdapterHasFeature(gpu->adapter, OPTIONAL_FEATURES[i])) {
+            features[desc.requiredFeatureCount++] = OPTIONAL_FEATURES[i];
+        }
+    }
+    wgpuAdapterRequestDevice(gpu->adapter, &desc,
+                             (WGPURequestDeviceCallbackInfo){.callback = on_device, .userdata1 = gpu});
+    if (!gpu->device) {
+        return false;
+    }
+    gpu->limits = limits_of(gpu, &limits);
+    catch_begin(&gpu->error);
+    gpu->zeros = wgpuDeviceCreateBuffer(
+        gpu->device, &(WGPUBufferDescriptor){.usage = WGPUBufferUsage_CopySrc, .size = ZEROS_BYTES});
+    return catch_end();
+}
+
+orr_gpu *orr_gpu_create(const orr_gpu_desc *desc) {
+    Gpu *gpu = calloc(1, sizeof *gpu);
+    if (!gpu) {
+        return NULL;
+    }
+    // A device that never opened behaves as a lost one.
+    if (!adapter_choose(gpu, desc ? desc : &(orr_gpu_desc){0}) || !open_device(gpu)) {
+        gpu->lost = true;
+    }
+    if (!queue_create(gpu)) {
+        orr_gpu_destroy(gpu);
+        return NULL;
+    }
+    return gpu;
+}
+
+void orr_gpu_destroy(orr_gpu *gpu) {
+    if (!gpu) {
+        return;
+    }
+    objects_destroy(gpu);
+    queue_destroy(gpu);
+    if (gpu->device) {
+        wgpuBufferRelease(gpu->zeros);
+        wgpuDeviceRelease(gpu->device);
+    }
+    if (gpu->adapter) {
+        wgpuAdapterRelease(gpu->adapter);
+        wgpuInstanceRelease(gpu->instance);
+    }
+    free(gpu);
+}
+
+const char *orr_gpu_error(const orr_gpu *gpu) {
+    return has_failed(&gpu->error) ? gpu->error.message : gpu->lost ? LOST_MESSAGE : NULL;
+}
+
+const orr_gpu_info *orr_gpu_describe(const orr_gpu *gpu) {
+    return &gpu->info;
+}
+
+const GpuLimits *gpu_limits(const Gpu *gpu) {
+    return &gpu->limits;
+}
+
+void gpu_lose_device(Gpu *gpu) {
+    queue_drain(gpu);
+    wgpuDeviceDestroy(gpu->device);
+}

@@ -1,0 +1,152 @@
+// What the files of the wgpu-native back end share.
+//
+// wgpu-native aborts on much that a browser merely reports, so nothing that has failed is ever handed to it.
+#pragma once
+
+#include "base/text.h"
+#include "gpu/gpu.h"
+#include "orrery/gpu.h"
+
+#include <stdatomic.h>
+#include <wgpu.h>
+
+// Why something failed. Only the first cause is kept.
+typedef struct Failure {
+    char message[1024];
+    uint32_t line, column;
+} Failure;
+
+static inline bool has_failed(const Failure *failure) {
+    return failure->message[0] != 0;
+}
+
+// Returns false.
+bool fail(Failure *failure, const char *format, ...) PRINTF_LIKE(2);
+// Sends the errors that wgpu raises on this thread to `failure`, until the matching catch_end.
+void catch_begin(Failure *failure);
+// Returns whether all went well.
+bool catch_end(void);
+void catch_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView text, void *unused1,
+                 void *unused2);
+
+typedef enum Kind {
+    KIND_BUFFER,
+    KIND_TEXTURE,
+    KIND_SAMPLER,
+    KIND_SHADER,
+    KIND_LAYOUT,
+    KIND_GROUP,
+    KIND_COMPUTE_PIPELINE,
+    KIND_RENDER_PIPELINE,
+    KIND_TIMESTAMPS,
+} Kind;
+
+// A buffer or texture that a group binds, by its place in the table of objects.
+typedef struct Use {
+    uint32_t slot;
+    bool writes;
+} Use;
+
+typedef struct Object {
+    Kind kind;
+    GpuHandle handle;
+    uint32_t references;
+    Failure *failure; // NULL if it works
+    void *raw;        // the wgpu object of its kind
+    union {
+        struct {
+            uint64_t size;
+            bool is_staging;
+            size_t read_size;
+            _Atomic uint64_t read_from; // one more than the submits that a read waits for; 0 with no read
+            const void *mapped;
+        } buffer;
+        struct {
+            WGPUTextureView view;
+            GpuTextureDesc desc;
+        } texture;
+        struct {
+            GpuLayoutEntry *entries;
+            uint32_t count;
+        } layout;
+        struct {
+            Use *uses;
+            uint32_t use_count;
+        } group;
+        struct {
+            uint32_t group_count;
+        } pipeline;
+    };
+} Object;
+
+typedef struct Slot {
+    Object *object;
+    uint32_t generation, next_free;
+} Slot;
+
+typedef struct Queue Queue;
+
+struct orr_gpu {
+    WGPUInstance instance;
+    WGPUAdapter adapter;
+    WGPUDevice device;
+    WGPUBuffer zeros; // what textures are cleared from
+    Queue *queue;
+    orr_gpu_info info;
+    GpuLimits limits;
+    Failure error; // of creation
+    atomic_bool lost;
+    Slot *slots;
+    uint32_t slot_capacity, first_free;
+};
+
+enum { ZEROS_BYTES = 4 << 20, SLOT_BITS = 22 };
+
+#define LOST_MESSAGE "the GPU device was lost"
+
+static inline uint32_t slot_of(GpuHandle handle) {
+    return handle & ((1U << SLOT_BITS) - 1);
+}
+
+static inline WGPUStringView view_of(const char *string) {
+    return (WGPUStringView){string, WGPU_STRLEN};
+}
+
+// adapters.c: sets the instance, adapter and info, or the error.
+bool adapter_choose(Gpu *gpu, const orr_gpu_desc *desc);
+
+// objects.c
+// NULL for a handle that is none or has been released.
+Object *object_find(const Gpu *gpu, GpuHandle handle);
+// The object if it is of that kind and works. Else NULL, with the reason in `failure`.
+Object *object_use(const Gpu *gpu, GpuHandle handle, Kind kind, Failure *failure);
+// Makes an object by calling `build`, which sets `raw` or fails. What wgpu raises meanwhile is its failure.
+typedef void Builder(Gpu *gpu, Object *object, const void *desc, Failure *failure);
+GpuHandle object_create(Gpu *gpu, Kind kind, Builder *build, const void *desc);
+// From now on it counts as failed.
+void object_fail(Object *object, const Failure *failure);
+void objects_destroy(Gpu *gpu);
+
+// textures.c
+WGPUTextureFormat texture_format(GpuFormat format, Failure *failure);
+WGPUTextureView texture_view(const Object *texture, Failure *failure);
+
+// Walks rows, as gpu_write_texture counts them, in boxes that one copy can cover.
+typedef struct Rows {
+    const Object *texture;
+    uint32_t first, left;
+    uint32_t most; // in one box; 0 for any number
+    uint32_t done; // before this box
+    WGPUTexelCopyTextureInfo corner;
+    WGPUExtent3D box;
+} Rows;
+
+bool rows_next(Rows *rows);
+uint32_t row_bytes(const Object *texture);
+
+// queue.c
+bool queue_create(Gpu *gpu);
+void queue_destroy(Gpu *gpu);
+// Hands wgpu everything that has been submitted, after which no other thread looks at an object.
+void queue_drain(Gpu *gpu);
+GpuStatus read_status(const Gpu *gpu, const Object *buffer);

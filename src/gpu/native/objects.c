@@ -1,0 +1,178 @@
+// The table of handles. A handle is a slot's number and, above it, how often that slot has been used.
+#include "gpu/native/native.h"
+
+#include <stdlib.h>
+
+static const char *const KIND_NAMES[] = {
+    [KIND_BUFFER] = "buffer",
+    [KIND_TEXTURE] = "texture",
+    [KIND_SAMPLER] = "sampler",
+    [KIND_SHADER] = "shader",
+    [KIND_LAYOUT] = "layout",
+    [KIND_GROUP] = "group",
+    [KIND_COMPUTE_PIPELINE] = "compute pipeline",
+    [KIND_RENDER_PIPELINE] = "render pipeline",
+    [KIND_TIMESTAMPS] = "set of timestamps",
+};
+
+// Never written to.
+static Failure no_memory = {.message = "out of memory"};
+
+Object *object_find(const Gpu *gpu, GpuHandle handle) {
+    Object *object = slot_of(handle) < gpu->slot_capacity ? gpu->slots[slot_of(handle)].object : NULL;
+    return object && object->handle == handle ? object : NULL;
+}
+
+Object *object_use(const Gpu *gpu, GpuHandle handle, Kind kind, Failure *failure) {
+    Object *object = object_find(gpu, handle);
+    if (!object || object->kind != kind) {
+        fail(failure, "a %s is missing or has been released", KIND_NAMES[kind]);
+        return NULL;
+    }
+    if (object->failure && !has_failed(failure)) {
+        *failure = *object->failure;
+    }
+    return object->failure ? NULL : object;
+}
+
+static bool grow(Gpu *gpu) {
+    uint32_t capacity = gpu->slot_capacity ? gpu->slot_capacity * 2 : 256;
+    queue_drain(gpu);
+    Slot *slots = capacity <= 1U << SLOT_BITS ? realloc(gpu->slots, capacity * sizeof *slots) : NULL;
+    if (!slots) {
+        return false;
+    }
+    // Slot 0 stays empty, and ends the list of free ones.
+    for (uint32_t i = capacity; i-- > gpu->slot_capacity;) {
+        slots[i] = (Slot){.next_free = gpu->first_free};
+        gpu->first_free = i > 0 ? i : gpu->first_free;
+    }
+    gpu->slots = slots;
+    gpu->slot_capacity = capacity;
+    return true;
+}
+
+void object_fail(Object *object, const Failure *failure) {
+    if (!object->failure) {
+        Failure *copy = malloc(sizeof *copy);
+        object->failure = copy ? (*copy = *failure, copy) : &no_memory;
+    }
+}
+
+GpuHandle object_create(Gpu *gpu, Kind kind, Builder *build, const void *desc) {
+    Object *object = gpu->first_free || grow(gpu) ? calloc(1, sizeof *object) : NULL;
+    if (!object) {
+        return UINT32_MAX << SLOT_BITS;
+    }
+    Slot *slot = &gpu->slots[gpu->first_free];
+    object->kind = kind;
+    object->references = 1;
+    object->handle = gpu->first_free | slot->generation++ << SLOT_BITS;
+    gpu->first_free = slot->next_free;
+    Failure failure = {0};
+    if (!gpu->lost) {
+        catch_begin(&failure);
+        build(gpu, object, desc, &failure);
+        catch_end();
+    }
+    if (gpu->lost) {
+        failure = (Failure){0};
+        fail(&failure, "%s", orr_gpu_error(gpu));
+    }
+    if (has_failed(&failure)) {
+        object_fail(object, &failure);
+    }
+    slot->object = object;
+    return object->handle;
+}
+
+GpuStatus gpu_status(Gpu *gpu, GpuHandle handle, GpuProblem *problem) {
+    const Object *object = object_find(gpu, handle);
+    const Failure *failure = object ? object->failure : &no_memory;
+    GpuStatus status = failure                       ? GPU_FAILED
+                       : object->kind == KIND_BUFFER ? read_status(gpu, object)
+                                                     : GPU_READY;
+    if (problem && status == GPU_FAILED) {
+        *problem = failure ? (GpuProblem){failure->message, failure->line, failure->column}
+                           : (GpuProblem){.message = LOST_MESSAGE};
+    }
+    return status;
+}
+
+static void release_raw(const Object *object) {
+    switch (object->kind) {
+    case KIND_BUFFER:
+        wgpuBufferRelease(object->raw);
+        break;
+    case KIND_TEXTURE:
+        if (object->texture.view) {
+            wgpuTextureViewRelease(object->texture.view);
+        }
+        wgpuTextureRelease(object->raw);
+        break;
+    case KIND_SAMPLER:
+        wgpuSamplerRelease(object->raw);
+        break;
+    case KIND_SHADER:
+        wgpuShaderModuleRelease(object->raw);
+        break;
+    case KIND_LAYOUT:
+        wgpuBindGroupLayoutRelease(object->raw);
+        break;
+    case KIND_GROUP:
+        wgpuBindGroupRelease(object->raw);
+        break;
+    case KIND_COMPUTE_PIPELINE:
+        wgpuComputePipelineRelease(object->raw);
+        break;
+    case KIND_RENDER_PIPELINE:
+        wgpuRenderPipelineRelease(object->raw);
+        break;
+    case KIND_TIMESTAMPS:
+        wgpuQuerySetRelease(object->raw);
+        break;
+    }
+}
+
+static void destroy(Gpu *gpu, Object *object) {
+    queue_drain(gpu);
+    if (object->raw) {
+        release_raw(object);
+    }
+    if (object->kind == KIND_LAYOUT) {
+        free(object->layout.entries);
+    } else if (object->kind == KIND_GROUP) {
+        free(object->group.uses);
+    }
+    if (object->failure != &no_memory) {
+        free(object->failure);
+    }
+    Slot *slot = &gpu->slots[slot_of(object->handle)];
+    slot->object = NULL;
+    slot->next_free = gpu->first_free;
+    gpu->first_free = slot_of(object->handle);
+    free(object);
+}
+
+void gpu_retain(Gpu *gpu, GpuHandle handle) {
+    Object *object = object_find(gpu, handle);
+    if (object) {
+        object->references++;
+    }
+}
+
+void gpu_release(Gpu *gpu, GpuHandle handle) {
+    Object *object = object_find(gpu, handle);
+    if (object && --object->references == 0) {
+        destroy(gpu, object);
+    }
+}
+
+void objects_destroy(Gpu *gpu) {
+    for (uint32_t i = 0; i < gpu->slot_capacity; i++) {
+        if (gpu->slots[i].object) {
+            destroy(gpu, gpu->slots[i].object);
+        }
+    }
+    free(gpu->slots);
+}

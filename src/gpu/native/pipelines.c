@@ -1,0 +1,112 @@
+// Shaders and pipelines.
+#include "gpu/native/native.h"
+
+static void build_shader(Gpu *gpu, Object *shader, const void *wgsl, Failure *failure) {
+    (void)failure;
+    WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = view_of(wgsl)};
+    shader->raw = wgpuDeviceCreateShaderModule(gpu->device,
+                                               &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+}
+
+GpuHandle gpu_create_shader(Gpu *gpu, const char *wgsl) {
+    return object_create(gpu, KIND_SHADER, build_shader, wgsl);
+}
+
+#define FACTORS(source, target)                                                                              \
+    { WGPUBlendOperation_Add, WGPUBlendFactor_##source, WGPUBlendFactor_##target }
+
+static const WGPUBlendState BLENDS[] = {
+    [GPU_BLEND_ALPHA] = {FACTORS(SrcAlpha, OneMinusSrcAlpha), FACTORS(One, OneMinusSrcAlpha)},
+    [GPU_BLEND_PREMULTIPLIED] = {FACTORS(One, OneMinusSrcAlpha), FACTORS(One, OneMinusSrcAlpha)},
+    [GPU_BLEND_ADD] = {FACTORS(One, One), FACTORS(One, One)},
+    [GPU_BLEND_MULTIPLY] = {FACTORS(Zero, OneMinusSrc), FACTORS(Zero, OneMinusSrcAlpha)},
+};
+
+static WGPUPrimitiveState primitive_state(const GpuPipelineDesc *desc) {
+    static const WGPUPrimitiveTopology topologies[] = {
+        [GPU_TRIANGLES] = WGPUPrimitiveTopology_TriangleList,
+        [GPU_TRIANGLE_STRIP] = WGPUPrimitiveTopology_TriangleStrip,
+        [GPU_LINES] = WGPUPrimitiveTopology_LineList,
+        [GPU_LINE_STRIP] = WGPUPrimitiveTopology_LineStrip,
+        [GPU_POINTS] = WGPUPrimitiveTopology_PointList,
+    };
+    static const WGPUCullMode culls[] = {[GPU_CULL_NONE] = WGPUCullMode_None,
+                                         [GPU_CULL_BACK] = WGPUCullMode_Back,
+                                         [GPU_CULL_FRONT] = WGPUCullMode_Front};
+    bool is_strip = desc->topology == GPU_TRIANGLE_STRIP || desc->topology == GPU_LINE_STRIP;
+    return (WGPUPrimitiveState){
+        .topology = topologies[desc->topology],
+        .stripIndexFormat = is_strip ? WGPUIndexFormat_Uint32 : WGPUIndexFormat_Undefined,
+        .frontFace = WGPUFrontFace_CCW,
+        .cullMode = culls[desc->cull],
+    };
+}
+
+static WGPUDepthStencilState depth_state(const GpuPipelineDesc *desc, Failure *failure) {
+    WGPUStencilFaceState unused = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
+                                   WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
+    return (WGPUDepthStencilState){
+        .format =
+            desc->target.depth ? texture_format(desc->target.depth, failure) : WGPUTextureFormat_Undefined,
+        .depthWriteEnabled = desc->depth == GPU_DEPTH_WRITE ? WGPUOptionalBool_True : WGPUOptionalBool_False,
+        .depthCompare =
+            desc->depth == GPU_DEPTH_IGNORE ? WGPUCompareFunction_Always : WGPUCompareFunction_LessEqual,
+        .stencilFront = unused,
+        .stencilBack = unused,
+    };
+}
+
+static WGPURenderPipeline create_render(Gpu *gpu, const GpuPipelineDesc *desc, WGPUShaderModule module,
+                                        WGPUPipelineLayout layout, Failure *failure) {
+    WGPUColorTargetState targets[COUNT_OF(desc->blends)];
+    WGPUFragmentState fragment = {
+        .module = module, .entryPoint = view_of(desc->fragment_entry), .targets = targets};
+    for (size_t i = 0; i < COUNT_OF(targets) && desc->target.colors[i]; i++) {
+        targets[fragment.targetCount++] =
+            (WGPUColorTargetState){.format = texture_format(desc->target.colors[i], failure),
+                                   .blend = desc->blends[i] ? &BLENDS[desc->blends[i]] : NULL,
+                                   .writeMask = WGPUColorWriteMask_All};
+    }
+    WGPUDepthStencilState depth = depth_state(desc, failure);
+    WGPURenderPipelineDescriptor raw = {
+        .layout = layout,
+        .vertex = {.module = module, .entryPoint = view_of(desc->vertex_entry)},
+        .primitive = primitive_state(desc),
+        .depthStencil = desc->target.depth ? &depth : NULL,
+        .multisample = {.count = desc->target.samples ? desc->target.samples : 1,
+                        .mask = UINT32_MAX,
+                        .alphaToCoverageEnabled = desc->alpha_to_coverage != 0},
+        .fragment = desc->fragment_entry ? &fragment : NULL,
+    };
+    return wgpuDeviceCreateRenderPipeline(gpu->device, &raw);
+}
+
+static void build_pipeline(Gpu *gpu, Object *pipeline, const void *context, Failure *failure) {
+    const GpuPipelineDesc *desc = context;
+    const Object *shader = object_use(gpu, desc->shader, KIND_SHADER, failure);
+    WGPUBindGroupLayout layouts[GPU_MAX_GROUPS];
+    for (uint32_t i = 0; i < desc->layout_count; i++) {
+        const Object *layout = object_use(gpu, desc->layouts[i], KIND_LAYOUT, failure);
+        layouts[i] = layout ? layout->raw : NULL;
+    }
+    if (!shader || has_failed(failure)) {
+        return;
+    }
+    pipeline->pipeline.group_count = desc->layout_count;
+    WGPUPipelineLayout layout = wgpuDeviceCreatePipelineLayout(
+        gpu->device, &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = desc->layout_count,
+                                                     .bindGroupLayouts = layouts});
+    if (desc->compute_entry) {
+        WGPUComputePipelineDescriptor raw = {
+            .layout = layout, .compute = {.module = shader->raw, .entryPoint = view_of(desc->compute_entry)}};
+        pipeline->raw = wgpuDeviceCreateComputePipeline(gpu->device, &raw);
+    } else {
+        pipeline->raw = create_render(gpu, desc, shader->raw, layout, failure);
+    }
+    wgpuPipelineLayoutRelease(layout);
+}
+
+GpuHandle gpu_create_pipeline(Gpu *gpu, const GpuPipelineDesc *desc) {
+    return object_create(gpu, desc->compute_entry ? KIND_COMPUTE_PIPELINE : KIND_RENDER_PIPELINE,
+                         build_pipeline, desc);
+}
