@@ -203,6 +203,7 @@ typedef struct Schema {
     LangPin script, init, on_press; // functions, or 0
     LangPin clock;                  // an empty object if the schema has none
     Map resources_by_name, shaders_by_id, parameters_by_name;
+    Map canvases_by_id, actions_by_name, presets_by_name, ambiguous_keys;
 } Schema;
 
 // From a machine that has loaded the file. Reports every error that it can find, then returns NULL.
@@ -210,8 +211,8 @@ const Schema *schema_read(Arena *arena, LangVm *vm, const Source *source, Diags 
 
 // Each returns NULL or false after reporting an unknown name at `at`, with the near one. `diags` may be NULL.
 const SchemaResource *schema_find_resource(const Schema *schema, const char *name, Span at, Diags *diags);
-const SchemaShader *schema_find_shader(const Schema *schema, const char *id, Span at, Diags *diags);
-const SchemaCanvas *schema_find_canvas(const Schema *schema, const char *id, Span at, Diags *diags);
+const SchemaShader *schema_find_shader(const Schema *schema, const char *name, Span at, Diags *diags);
+const SchemaCanvas *schema_find_canvas(const Schema *schema, const char *name, Span at, Diags *diags);
 const SchemaAction *schema_find_action(const Schema *schema, const char *name, Span at, Diags *diags);
 const SchemaPreset *schema_find_preset(const Schema *schema, const char *name, Span at, Diags *diags);
 // "key" or "Owner.key", where the owner is a uniform or the object's top-level name. A bare key that several

@@ -1,0 +1,101 @@
+#include "schema/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool parse_hex_color(const char *text, float color[3]) {
+    if (text[0] != '#' || strlen(text) != 7 || strspn(text + 1, "0123456789abcdefABCDEF") != 6) {
+        return false;
+    }
+    unsigned long bits = strtoul(text + 1, NULL, 16);
+    for (int i = 0; i < 3; i++) {
+        color[i] = (float)(bits >> (16 - 8 * i) & 0xff) / 255;
+    }
+    return true;
+}
+
+static bool parse_color(LangValue value, float color[3]) {
+    if (value.kind == LANG_STRING) {
+        return parse_hex_color(lang_string(value), color);
+    }
+    if (value.kind != LANG_ARRAY || lang_count(value) != 3) {
+        return false;
+    }
+    for (size_t i = 0; i < 3; i++) {
+        LangValue channel = lang_at(value, i).value;
+        if (channel.kind != LANG_NUMBER || !(channel.number >= 0 && channel.number <= 1)) {
+            return false;
+        }
+        color[i] = (float)channel.number;
+    }
+    return true;
+}
+
+static void add_canvas(Reader *reader, const char *id, Span at, const Given *given) {
+    Schema *schema = reader->schema;
+    SchemaCanvas *canvas = &schema->canvases.items[schema->canvases.count];
+    *canvas = (SchemaCanvas){
+        .id = id,
+        .width = (uint32_t)given_or(&given[CANVAS_WIDTH], 1280),
+        .height = (uint32_t)given_or(&given[CANVAS_HEIGHT], 720),
+        .background = {0, 0, 0.01F, 1},
+        .has_axes = given_or(&given[CANVAS_AXES], 0) != 0,
+        .antialias = given_or(&given[CANVAS_ANTIALIAS], 0) != 0,
+        .camera = reader_pin(reader, &given[CANVAS_CAMERA]),
+        .post = reader_pin(reader, &given[CANVAS_POST]),
+        .at = at,
+    };
+    const Given *background = &given[CANVAS_BACKGROUND];
+    if (background->ok && !parse_color(background->value, canvas->background)) {
+        diag_error(reader->diags, background->at, "`background` is not a colour");
+        diag_mend(reader->diags, "write three numbers from 0 to 1, `[0.1, 0.1, 0.2]`, or `\"#1a1a33\"`");
+    }
+    settings_read_camera(reader->vm, canvas->camera, &(CameraSettings){0}, reader->diags);
+    settings_read_post(reader->vm, canvas->post, &(PostSettings){0}, reader->diags);
+    if (id && reader_claim(reader, &schema->canvases_by_id, "a canvas", id, at, canvas)) {
+        reader->chose_antialias[schema->canvases.count++] = given[CANVAS_ANTIALIAS].ok;
+    }
+}
+
+void read_canvases(Reader *reader, const Given *main_keys, const Given *canvases) {
+    enum { ID = CANVAS_KEYS };
+    static const KeyRule rules[] = {
+        CANVAS_RULES,
+        [ID] = {"id", KEY_STRING, .required = EVERY_VARIANT, .example = "\"plot\""},
+    };
+    static const KeyTable table = {rules, COUNT_OF(rules), STRANGERS_FAIL};
+    reader->schema->canvases.items = ARENA_ARRAY(reader->arena, SchemaCanvas, given_count(canvases) + 1);
+    add_canvas(reader, "main-canvas", reader->schema->at, main_keys);
+    for (size_t i = 0; i < given_count(canvases); i++) {
+        LangEntry entry = given_entry(canvases, i);
+        Given given[COUNT_OF(rules)];
+        keys_read(&table, &(Subject){entry.value, entry.value_at, "a canvas", 0}, given, reader->diags);
+        reader->lost_canvases |= !given[ID].ok;
+        add_canvas(reader, reader_string(reader, &given[ID], NULL), given[ID].at, given);
+    }
+}
+
+static void note_edges(Reader *reader, uint32_t canvas) {
+    reader->schema->canvases.items[canvas].antialias |= !reader->chose_antialias[canvas];
+}
+
+void settle_antialiasing(Reader *reader) {
+    const Schema *schema = reader->schema;
+    for (size_t i = 0; i < schema->resources.count; i++) {
+        const SchemaLayer *layer = &schema->resources.items[i].layer;
+        if (layer->kind != LAYER_NONE && layer->kind != LAYER_GRID) {
+            note_edges(reader, layer->canvas);
+        }
+    }
+    for (size_t i = 0; i < schema->shaders.count; i++) {
+        const SchemaShader *shader = &schema->shaders.items[i];
+        if (shader->interface.is_render && !shader->interface.is_full_screen) {
+            note_edges(reader, shader->canvas);
+        }
+    }
+    for (uint32_t i = 0; i < schema->canvases.count; i++) {
+        if (schema->canvases.items[i].has_axes) {
+            note_edges(reader, i);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+#include "schema/settings.h"
+
+#include "schema/keys.h"
+
+#include <math.h>
+
+// An object that holds only settings is checked for unknown keys; a resource's or a shader's entry is not.
+#define READ(rules, strangers, noun)                                                                         \
+    read_pinned(vm, object, &(KeyTable){rules, COUNT_OF(rules), strangers}, noun, given, diags)
+
+static bool read_pinned(LangVm *vm, LangPin object, const KeyTable *table, const char *noun, Given *given,
+                        Diags *diags) {
+    return !object ||
+           keys_read(table, &(Subject){.object = lang_pinned(vm, object), .noun = noun}, given, diags);
+}
+
+static void copy_numbers(const Given *given, double *numbers) {
+    for (size_t i = 0; given->ok && i < lang_count(given->value); i++) {
+        numbers[i] = lang_at(given->value, i).value.number;
+    }
+}
+
+bool settings_read_clock(LangVm *vm, LangPin object, ClockSettings *settings, Diags *diags) {
+    enum { STEP, SPEED, MAX_STEPS, PAUSED };
+    static const KeyRule rules[] = {
+        [STEP] = {"step", KEY_NUMBER, .max = INFINITY, .example = "1 / 60"},
+        [SPEED] = {"speed", KEY_NUMBER, .max = INFINITY},
+        [MAX_STEPS] = {"maxSteps", KEY_NUMBER, .min = 1, .max = 1e6},
+        [PAUSED] = {.key = "paused", .kind = KEY_FLAG},
+    };
+    Given given[COUNT_OF(rules)] = {0};
+    bool ok = READ(rules, STRANGERS_FAIL, "`clock`");
+    *settings = (ClockSettings){
+        .step = given_or(&given[STEP], 0),
+        .speed = given_or(&given[SPEED], 1),
+        .max_steps = floor(given_or(&given[MAX_STEPS], 4)),
+        .paused = given_or(&given[PAUSED], 0) != 0,
+    };
+    return ok;
+}
+
+bool settings_read_camera(LangVm *vm, LangPin object, CameraSettings *settings, Diags *diags) {
+    enum { YAW, PITCH, DISTANCE, FOV, ORBIT, TARGET, ORTHOGRAPHIC };
+    static const KeyRule rules[] = {
+        [YAW] = {"yaw", KEY_NUMBER, .min = -INFINITY, .max = INFINITY},
+        [PITCH] = {"pitch", KEY_NUMBER, .min = -90, .max = 90},
+        [DISTANCE] = {"distance", KEY_NUMBER, .max = INFINITY},
+        [FOV] = {"fov", KEY_NUMBER, .min = 1, .max = 179},
+        [ORBIT] = {"orbit", KEY_NUMBER, .min = -INFINITY, .max = INFINITY},
+        [TARGET] = {"target", KEY_NUMBERS, .max = 3, .example = "[0, 1, 0]"},
+        [ORTHOGRAPHIC] = {.key = "orthographic", .kind = KEY_FLAG},
+    };
+    Given given[COUNT_OF(rules)] = {0};
+    bool ok = READ(rules, STRANGERS_FAIL, "`camera`");
+    *settings = (CameraSettings){
+        .yaw = given_or(&given[YAW], 0),
+        .pitch = given_or(&given[PITCH], 30),
+        .distance = given_or(&given[DISTANCE], 0),
+        .fov = given_or(&given[FOV], 45),
+        .orbit = given_or(&given[ORBIT], 0),
+        .orthographic = given_or(&given[ORTHOGRAPHIC], 0) != 0,
+    };
+    copy_numbers(&given[TARGET], settings->target);
+    return ok;
+}
+
+bool settings_read_post(LangVm *vm, LangPin object, PostSettings *settings, Diags *diags) {
+    enum { EXPOSURE, BLOOM, THRESHOLD, KNEE, VIGNETTE, TONE_MAP };
+    static const char *const tone_maps[] = {"none", "aces", "neutral", "reinhard", NULL};
+    static const KeyRule rules[] = {
+        [EXPOSURE] = {"exposure", KEY_NUMBER, .max = INFINITY},
+        [BLOOM] = {"bloom", KEY_NUMBER, .max = INFINITY, .example = "0.5"},
+        [THRESHOLD] = {"bloomThreshold", KEY_NUMBER, .max = INFINITY},
+        [KNEE] = {"bloomKnee", KEY_NUMBER, .max = INFINITY},
+        [VIGNETTE] = {"vignette", KEY_NUMBER, .max = INFINITY, .example = "0.3"},
+        [TONE_MAP] = {"toneMap", KEY_SWITCH, .choices = tone_maps},
+    };
+    Given given[COUNT_OF(rules)] = {0};
+    bool ok = READ(rules, STRANGERS_FAIL, "`post`");
+    *settings = (PostSettings){
+        .exposure = given_or(&given[EXPOSURE], 1),
+        .bloom = given_or(&given[BLOOM], 0),
+        .bloom_threshold = given_or(&given[THRESHOLD], 1),
+        .bloom_knee = given_or(&given[KNEE], 0.5),
+        .vignette = given_or(&given[VIGNETTE], 0),
+        .tone_map = (ToneMap)given_or(&given[TONE_MAP], TONE_MAP_ACES),
+    };
+    return ok;
+}
+
+bool settings_read_render(LangVm *vm, LangPin object, RenderSettings *settings, Diags *diags) {
+    enum { VISIBLE, VERTEX_COUNT, INSTANCE_COUNT, CULL };
+    static const char *const culls[] = {"none", "back", "front", NULL};
+    static const KeyRule rules[] = {
+        [VISIBLE] = {.key = "visible", .kind = KEY_FLAG},
+        [VERTEX_COUNT] = {"vertexCount", KEY_WHOLE, .max = UINT32_MAX},
+        [INSTANCE_COUNT] = {"instanceCount", KEY_WHOLE, .max = UINT32_MAX},
+        [CULL] = {"cull", KEY_SWITCH, .choices = culls},
+    };
+    Given given[COUNT_OF(rules)] = {0};
+    bool ok = READ(rules, STRANGERS_PASS, "a render shader");
+    *settings = (RenderSettings){
+        .visible = given_or(&given[VISIBLE], 1) != 0,
+        .vertex_count = given_or(&given[VERTEX_COUNT], -1),
+        .instance_count = given_or(&given[INSTANCE_COUNT], -1),
+        .cull = (GpuCull)given_or(&given[CULL], GPU_CULL_NONE),
+    };
+    return ok;
+}
+
+bool settings_read_layer(LangVm *vm, LangPin object, LayerSettings *settings, Diags *diags) {
+    enum { VISIBLE, DRAW_COUNT, RANGE };
+    static const KeyRule rules[] = {
+        [VISIBLE] = {.key = "visible", .kind = KEY_FLAG},
+        [DRAW_COUNT] = {"drawCount", KEY_WHOLE, .max = UINT32_MAX},
+        [RANGE] = {"range", KEY_NUMBERS, .max = 2, .example = "[0, 1]"},
+    };
+    Given given[COUNT_OF(rules)] = {0};
+    bool ok = READ(rules, STRANGERS_PASS, "a storage resource");
+    *settings = (LayerSettings){
+        .visible = given_or(&given[VISIBLE], 1) != 0,
+        .draw_count = given_or(&given[DRAW_COUNT], -1),
+        .has_range = given[RANGE].ok,
+    };
+    copy_numbers(&given[RANGE], settings->range);
+    return ok;
+}

@@ -1,0 +1,186 @@
+#include "schema/reader.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    ID,
+    TYPE,
+    BINDINGS,
+    WORKGROUP_SIZE,
+    WORKGROUP_COUNT,
+    THREADS,
+    VERTEX_COUNT,
+    INSTANCE_COUNT,
+    INDICES,
+    INDIRECT,
+    TOPOLOGY,
+    BLEND,
+    DEPTH,
+    CULL,
+    VISIBLE,
+    CANVAS_ID
+};
+enum { COMPUTE = VARIANT(0), RENDER = VARIANT(1) };
+enum { MAX_BINDINGS = 128 };
+
+// Each is in the order of its enum.
+static const char *const kinds[] = {"compute", "render", NULL};
+static const char *const topologies[] = {"triangle-list", "triangle-strip", "line-list",
+                                         "line-strip",    "point-list",     NULL};
+static const char *const blends[] = {"none", "alpha", "premultiplied", "add", "multiply", NULL};
+static const char *const depths[] = {"write", "test", "none", NULL};
+
+static const KeyRule rules[] = {
+    [ID] = {"id", KEY_STRING, .required = EVERY_VARIANT, .example = "\"move\""},
+    [TYPE] = {"type", KEY_CHOICE, .choices = kinds},
+    [BINDINGS] = {"bindings", KEY_ARRAY, .max = MAX_BINDINGS, .example = "[{ resource: \"Params\" }]"},
+    [WORKGROUP_SIZE] = {"workgroupSize", .allowed = COMPUTE},
+    [WORKGROUP_COUNT] = {"workgroupCount", .allowed = COMPUTE},
+    [THREADS] = {"threads", .allowed = COMPUTE},
+    [VERTEX_COUNT] = {"vertexCount", .allowed = RENDER},
+    [INSTANCE_COUNT] = {"instanceCount", .allowed = RENDER},
+    [INDICES] = {"indices", KEY_STRING, .allowed = RENDER},
+    [INDIRECT] = {"indirect", KEY_STRING, .allowed = RENDER},
+    [TOPOLOGY] = {"topology", KEY_CHOICE, RENDER, .choices = topologies},
+    [BLEND] = {"blend", KEY_CHOICE, RENDER, .choices = blends},
+    [DEPTH] = {"depth", KEY_CHOICE, RENDER, .choices = depths},
+    [CULL] = {"cull", .allowed = RENDER},
+    [VISIBLE] = {"visible", .allowed = RENDER},
+    [CANVAS_ID] = {"canvasId", KEY_STRING, .allowed = RENDER},
+};
+
+// A number, or an array of up to three. Returns how many axes were given.
+static size_t read_extent(Reader *reader, const Given *given, int key, double min, uint32_t extent[3]) {
+    KeyRule rule = {rules[key].key, KEY_WHOLE, .min = min, .max = UINT32_MAX, .example = "[16, 16]"};
+    const Given *whole = &given[key];
+    bool is_array = whole->value.kind == LANG_ARRAY;
+    size_t axes = is_array ? lang_count(whole->value) : 1;
+    extent[0] = extent[1] = extent[2] = 1;
+    if (axes < 1 || axes > 3) {
+        diag_error(reader->diags, whole->at, "`%s` has %zu axes", rule.key, axes);
+        diag_mend(reader->diags, "write a number, `[x, y]` or `[x, y, z]`");
+        return 1;
+    }
+    for (size_t i = 0; i < axes; i++) {
+        LangEntry entry =
+            is_array ? given_entry(whole, i) : (LangEntry){.value = whole->value, .value_at = whole->at};
+        Given axis = keys_judge(&rule, entry.value, entry.value_at, reader->diags);
+        extent[i] = (uint32_t)given_or(&axis, 1);
+    }
+    return axes;
+}
+
+// A storage buffer from which the GPU itself reads at least `count` integers.
+static const SchemaResource *read_integers(Reader *reader, const Given *given, int key, unsigned count) {
+    const SchemaResource *resource =
+        reader_resource_of_kind(reader, &given[key], rules[key].key, RESOURCE_STORAGE);
+    if (!resource) {
+        return NULL;
+    }
+    WgslKind scalar = wgsl_scalar_of(resource->type)->kind;
+    const WgslType *element = resource->type->kind == WGSL_ARRAY ? resource->type->element : resource->type;
+    if (resource->size / 4 < count || (scalar != WGSL_U32 && scalar != WGSL_I32 && scalar != WGSL_STRUCT)) {
+        diag_error(reader->diags, given[key].at, "`%s` needs a buffer of at least %u `u32`, but `%s` is `%s`",
+                   rules[key].key, count, resource->name, resource->type->name);
+    } else if (key == INDICES && element->kind == WGSL_VECTOR && element->count == 3) {
+        diag_error(reader->diags, given[key].at, "`%s` pads each `%s` with a fourth index", resource->name,
+                   element->name);
+    } else {
+        return resource;
+    }
+    diag_mend(reader->diags, "give it `format: \"u32\"` and a `count` of %u or more", count);
+    return NULL;
+}
+
+static void read_compute(Reader *reader, SchemaShader *shader, const Given *given, bool has_script) {
+    const Given *count = &given[WORKGROUP_COUNT];
+    size_t thread_axes = 1;
+    if (count->ok && given[THREADS].ok) {
+        diag_error(reader->diags, given[THREADS].at, "`threads` and `workgroupCount` both give the size");
+        diag_mend(reader->diags, "keep one of them");
+    } else if (given[THREADS].ok) {
+        thread_axes = read_extent(reader, given, THREADS, 0, shader->workgroup_count);
+        shader->has_workgroup_count = shader->counts_threads = true;
+    } else if (count->ok && count->value.kind == LANG_STRING) {
+        shader->indirect = read_integers(reader, given, WORKGROUP_COUNT, 3);
+    } else if (count->ok) {
+        read_extent(reader, given, WORKGROUP_COUNT, 0, shader->workgroup_count);
+        shader->has_workgroup_count = true;
+    } else if (!has_script && !count->written && !given[THREADS].written) {
+        diag_error(reader->diags, shader->at,
+                   "the shader has no size, and there is no script to give it one");
+        diag_mend(reader->diags, "add `threads: n` for n invocations, or `type: \"render\"` if it draws");
+    }
+    static const uint32_t default_sizes[3][3] = {{64, 1, 1}, {8, 8, 1}, {4, 4, 4}};
+    memcpy(shader->interface.workgroup_size, default_sizes[thread_axes - 1], sizeof default_sizes[0]);
+    if (given[WORKGROUP_SIZE].ok) {
+        read_extent(reader, given, WORKGROUP_SIZE, 1, shader->interface.workgroup_size);
+    }
+}
+
+static void read_render(Reader *reader, SchemaShader *shader, const Given *given, LangValue object) {
+    bool full_screen = !given[VERTEX_COUNT].written && !given[INDICES].written && !given[INDIRECT].written;
+    shader->interface.is_render = true;
+    shader->interface.is_full_screen = full_screen;
+    shader->object = lang_pin(reader->vm, object);
+    settings_read_render(reader->vm, shader->object, &(RenderSettings){0}, reader->diags);
+    shader->indices = read_integers(reader, given, INDICES, 1);
+    shader->indirect = read_integers(reader, given, INDIRECT, given[INDICES].ok ? 5 : 4);
+    shader->canvas = reader_canvas(reader, &given[CANVAS_ID]);
+    shader->topology = (GpuTopology)given_or(&given[TOPOLOGY], GPU_TRIANGLES);
+    shader->blend = (GpuBlend)given_or(&given[BLEND], GPU_BLEND_NONE);
+    shader->depth = (GpuDepth)given_or(&given[DEPTH], full_screen ? GPU_DEPTH_IGNORE : GPU_DEPTH_WRITE);
+    if (full_screen && shader->topology > GPU_TRIANGLE_STRIP) {
+        diag_error(reader->diags, given[TOPOLOGY].at, "a full-screen pass cannot draw points or lines");
+        diag_mend(reader->diags, "add `vertexCount`");
+    }
+}
+
+static void read_shader(Reader *reader, const LangEntry *entry, const WgslInterface *common,
+                        bool has_script) {
+    int kind = entry->value.kind == LANG_OBJECT ? keys_peek_choice(&rules[TYPE], entry->value, 0) : -1;
+    static const char *const nouns[] = {"a shader", "a compute shader", "a render shader"};
+    Subject subject = {entry->value, entry->value_at, nouns[kind + 1], kind < 0 ? 0 : VARIANT(kind)};
+    Given given[COUNT_OF(rules)];
+    keys_read(&(KeyTable){rules, COUNT_OF(rules), STRANGERS_FAIL}, &subject, given, reader->diags);
+
+    Schema *schema = reader->schema;
+    SchemaShader *shader = &schema->shaders.items[schema->shaders.count];
+    *shader = (SchemaShader){.id = reader_string(reader, &given[ID], ""),
+                             .index = (uint32_t)schema->shaders.count++,
+                             .at = given[ID].at,
+                             .interface = *common};
+    shader->interface.id = shader->id;
+    shader->interface.at = shader->at;
+    if (given[ID].ok && reader_check_file(reader, &given[ID], "id", false)) {
+        reader_claim(reader, &schema->shaders_by_id, "a shader", shader->id, shader->at, shader);
+    }
+    if (subject.variant == RENDER) {
+        read_render(reader, shader, given, entry->value);
+    } else if (subject.variant == COMPUTE) {
+        read_compute(reader, shader, given, has_script || (given[TYPE].written && !given[TYPE].ok));
+    }
+    read_bindings(reader, shader, &given[BINDINGS]);
+}
+
+void read_shaders(Reader *reader, const Given *shaders, bool has_script) {
+    LIST(WgslConstant) constants = {0};
+    for (size_t i = 0; i < lang_top_level_count(reader->vm); i++) {
+        LangEntry entry = lang_top_level_at(reader->vm, i);
+        if (entry.value.kind == LANG_NUMBER && isfinite(entry.value.number)) {
+            LIST_ADD(
+                reader->arena, constants,
+                (WgslConstant){arena_string(reader->arena, entry.key), entry.value.number, entry.key_at});
+        }
+    }
+    WgslInterface common = {.workgroup_size = {1, 1, 1},
+                            .types = reader->schema->types,
+                            .constants = constants.items,
+                            .constant_count = constants.count};
+    reader->schema->shaders.items = ARENA_ARRAY(reader->arena, SchemaShader, given_count(shaders));
+    for (size_t i = 0; i < given_count(shaders); i++) {
+        LangEntry entry = given_entry(shaders, i);
+        read_shader(reader, &entry, &common, has_script);
+    }
+}
