@@ -138,3 +138,12 @@ void lang_save(LangVm *vm, Text *out);
 bool lang_restore(LangVm *vm, const void *bytes, size_t size);
 // Math.random is seeded, so that runs repeat.
 void lang_seed(LangVm *vm, uint32_t seed);
+
+// ---- Conveniences for the host
+
+// Before lang_load: a top-level variable of this name starts as `value`, whatever its initialiser gives.
+void lang_override(LangVm *vm, const char *name, double value);
+// An array whose elements also answer to .x, .y, .z and .w.
+LangValue lang_new_vector(LangVm *vm, size_t count);
+// The `yield` at which the thread rests.
+Span lang_resting_place(const LangVm *vm, unsigned thread);

@@ -58,7 +58,7 @@ typedef struct WgslInterface {
 typedef struct WgslBuiltins {
     uint32_t workgroups[3]; // the dispatch's logical size; only folded shaders read it
     uint32_t seed;
-    uint32_t step;     // passes of the script finished so far
+    uint32_t step;     // steps finished so far
     uint32_t dispatch; // dispatches so far, so that each draws fresh random numbers
     float time, dt;
     float resolution[2]; // of the canvas, in pixels

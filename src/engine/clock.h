@@ -1,0 +1,31 @@
+// Simulated time, and how many steps a frame owes.
+#pragma once
+
+#include "orrery/common.h"
+#include "schema/settings.h"
+
+typedef struct Clock {
+    // The time is `base` and so many equal ticks, so that it does not drift as a running sum would.
+    double base, tick;
+    uint64_t ticks;
+    double step_length; // of the steps now due
+    double owed;        // the part of a fixed step that earlier frames left over
+    uint64_t steps_due;
+    uint64_t frames, steps;
+    double elapsed; // the frames' own seconds, paused or not
+    bool is_live;
+    bool frame_is_counted; // its steps are due, and it has answered ORR_WAITING
+    LangPin time_object;   // whose `time` the script sees, or 0
+} Clock;
+
+// That the next step will see.
+double clock_time(const Clock *clock);
+// The length of a frame or step for which the host gave none.
+double clock_default_seconds(const ClockSettings *settings);
+// Sets the steps due for a frame of this length.
+void clock_count_frame(Clock *clock, const ClockSettings *settings, double seconds);
+void clock_finish_step(Clock *clock);
+void clock_rewind(Clock *clock);
+
+bool clock_is_paused(const orr_sim *sim);
+void clock_set_paused(orr_sim *sim, bool paused);

@@ -1,0 +1,96 @@
+#include "engine/dispatch.h"
+
+#include "engine/bind.h"
+#include "engine/indirect.h"
+#include "engine/sim.h"
+
+#include <string.h>
+
+Launch launch_default(orr_sim *sim, Shader *shader, Span at) {
+    const SchemaShader *schema = shader->schema;
+    bind_defaults(sim, shader);
+    return (Launch){
+        .shader = shader,
+        .at = at,
+        .has_size = schema->has_workgroup_count || schema->indirect,
+        .counts_threads = schema->counts_threads,
+        .size = {schema->workgroup_count[0], schema->workgroup_count[1], schema->workgroup_count[2]},
+        .indirect = schema->indirect ? &sim->resources[schema->indirect->index] : NULL};
+}
+
+bool launch_count_workgroups(Launch *launch, Diags *diags) {
+    if (launch->indirect) {
+        return true;
+    }
+    double total = 1;
+    bool ids_fit = true;
+    for (size_t axis = 0; axis < 3; axis++) {
+        uint64_t side = launch->shader->plain.wgsl->workgroup_size[axis];
+        if (launch->counts_threads) {
+            launch->size[axis] = (uint32_t)((launch->size[axis] + side - 1) / (side ? side : 1));
+        }
+        total *= launch->size[axis];
+        ids_fit &= launch->size[axis] * side <= (uint64_t)UINT32_MAX + 1;
+    }
+    launch->counts_threads = false;
+    if (!ids_fit || total > (double)MAX_PHYSICAL_WORKGROUPS * MAX_PHYSICAL_WORKGROUPS) {
+        diag_error(diags, launch->at, "%u by %u by %u workgroups are more than 32-bit ids can count",
+                   launch->size[0], launch->size[1], launch->size[2]);
+        diag_mend(diags, "let each invocation do several items, or split the work over several dispatches");
+        return false;
+    }
+    return true;
+}
+
+bool launch_needs_folding(const Launch *launch) {
+    return launch->indirect || launch->size[0] > MAX_PHYSICAL_WORKGROUPS ||
+           launch->size[1] > MAX_PHYSICAL_WORKGROUPS || launch->size[2] > MAX_PHYSICAL_WORKGROUPS;
+}
+
+// shaders/fold.wgsl does the same for sizes that only the device knows.
+static void record_folded(GpuCommands *commands, const uint32_t size[3]) {
+    uint64_t total = (uint64_t)size[0] * size[1] * size[2];
+    uint64_t rows = (total + MAX_PHYSICAL_WORKGROUPS - 1) / MAX_PHYSICAL_WORKGROUPS;
+    if (rows) {
+        gpu_cmd_dispatch(commands, (uint32_t)((total + rows - 1) / rows), (uint32_t)rows, 1);
+    }
+}
+
+static bool record(orr_sim *sim, const Launch *launch) {
+    Shader *shader = launch->shader;
+    bool folded = launch_needs_folding(launch);
+    Program *program = shader_program(sim, shader, folded, GPU_CULL_NONE);
+    if (!program || !batch_reserve(sim, bind_ring_bytes(sim, shader, program))) {
+        return false;
+    }
+    GpuCommands *commands = &sim->batch.commands;
+    memcpy(sim->builtins.workgroups, launch->size, sizeof launch->size);
+    GpuHandle prepared = launch->indirect ? indirect_prepare(sim, resource_state(launch->indirect, 0)) : 0;
+    gpu_cmd_set_pipeline(commands, program->pipelines[GPU_CULL_NONE]);
+    if (!bind_groups(sim, shader, program, prepared, launch->at)) {
+        return false;
+    }
+    if (prepared) {
+        gpu_cmd_dispatch_indirect(commands, prepared, INDIRECT_COUNTS_OFFSET);
+    } else if (folded) {
+        record_folded(commands, launch->size);
+    } else {
+        gpu_cmd_dispatch(commands, launch->size[0], launch->size[1], launch->size[2]);
+    }
+    sim->builtins.dispatch++;
+    sim->dispatches++;
+    return true;
+}
+
+orr_status dispatch(orr_sim *sim, Launch *launch) {
+    if (!launch->has_size) {
+        diag_error(sim_diags(sim), launch->at, "nothing says how many times `%s` is to run",
+                   launch->shader->schema->id);
+        diag_mend(sim_diags(sim),
+                  "give it `workgroupCount` or `threads`, in the schema or in `execute`'s second argument");
+        return ORR_FAILED;
+    }
+    orr_status status =
+        launch_count_workgroups(launch, sim_diags(sim)) ? batch_admit(sim, launch->at) : ORR_FAILED;
+    return status == ORR_OK ? status_of(record(sim, launch)) : status;
+}

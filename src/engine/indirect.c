@@ -1,0 +1,55 @@
+#include "engine/indirect.h"
+
+#include "engine/sim.h"
+
+static const char fold_wgsl[] = {
+#include "src/engine/shaders/fold.wgsl.inc"
+};
+
+typedef struct IndirectFolder {
+    GpuHandle layout, pipeline, prepared;
+    Map groups; // by the buffer of counts
+} IndirectFolder;
+
+static IndirectFolder *create_folder(orr_sim *sim) {
+    static const GpuLayoutEntry entries[] = {
+        {.binding = 0, .kind = GPU_BIND_UNIFORM_AT_OFFSET, .stages = GPU_STAGE_COMPUTE},
+        {.binding = 1, .kind = GPU_BIND_STORAGE_READ, .stages = GPU_STAGE_COMPUTE},
+        {.binding = 2, .kind = GPU_BIND_STORAGE_READ_WRITE, .stages = GPU_STAGE_COMPUTE}};
+    Gpu *gpu = sim->gpu;
+    IndirectFolder *folder = ARENA_NEW(&sim->arena, IndirectFolder);
+    folder->groups = (Map){.arena = &sim->arena};
+    folder->layout = gpu_own(&sim->owner, gpu_create_layout(gpu, entries, COUNT_OF(entries)));
+    GpuPipelineDesc desc = {.shader = gpu_own(&sim->owner, gpu_create_shader(gpu, fold_wgsl)),
+                            .layouts = {folder->layout},
+                            .layout_count = 1,
+                            .compute_entry = "main"};
+    folder->pipeline = gpu_own(&sim->owner, gpu_create_pipeline(gpu, &desc));
+    uint32_t usage = GPU_BUFFER_STORAGE | GPU_BUFFER_UNIFORM | GPU_BUFFER_INDIRECT;
+    folder->prepared = gpu_own(&sim->owner, gpu_create_buffer(gpu, INDIRECT_COUNTS_OFFSET + 16, usage));
+    return folder;
+}
+
+static GpuHandle find_group(orr_sim *sim, IndirectFolder *folder, GpuHandle counts) {
+    GpuHandle *group = map_get(&folder->groups, &counts, sizeof counts);
+    if (!group) {
+        GpuGroupEntry entries[] = {{.binding = 0, .resource = sim->batch.ring, .size = sizeof(WgslBuiltins)},
+                                   {.binding = 1, .resource = counts},
+                                   {.binding = 2, .resource = folder->prepared}};
+        group = ARENA_NEW(&sim->arena, GpuHandle);
+        *group = gpu_own(&sim->owner, gpu_create_group(sim->gpu, folder->layout, entries, COUNT_OF(entries)));
+        map_put(&folder->groups, &counts, sizeof counts, group);
+    }
+    return *group;
+}
+
+GpuHandle indirect_prepare(orr_sim *sim, GpuHandle counts) {
+    IndirectFolder *folder = sim->indirect_folder =
+        sim->indirect_folder ? sim->indirect_folder : create_folder(sim);
+    GpuCommands *commands = &sim->batch.commands;
+    uint32_t offset = batch_place_builtins(&sim->batch, &sim->builtins, UINT32_MAX);
+    gpu_cmd_set_pipeline(commands, folder->pipeline);
+    gpu_cmd_set_group(commands, 0, find_group(sim, folder, counts), &offset, 1);
+    gpu_cmd_dispatch(commands, 1, 1, 1);
+    return folder->prepared;
+}

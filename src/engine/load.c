@@ -1,0 +1,92 @@
+// From files to a checked simulation, with no GPU.
+#include "engine/sim.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_MEMORY_LIMIT ((size_t)1 << 30)
+
+static bool evaluate_schema(orr_sim *sim, const Setting *constants, size_t count) {
+    sim->vm = lang_create(&sim->heap, sim_diags(sim));
+    lang_seed(sim->vm, sim->builtins.seed);
+    for (size_t i = 0; i < count; i++) {
+        lang_override(sim->vm, constants[i].name, constants[i].numbers[0]);
+    }
+    sim->schema = lang_load(sim->vm, sim->source)
+                      ? schema_read(&sim->arena, sim->vm, sim->source, sim_diags(sim))
+                      : NULL;
+    return sim->schema != NULL;
+}
+
+// Which settings name constants is known only once the schema has been read, so those take a second reading.
+static bool read_schema(orr_sim *sim, const orr_sim_desc *desc, bool *names_constant) {
+    if (!evaluate_schema(sim, NULL, 0)) {
+        return false;
+    }
+    LIST(Setting) constants = {0};
+    for (size_t i = 0; i < desc->setting_count; i++) {
+        Setting setting;
+        if (!setting_parse(sim, desc->settings[i], &setting)) {
+            return false;
+        }
+        names_constant[i] = !setting.parameter;
+        if (names_constant[i]) {
+            LIST_ADD(&sim->scratch, constants, setting);
+        }
+    }
+    return !constants.count || evaluate_schema(sim, constants.items, constants.count);
+}
+
+static bool apply_settings(orr_sim *sim, const orr_sim_desc *desc, const bool *names_constant) {
+    bool applied = !desc->preset || parameters_apply_preset(sim, desc->preset);
+    for (size_t i = 0; i < desc->setting_count; i++) {
+        applied &= names_constant[i] || parameters_set_text(sim, desc->settings[i]);
+    }
+    return applied;
+}
+
+static orr_status load(orr_sim *sim, void *context) {
+    const orr_sim_desc *desc = context;
+    sources_open(sim);
+    sim->source = sources_load_schema(sim);
+    bool *names_constant = ARENA_ARRAY(&sim->scratch, bool, desc->setting_count);
+    if (!sim->source || !read_schema(sim, desc, names_constant)) {
+        return sim_fail(sim);
+    }
+    sim->choices = ARENA_ARRAY(&sim->arena, Choice, sim->schema->parameters.count);
+    resources_describe(sim);
+    views_describe(sim);
+    shaders_describe(sim);
+    bool sound = script_link(sim);
+    if (sound) {
+        sim->first_state = (Text){.arena = &sim->arena};
+        lang_save(sim->vm, &sim->first_state);
+        sound = apply_settings(sim, desc, names_constant);
+    }
+    if (!desc->schema_only) {
+        sound &= shaders_translate(sim);
+    }
+    if (!sound || sim_diags(sim)->error_count) {
+        return sim_fail(sim);
+    }
+    sim->stage = STAGE_LOADED;
+    return ORR_OK;
+}
+
+orr_sim *orr_sim_load(const orr_sim_desc *desc) {
+    orr_sim_desc given = desc ? *desc : (orr_sim_desc){0};
+    orr_sim *sim = calloc(1, sizeof *sim);
+    if (!sim) {
+        if (given.files.close) {
+            given.files.close(given.files.context);
+        }
+        return NULL;
+    }
+    sim->heap.limit = given.memory_limit ? given.memory_limit : DEFAULT_MEMORY_LIMIT;
+    sim->arena = sim->scratch = sim->older_scratch = sim->messages.arena = (Arena){.heap = &sim->heap};
+    sim->messages.diags.arena = &sim->messages.arena;
+    sim->sources.files = given.files;
+    sim->for_browser = given.for_browser;
+    sim->builtins.seed = given.seed;
+    sim_enter(sim, load, &given);
+    return sim;
+}

@@ -1,0 +1,37 @@
+// Values that are set from outside.
+#pragma once
+
+#include "orrery/common.h"
+#include "schema/schema.h"
+
+typedef LIST(double) Numbers;
+
+// What a parameter was last set to, which a restart keeps.
+typedef struct Choice {
+    bool is_made;
+    Numbers numbers;
+} Choice;
+
+// "name=value", understood.
+typedef struct Setting {
+    const char *name;
+    const SchemaParameter *parameter; // NULL for one of the schema's top-level numbers
+    const double *numbers;
+    size_t count;
+} Setting;
+
+// Each returns false after reporting an error, with nothing changed.
+bool setting_parse(orr_sim *sim, const char *text, Setting *setting);
+bool parameters_set(orr_sim *sim, const SchemaParameter *parameter, const double *numbers, size_t count);
+bool parameters_set_text(orr_sim *sim, const char *text);
+bool parameters_apply_preset(orr_sim *sim, const char *name);
+
+LangEntry parameter_entry(const orr_sim *sim, const SchemaParameter *parameter);
+// Its components in order, in scratch memory.
+Numbers parameter_numbers(orr_sim *sim, const SchemaParameter *parameter);
+
+// Writes the choices into a machine that has gone back to its first state.
+void parameters_reapply(orr_sim *sim);
+// Runs the `onChange` of each choice ahead of all other events.
+void parameters_announce(orr_sim *sim);
+void parameters_forget(orr_sim *sim);

@@ -1,0 +1,129 @@
+#include "engine/pipelines.h"
+
+#include "draw/draw.h"
+#include "engine/sim.h"
+
+static GpuLayoutEntry layout_entry(const SchemaShader *shader, const Slot *slot) {
+    bool is_render = shader->interface.is_render;
+    GpuLayoutEntry entry = {.binding = slot->binding,
+                            .kind = GPU_BIND_UNIFORM_AT_OFFSET,
+                            .stages = is_render ? GPU_STAGE_VERTEX | GPU_STAGE_FRAGMENT : GPU_STAGE_COMPUTE};
+    if (slot->source == SLOT_BUILTINS) {
+        entry.min_size = sizeof(WgslBuiltins);
+        return entry;
+    }
+    if (slot->source == SLOT_LOG) {
+        entry.kind = GPU_BIND_STORAGE_READ_WRITE;
+        entry.stages &= ~(uint32_t)GPU_STAGE_VERTEX;
+        return entry;
+    }
+    const SchemaBinding *binding = &shader->bindings[slot->source];
+    const SchemaResource *resource = binding->resource;
+    static const GpuBindingKind texture_kinds[] = {[ACCESS_READ] = GPU_BIND_TEXTURE,
+                                                   [ACCESS_WRITE] = GPU_BIND_TEXTURE_WRITE,
+                                                   [ACCESS_READ_WRITE] = GPU_BIND_TEXTURE_READ_WRITE};
+    switch (resource->kind) {
+    case RESOURCE_STORAGE:
+        entry.kind = binding->access == ACCESS_READ ? GPU_BIND_STORAGE_READ : GPU_BIND_STORAGE_READ_WRITE;
+        break;
+    case RESOURCE_TEXTURE:
+        entry.kind = texture_kinds[binding->access];
+        entry.format = resource->format;
+        entry.is_3d = resource->depth != 0;
+        break;
+    case RESOURCE_SAMPLER:
+        entry.kind = resource->linear ? GPU_BIND_SAMPLER_LINEAR : GPU_BIND_SAMPLER_NEAREST;
+        break;
+    default:
+        break;
+    }
+    return entry;
+}
+
+static bool within(orr_sim *sim, const Shader *shader, uint64_t needed, uint32_t limit, const char *what,
+                   const char *mend) {
+    if (needed > limit) {
+        diag_error(sim_diags(sim), shader->schema->at, "`%s` needs %.0f %s, past this device's limit of %u",
+                   shader->schema->id, (double)needed, what, limit);
+        diag_mend(sim_diags(sim), "%s", mend);
+    }
+    return needed <= limit;
+}
+
+static bool fits_device(orr_sim *sim, const Shader *shader, const Program *program) {
+    const GpuLimits *limits = gpu_limits(sim->gpu);
+    uint32_t of_kind[GPU_BIND_SAMPLER_NEAREST + 1] = {0};
+    for (size_t i = 0; i < program->slots.count; i++) {
+        of_kind[layout_entry(shader->schema, &program->slots.items[i]).kind]++;
+    }
+    const uint32_t *size = program->wgsl->workgroup_size;
+    const char *merge = "merge some of them into one, or split the shader";
+    const char *shrink = "use a smaller workgroup size and more workgroups";
+    uint32_t groups = limits->groups < GPU_MAX_GROUPS ? limits->groups : GPU_MAX_GROUPS;
+    uint32_t uniforms = limits->uniform_buffers < GPU_MAX_OFFSETS ? limits->uniform_buffers : GPU_MAX_OFFSETS;
+    return within(sim, shader, program->group_count, groups, "groups", "number the groups from 0") &&
+           within(sim, shader, of_kind[GPU_BIND_UNIFORM_AT_OFFSET], uniforms, "uniforms", merge) &&
+           within(sim, shader, of_kind[GPU_BIND_STORAGE_READ] + of_kind[GPU_BIND_STORAGE_READ_WRITE],
+                  limits->storage_buffers, "storage bindings", merge) &&
+           within(sim, shader, (uint64_t)size[0] * size[1] * size[2], limits->workgroup_invocations,
+                  "invocations in a workgroup", shrink) &&
+           within(sim, shader, size[2], limits->workgroup_size[2], "invocations along z", shrink);
+}
+
+static void create_layouts(orr_sim *sim, const Shader *shader, Program *program) {
+    GpuLayoutEntry *entries = ARENA_ARRAY(&sim->scratch, GpuLayoutEntry, program->slots.count);
+    size_t next = 0;
+    for (uint32_t group = 0; group < program->group_count; group++) {
+        uint32_t count = 0;
+        while (next < program->slots.count && program->slots.items[next].group == group) {
+            entries[count++] = layout_entry(shader->schema, &program->slots.items[next++]);
+        }
+        program->layouts[group] = gpu_own(&sim->owner, gpu_create_layout(sim->gpu, entries, count));
+    }
+}
+
+bool pipeline_create(orr_sim *sim, Shader *shader, Program *program, GpuCull cull) {
+    if (!program->module) {
+        if (!fits_device(sim, shader, program)) {
+            return false;
+        }
+        program->module = gpu_own(&sim->owner, gpu_create_shader(sim->gpu, program->wgsl->code));
+        create_layouts(sim, shader, program);
+    }
+    const SchemaShader *schema = shader->schema;
+    GpuPipelineDesc desc = {.shader = program->module, .layout_count = program->group_count};
+    for (uint32_t group = 0; group < program->group_count; group++) {
+        desc.layouts[group] = program->layouts[group];
+    }
+    if (schema->interface.is_render) {
+        desc.vertex_entry = "vs_main";
+        desc.fragment_entry = "fs_main";
+        desc.target = painter_target_format(&sim->schema->canvases.items[schema->canvas]);
+        desc.blends[0] = schema->blend;
+        desc.topology = schema->topology;
+        desc.cull = cull;
+        desc.depth = schema->depth;
+    } else {
+        desc.compute_entry = "main";
+    }
+    program->pipelines[cull] = gpu_own(&sim->owner, gpu_create_pipeline(sim->gpu, &desc));
+    return true;
+}
+
+orr_status pipeline_status(orr_sim *sim, const Shader *shader, const Program *program) {
+    // In the order of making, so that the first failure is the cause and not its consequence.
+    GpuProblem problem;
+    GpuStatus status = gpu_status(sim->gpu, program->module, &problem);
+    for (uint32_t group = 0; status == GPU_READY && group < program->group_count; group++) {
+        status = gpu_status(sim->gpu, program->layouts[group], &problem);
+    }
+    for (size_t cull = 0; status == GPU_READY && cull < COUNT_OF(program->pipelines); cull++) {
+        status = program->pipelines[cull] ? gpu_status(sim->gpu, program->pipelines[cull], &problem) : status;
+    }
+    if (status != GPU_FAILED) {
+        return status == GPU_PENDING ? ORR_WAITING : ORR_OK;
+    }
+    Span at = problem.line ? wgsl_origin(program->wgsl, problem.line, problem.column) : (Span){0};
+    return status_of(
+        diag_error(sim_diags(sim), at.source ? at : (Span){.source = shader->source}, "%s", problem.message));
+}

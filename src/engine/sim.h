@@ -1,0 +1,67 @@
+// A simulation: the parts of the engine, each of which has its own header.
+#pragma once
+
+#include "engine/batch.h"
+#include "engine/clock.h"
+#include "engine/events.h"
+#include "engine/host.h"
+#include "engine/messages.h"
+#include "engine/parameters.h"
+#include "engine/resources.h"
+#include "engine/script.h"
+#include "engine/shaders.h"
+#include "engine/sources.h"
+#include "engine/view.h"
+#include "gpu/owner.h"
+
+typedef enum Stage { STAGE_LOADING, STAGE_LOADED, STAGE_STARTING, STAGE_CHECKED, STAGE_RUNNING } Stage;
+
+struct orr_sim {
+    Heap heap;
+    Arena arena;
+    // What one call returned may be an argument of the next, so scratch memory lasts for two.
+    Arena scratch, older_scratch;
+    unsigned entry_depth;
+    Messages messages;
+    Stage stage;
+    bool failed;
+
+    Sources sources;
+    const Source *source;
+    LangVm *vm;
+    const Schema *schema;
+    Text first_state; // of the machine, for restarts
+    bool for_browser;
+
+    // Beside the schema's lists.
+    Resource *resources;
+    Shader *shaders;
+    View *views;
+    Choice *choices;
+
+    Gpu *gpu;
+    GpuOwner owner;
+    Batch batch;
+    struct IndirectFolder *indirect_folder;
+    struct orr_download *downloads;
+    LIST(Resource *) uniforms;
+    LIST(Resource *) readbacks;
+    LIST(Shader *) logging_shaders;
+    bool kernels_use_camera;
+
+    Clock clock;
+    Events events;
+    Script script;
+    WgslBuiltins builtins;
+    uint64_t dispatches;
+};
+
+// Marks the simulation as failed, after its error has been reported. Returns ORR_FAILED.
+orr_status sim_fail(orr_sim *sim);
+// sim_enter for calls that need a loaded schema, and for those that need a started simulation.
+orr_status sim_enter_loaded(orr_sim *sim, orr_status (*body)(orr_sim *sim, void *context), void *context);
+orr_status sim_enter_running(orr_sim *sim, orr_status (*body)(orr_sim *sim, void *context), void *context);
+
+static inline orr_status status_of(bool succeeded) {
+    return succeeded ? ORR_OK : ORR_FAILED;
+}

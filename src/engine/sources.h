@@ -1,0 +1,17 @@
+// A simulation's source files, each read from the host once, so that later edits cannot mix with them.
+#pragma once
+
+#include "base/map.h"
+#include "base/source.h"
+#include "orrery/sim.h"
+
+typedef struct Sources {
+    orr_files files;
+    Map by_name;
+    SourceLoader loader;
+} Sources;
+
+void sources_open(orr_sim *sim);
+const Source *sources_load_schema(orr_sim *sim);
+// As it stands in messages.
+const char *sources_path(orr_sim *sim, const char *name);

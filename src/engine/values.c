@@ -1,0 +1,181 @@
+#include "engine/values.h"
+
+#include "engine/sim.h"
+#include "orrery/controls.h"
+#include "orrery/results.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_IN_LABEL = 16, MAX_JSON_DEPTH = 8 };
+
+static bool has_parts(const WgslType *type) {
+    return type->kind == WGSL_STRUCT || (type->element && type->kind != WGSL_ATOMIC);
+}
+
+static const WgslType *part(const WgslType *type, uint64_t index, uint64_t *offset) {
+    *offset = type->kind == WGSL_STRUCT ? type->members[index].offset : index * type->stride;
+    return type->kind == WGSL_STRUCT ? type->members[index].type : type->element;
+}
+
+static void gather(Arena *arena, const WgslType *type, const unsigned char *bytes, Numbers *numbers) {
+    if (!has_parts(type)) {
+        LIST_ADD(arena, *numbers, wgsl_load(type, bytes));
+        return;
+    }
+    for (uint64_t i = 0, offset; i < type->count; i++) {
+        const WgslType *inner = part(type, i, &offset);
+        gather(arena, inner, bytes + offset, numbers);
+    }
+}
+
+Numbers values_of_field(orr_sim *sim, const SchemaField *field) {
+    Numbers numbers = {0};
+    gather(&sim->scratch, field->type, sim->resources[field->resource->index].readback.bytes + field->offset,
+           &numbers);
+    return numbers;
+}
+
+const char *values_label_text(orr_sim *sim, const SchemaControl *label) {
+    if (!sim->resources[label->field.resource->index].readback.has_value) {
+        return "";
+    }
+    Numbers numbers = values_of_field(sim, &label->field);
+    Text text = {.arena = &sim->scratch};
+    for (size_t i = 0; i < numbers.count && i < MAX_IN_LABEL; i++) {
+        text_add(&text, i ? ", " : "");
+        if (isfinite(numbers.items[i])) {
+            text_addf(&text, label->notation == NOTATION_SCIENTIFIC ? "%.*e" : "%.*f", label->decimals,
+                      numbers.items[i]);
+        } else {
+            text_add_number(&text, numbers.items[i]);
+        }
+    }
+    text_add(&text, numbers.count > MAX_IN_LABEL ? ", ..." : "");
+    return text_string(&text);
+}
+
+void values_add_json_number(Text *out, double number) {
+    const char *quote = isfinite(number) ? "" : "\"";
+    text_add(out, quote);
+    text_add_number(out, number);
+    text_add(out, quote);
+}
+
+static void add_key(Text *out, bool is_first, const char *key) {
+    text_add(out, is_first ? "" : ", ");
+    if (key) {
+        text_add_json_string(out, key);
+        text_add(out, ": ");
+    }
+}
+
+static void add_memory(Text *out, const WgslType *type, const unsigned char *bytes) {
+    if (!has_parts(type)) {
+        values_add_json_number(out, wgsl_load(type, bytes));
+        return;
+    }
+    bool is_struct = type->kind == WGSL_STRUCT;
+    text_add(out, is_struct ? "{" : "[");
+    for (uint64_t i = 0, offset; i < type->count; i++) {
+        add_key(out, !i, is_struct ? type->members[i].name : NULL);
+        const WgslType *inner = part(type, i, &offset);
+        add_memory(out, inner, bytes + offset);
+    }
+    text_add(out, is_struct ? "}" : "]");
+}
+
+static void add_script_value(Text *out, LangValue value, int depth) {
+    bool is_object = value.kind == LANG_OBJECT;
+    if (value.kind == LANG_NUMBER) {
+        values_add_json_number(out, value.number);
+    } else if ((is_object || value.kind == LANG_ARRAY) && depth < MAX_JSON_DEPTH) {
+        text_add(out, is_object ? "{" : "[");
+        for (size_t i = 0; i < lang_count(value); i++) {
+            LangEntry entry = lang_at(value, i);
+            add_key(out, !i, is_object ? entry.key : NULL);
+            add_script_value(out, entry.value, depth + 1);
+        }
+        text_add(out, is_object ? "}" : "]");
+    } else {
+        text_add(out, value.kind != LANG_BOOL ? "null" : value.boolean ? "true" : "false");
+    }
+}
+
+static void add_readbacks(orr_sim *sim, Text *out) {
+    for (size_t i = 0; i < sim->readbacks.count; i++) {
+        const Resource *resource = sim->readbacks.items[i];
+        add_key(out, !i, resource->schema->name);
+        add_memory(out, resource->schema->type, resource->readback.bytes);
+    }
+}
+
+static void add_parameters(orr_sim *sim, Text *out) {
+    for (size_t i = 0; i < sim->schema->parameters.count; i++) {
+        const SchemaParameter *parameter = &sim->schema->parameters.items[i];
+        add_key(out, !i, arena_format(&sim->scratch, "%s.%s", parameter->owner, parameter->key));
+        add_script_value(out, parameter_entry(sim, parameter).value, 0);
+    }
+}
+
+typedef struct JsonObject {
+    void (*add_members)(orr_sim *sim, Text *out);
+    const char *text;
+} JsonObject;
+
+static orr_status write_object(orr_sim *sim, void *context) {
+    JsonObject *object = context;
+    Text text = {.arena = &sim->scratch};
+    text_add(&text, "{");
+    object->add_members(sim, &text);
+    text_add(&text, "}");
+    object->text = text_string(&text);
+    return ORR_OK;
+}
+
+// These also answer for a run that has failed, whose last values may show why.
+static const char *json_object(orr_sim *sim, JsonObject object) {
+    return sim->stage != STAGE_LOADING && sim_enter(sim, write_object, &object) == ORR_OK ? object.text
+                                                                                          : "{}";
+}
+
+const char *orr_sim_readback_json(orr_sim *sim) {
+    return json_object(sim, (JsonObject){.add_members = add_readbacks});
+}
+
+const char *orr_sim_parameters_json(orr_sim *sim) {
+    return json_object(sim, (JsonObject){.add_members = add_parameters});
+}
+
+typedef struct Query {
+    const char *name;
+    Numbers numbers;
+} Query;
+
+static orr_status find_numbers(orr_sim *sim, void *context) {
+    Query *query = context;
+    const Schema *schema = sim->schema;
+    const char *head = arena_copy(&sim->scratch, query->name, strcspn(query->name, ".["));
+    const SchemaResource *resource = schema_find_resource(schema, head, schema->at, NULL);
+    const SchemaParameter *parameter = schema_find_parameter(schema, query->name, schema->at, NULL);
+    SchemaField field;
+    if (parameter) {
+        query->numbers = parameter_numbers(sim, parameter);
+    } else if (resource && resource->kind == RESOURCE_UNIFORM) {
+        schema_find_parameter(schema, query->name, schema->at, sim_diags(sim));
+    } else if (schema_find_field(schema, query->name, &field, schema->at, sim_diags(sim))) {
+        query->numbers = values_of_field(sim, &field);
+    }
+    return ORR_OK;
+}
+
+size_t orr_sim_get(orr_sim *sim, const char *name, double *values, size_t capacity) {
+    Query query = {.name = name};
+    if (sim->stage == STAGE_LOADING || sim_enter(sim, find_numbers, &query) != ORR_OK) {
+        return 0;
+    }
+    for (size_t i = 0; i < query.numbers.count && i < capacity; i++) {
+        values[i] = query.numbers.items[i];
+    }
+    return query.numbers.count;
+}
