@@ -30,6 +30,8 @@ typedef struct PaintScene {
     // Records the author's passes, in the open render pass and before the built-in shapes. May be NULL.
     void (*draw_own)(void *context, GpuCommands *commands);
     void *context;
+    // The target has GPU_TEXTURE_STORAGE, so compute passes can write it: faster on data-centre GPUs.
+    bool target_is_storage;
 } PaintScene;
 
 // Records the whole picture into `target`, an RGBA8UNORM or BGRA8UNORM texture of the scene's size.

@@ -50,7 +50,8 @@ typedef enum ColorMap {
 typedef struct SchemaLayer {
     LayerKind kind;
     uint64_t count;    // of spheres, segments, points, triangles, vertices or cells
-    uint32_t division; // the mesh's; 0 if the author gave none
+    uint32_t division; // the mesh's, if `has_division`: a sphere's may be 0
+    bool has_division;
     uint32_t canvas;
     ColorMap color_map;
     bool has_color_bar;
