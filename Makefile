@@ -1,8 +1,11 @@
 # The front door: creates the pinned environment, then hands over to CMake.
 # With ENV= (empty) the system's own libraries and tools are used instead.
-ENV ?= .env
-BUILD ?= build
-CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool) >/dev/null && echo $(tool))))
+ENV := .env
+BUILD := build
+EXAMPLE := pendulum-wave
+# A shell often knows these only as functions, and exports where the program is.
+CONDA := $(shell for tool in micromamba mamba conda "$$MAMBA_EXE" "$$CONDA_EXE"; do command -v "$$tool" && break; done)
+JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
 ifneq ($(ENV),)
 ENV_READY := $(ENV)/.ready
@@ -10,22 +13,48 @@ ENV_PATH := $(if $(filter /%,$(ENV)),,$(CURDIR)/)$(ENV)
 export PATH := $(ENV_PATH)/bin:$(PATH)
 endif
 
-.PHONY: all test clean
+C_FILES = $(shell find $(wildcard bench cli docs include src tests web) -name '*.[ch]')
+# A link stands for a folder that another checkout looks after.
+is_link = $(shell test -L $(1) && echo yes)
+
+.PHONY: all run test lint format clean
 all: $(BUILD)/build.ninja
 	@env cmake --build $(BUILD)
 
-$(ENV)/.ready: environment.yml
+# The installers disagree on --yes, but each takes its answer from the environment.
+$(ENV)/.ready: $(if $(call is_link,$(ENV)),,environment.yml)
 	@test -n "$(CONDA)" || { echo "Orrery gets its libraries from conda-forge: install micromamba, mamba or conda," \
 		"then run make again. To use libraries already on this system, run: make ENV=" >&2; exit 1; }
-	rm -rf "$(ENV_PATH)"
-	$(CONDA) env create --yes --quiet --prefix "$(ENV_PATH)" --file environment.yml
+	@echo "Installing the pinned libraries and tools into $(ENV)"
+	@test ! -d "$(ENV_PATH)/conda-meta" || rm -rf "$(ENV_PATH)"
+	@CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)" env create --quiet --prefix "$(ENV_PATH)" --file environment.yml
 	@touch $@
+
+node_modules/.package-lock.json: $(if $(call is_link,node_modules),,package-lock.json) | $(ENV_READY)
+	env npm ci --no-audit --no-fund
 
 $(BUILD)/build.ninja: | $(ENV_READY)
 	env cmake -S . -B $(BUILD) -G Ninja -DCMAKE_PREFIX_PATH="$(ENV_PATH)" $(CMAKE_OPTIONS)
 
-test: all
-	@env ctest --test-dir $(BUILD) --output-on-failure --parallel 2 $(if $(ONLY),--tests-regex '$(ONLY)')
+run: $(BUILD)/build.ninja
+	@env cmake --build $(BUILD) --target orrery_program
+	@mkdir -p out
+	$(BUILD)/orrery run $(EXAMPLE) --frames 300 --png out/$(notdir $(EXAMPLE)).png
+	@echo "The picture is in $(CURDIR)/out/$(notdir $(EXAMPLE)).png"
+
+test: node_modules/.package-lock.json all
+	@env ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')
+
+# clang-tidy reads the headers that the build generates, and sees only files that the build compiles.
+lint: node_modules/.package-lock.json all
+	@env clang-format --dry-run --Werror $(C_FILES)
+	@env run-clang-tidy -p $(BUILD) -j $(JOBS) -quiet >$(BUILD)/clang-tidy.log 2>&1 || \
+		{ grep -v -e '^clang-tidy' -e 'warnings\? generated' $(BUILD)/clang-tidy.log; exit 1; }
+	env npx eslint --max-warnings 0 .
+	env npx tsc --strict
+
+format:
+	@env clang-format -i $(C_FILES)
 
 clean:
 	rm -rf $(BUILD)

@@ -5,7 +5,6 @@ channels:
 dependencies:
   - cmake=4.4.4
   - ninja=1.13.2
-  - pkg-config=0.29.2
   - wgpu-native=27.0.4.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208
   - mesa-lavapipe=26.2.3

@@ -1,5 +1,7 @@
 find_package(Threads REQUIRED)
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libpng zlib jansson)
+orrery_dependency(png png.h png)
+orrery_dependency(zlib zlib.h z)
+orrery_dependency(jansson jansson.h jansson)
 find_library(WGPU_LIBRARY wgpu_native REQUIRED)
 find_path(WGPU_INCLUDE_DIR wgpu.h REQUIRED)
 
@@ -10,7 +12,8 @@ add_library(orrery_objects OBJECT ${sources})
 orrery_embed(orrery_objects ${shaders})
 target_include_directories(orrery_objects PUBLIC . ../include)
 target_include_directories(orrery_objects SYSTEM PRIVATE ${WGPU_INCLUDE_DIR})
-target_link_libraries(orrery_objects PUBLIC ${WGPU_LIBRARY} PkgConfig::FORMATS Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(orrery_objects PUBLIC ${WGPU_LIBRARY} dependency::png dependency::zlib dependency::jansson
+  Threads::Threads m ${CMAKE_DL_LIBS})
 
 # Programs see only the public API.
 add_library(orrery SHARED)

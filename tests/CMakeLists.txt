@@ -1,13 +1,13 @@
 # tests/AREA/test_*.c is a cmocka program, tests/AREA/tool_*.c a program that other tests drive, and
 # tests/AREA/*.test.mjs a Node test. Other C files of an area are linked into each of its programs.
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+orrery_dependency(cmocka cmocka.h cmocka)
 find_program(NODE node REQUIRED)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC ORRERY_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC orrery_internal PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC orrery_internal dependency::cmocka)
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */tool_*.c)
 foreach(file ${programs})
@@ -36,3 +36,7 @@ foreach(file ${scripts})
   add_test(NAME ${name} COMMAND ${NODE} --test ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT ORRERY_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
+
+# The manual's example, built as a user's program would be.
+add_executable(docs_embed ${PROJECT_SOURCE_DIR}/docs/embed.c)
+target_link_libraries(docs_embed PRIVATE orrery)
