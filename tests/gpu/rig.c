@@ -19,7 +19,7 @@ int rig_setup(void **state) {
 }
 
 int rig_setup_alone(void **state) {
-    return setup_on(state, orr_gpu_create(NULL));
+    return setup_on(state, orr_gpu_create(&(orr_gpu_desc){.threads = 4}));
 }
 
 int rig_teardown(void **state) {

@@ -15,11 +15,13 @@ typedef struct Rig {
 } Rig;
 
 int rig_setup(void **state);
-// With a device of its own, for a test that loses it.
+// With a device of its own, which uses worker threads on any machine.
 int rig_setup_alone(void **state);
 int rig_teardown(void **state);
 
 #define RIG_TEST(test) cmocka_unit_test_setup_teardown(test, rig_setup, rig_teardown)
+
+#define RIG_TEST_ALONE(test) cmocka_unit_test_setup_teardown(test, rig_setup_alone, rig_teardown)
 
 // Owns the handle, and fails the test unless it works.
 GpuHandle rig_keep(Rig *rig, GpuHandle handle);

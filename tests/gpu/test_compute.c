@@ -125,8 +125,11 @@ static void a_buffer_can_pass_the_default_limit(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(random_programs_run_as_if_in_order),     RIG_TEST(indirect_counts_are_read_in_order),
-        RIG_TEST(repeated_state_is_recorded_once_a_pass), RIG_TEST(a_pass_can_be_timed),
+        RIG_TEST(random_programs_run_as_if_in_order),
+        RIG_TEST_ALONE(random_programs_run_as_if_in_order),
+        RIG_TEST(indirect_counts_are_read_in_order),
+        RIG_TEST(repeated_state_is_recorded_once_a_pass),
+        RIG_TEST(a_pass_can_be_timed),
         RIG_TEST(a_buffer_can_pass_the_default_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -123,8 +123,7 @@ static WGPUBindGroupEntry group_entry(const Gpu *gpu, const GpuGroupEntry *entry
         raw.sampler = resource->raw;
     } else if (kind == KIND_TEXTURE) {
         raw.textureView = texture_view(resource, failure);
-    } else if (entry->offset >= resource->buffer.size ||
-               entry->size > resource->buffer.size - entry->offset) {
+    } else if (!buffer_holds(resource, entry->offset, entry->size ? entry->size : 1)) {
         fail(failure, "binding %u reaches past the end of its buffer", entry->binding);
     } else {
         raw.buffer = resource->raw;

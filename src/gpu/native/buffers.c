@@ -25,8 +25,7 @@ static void build_buffer(Gpu *gpu, Object *buffer, const void *context, Failure 
              desc->size, gpu->limits.buffer_bytes);
         return;
     }
-    // Whole words, and at least one, so that it can always be bound and copied.
-    buffer->buffer.size = desc->size > 0 ? (desc->size + 3) & ~UINT64_C(3) : 4;
+    buffer->buffer.size = whole_words(desc->size);
     buffer->buffer.is_staging = desc->usage & GPU_BUFFER_STAGING;
     buffer->raw =
         wgpuDeviceCreateBuffer(gpu->device, &(WGPUBufferDescriptor){.usage = buffer_usage(desc->usage),

@@ -95,11 +95,12 @@ orr_gpu *orr_gpu_create(const orr_gpu_desc *desc) {
     if (!gpu) {
         return NULL;
     }
+    const orr_gpu_desc wanted = desc ? *desc : (orr_gpu_desc){0};
     // A device that never opened behaves as a lost one.
-    if (!adapter_choose(gpu, desc ? desc : &(orr_gpu_desc){0}) || !open_device(gpu)) {
+    if (!adapter_choose(gpu, &wanted) || !open_device(gpu)) {
         gpu->lost = true;
     }
-    if (!queue_create(gpu)) {
+    if (!queue_create(gpu, wanted.threads)) {
         orr_gpu_destroy(gpu);
         return NULL;
     }

@@ -22,8 +22,7 @@ static void copy_buffer(Encoder *encoder, Command command) {
     if (!from || !to) {
         return;
     }
-    if (from_offset > from->buffer.size || size > from->buffer.size - from_offset ||
-        to_offset > to->buffer.size || size > to->buffer.size - to_offset) {
+    if (!buffer_holds(from, from_offset, size) || !buffer_holds(to, to_offset, size)) {
         fail(encoder->failure, "a copy reaches past the end of its buffer");
     } else {
         wgpuCommandEncoderCopyBufferToBuffer(encoder->raw, from->raw, from_offset, to->raw, to_offset, size);

@@ -24,10 +24,14 @@ static inline bool has_failed(const Failure *failure) {
 bool fail(Failure *failure, const char *format, ...) PRINTF_LIKE(2);
 // Sends the errors that wgpu raises on this thread to `failure`, until the matching catch_end.
 void catch_begin(Failure *failure);
+// Until then, errors are about this code, which has no tabs.
+void catch_in_shader(const char *code);
 // Returns whether all went well.
 bool catch_end(void);
 void catch_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView text, void *unused1,
                  void *unused2);
+// report.c: overwrites the report. `code` may be NULL.
+void report_read(Failure *failure, char *report, const char *code);
 
 typedef enum Kind {
     KIND_BUFFER,
@@ -112,6 +116,15 @@ static inline WGPUStringView view_of(const char *string) {
     return (WGPUStringView){string, WGPU_STRLEN};
 }
 
+// At least one, so that a buffer can always be bound and copied.
+static inline uint64_t whole_words(uint64_t size) {
+    return size > 0 ? (size + 3) & ~UINT64_C(3) : 4;
+}
+
+static inline bool buffer_holds(const Object *buffer, uint64_t offset, uint64_t size) {
+    return offset <= buffer->buffer.size && size <= buffer->buffer.size - offset;
+}
+
 // adapters.c: sets the instance, adapter and info, or the error.
 bool adapter_choose(Gpu *gpu, const orr_gpu_desc *desc);
 
@@ -145,8 +158,13 @@ bool rows_next(Rows *rows);
 uint32_t row_bytes(const Object *texture);
 
 // queue.c
-bool queue_create(Gpu *gpu);
+bool queue_create(Gpu *gpu, uint32_t threads);
 void queue_destroy(Gpu *gpu);
 // Hands wgpu everything that has been submitted, after which no other thread looks at an object.
 void queue_drain(Gpu *gpu);
+// Also waits for the device.
+void queue_finish(Gpu *gpu);
+void queue_note_fault(Gpu *gpu, const Failure *failure);
+
+// reads.c
 GpuStatus read_status(const Gpu *gpu, const Object *buffer);

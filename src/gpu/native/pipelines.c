@@ -1,11 +1,24 @@
 // Shaders and pipelines.
 #include "gpu/native/native.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static void build_shader(Gpu *gpu, Object *shader, const void *wgsl, Failure *failure) {
-    (void)failure;
-    WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = view_of(wgsl)};
+    char *code = strdup(wgsl);
+    if (!code) {
+        fail(failure, "out of memory");
+        return;
+    }
+    // Reports widen tabs, which would shift their carets.
+    for (char *tab = strchr(code, '\t'); tab; tab = strchr(tab, '\t')) {
+        *tab = ' ';
+    }
+    catch_in_shader(code);
+    WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = view_of(code)};
     shader->raw = wgpuDeviceCreateShaderModule(gpu->device,
                                                &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+    free(code);
 }
 
 GpuHandle gpu_create_shader(Gpu *gpu, const char *wgsl) {

@@ -1,107 +1,171 @@
-// Writes, submits and reads, in order.
-#include "gpu/native/encode.h"
+// Writes and submits, and waiting for them.
+#include "gpu/native/jobs.h"
 
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-// Written bytes wait in host memory for the next submit, so this many bring one about.
-enum { MOST_UNSENT_BYTES = 16 << 20 };
-
-struct Queue {
-    WGPUQueue raw;
-    Encoder encoder;
-    uint64_t submitted;
-    _Atomic uint64_t finished;
-    WGPUSubmissionIndex last_index;
-    size_t unsent_bytes;
-    Failure fault, told;
+enum {
+    // Written bytes wait in host memory for the next submit, so this many bring one about.
+    MOST_UNSENT_BYTES = 16 << 20,
+    // Writes past this are not worth copying into a job.
+    MOST_DEFERRED_BYTES = 256 << 10,
+    // A wait this short ends sooner by polling than by sleeping in the driver.
+    POLL_MICROSECONDS = 500,
+    DEFAULT_THREADS = 4,
 };
 
-bool queue_create(Gpu *gpu) {
+static uint32_t default_threads(const Gpu *gpu) {
+    // The CPU driver has better use for the cores.
+    long spare = gpu->info.is_cpu ? 1 : sysconf(_SC_NPROCESSORS_ONLN) / 2;
+    return spare < 1 ? 1 : spare < DEFAULT_THREADS ? (uint32_t)spare : DEFAULT_THREADS;
+}
+
+bool queue_create(Gpu *gpu, uint32_t threads) {
     Queue *queue = gpu->queue = calloc(1, sizeof *queue);
-    if (queue && gpu->device) {
-        queue->raw = wgpuDeviceGetQueue(gpu->device);
-        queue->encoder.gpu = gpu;
-        gpu->limits.timestamp_ns = wgpuQueueGetTimestampPeriod(queue->raw);
+    if (!queue) {
+        return false;
     }
-    return queue != NULL;
+    queue->gpu = gpu;
+    queue->encoder.gpu = gpu;
+    pthread_mutex_init(&queue->lock, NULL);
+    pthread_mutex_init(&queue->sleep_lock, NULL);
+    pthread_cond_init(&queue->wake, NULL);
+    if (gpu->device) {
+        queue->raw = wgpuDeviceGetQueue(gpu->device);
+        gpu->limits.timestamp_ns = wgpuQueueGetTimestampPeriod(queue->raw);
+        workers_start(queue, (threads ? threads : default_threads(gpu)) - 1);
+    }
+    return true;
 }
 
 void queue_destroy(Gpu *gpu) {
     Queue *queue = gpu->queue;
-    if (queue && queue->raw) {
-        while (gpu_in_flight(gpu) > 0) {
-            orr_gpu_wait(gpu);
-        }
-        wgpuQueueRelease(queue->raw);
-        heap_release(&queue->encoder.heap);
+    if (!queue) {
+        return;
     }
+    queue_finish(gpu);
+    workers_stop(queue);
+    if (queue->raw) {
+        wgpuQueueRelease(queue->raw);
+    }
+    for (size_t i = 0; i < MAX_JOBS; i++) {
+        free(queue->jobs[i].writes.bytes);
+        free(queue->jobs[i].words.bytes);
+    }
+    heap_release(&queue->encoder.heap);
+    pthread_cond_destroy(&queue->wake);
+    pthread_mutex_destroy(&queue->sleep_lock);
+    pthread_mutex_destroy(&queue->lock);
     free(queue);
 }
 
 void queue_drain(Gpu *gpu) {
-    (void)gpu;
+    Queue *queue = gpu->queue;
+    while (queue->sent < queue->submitted) {
+        if (!jobs_help(queue, &queue->encoder)) {
+            sched_yield();
+        }
+    }
+    pthread_mutex_lock(&queue->lock);
+    jobs_write(queue, jobs_open(queue));
+    pthread_mutex_unlock(&queue->lock);
 }
 
-static void on_finished(WGPUQueueWorkDoneStatus status, void *queue, void *unused) {
-    (void)status, (void)unused;
-    ((Queue *)queue)->finished++;
+void queue_finish(Gpu *gpu) {
+    queue_drain(gpu);
+    while (gpu_in_flight(gpu) > 0) {
+        orr_gpu_wait(gpu);
+    }
+}
+
+void queue_note_fault(Gpu *gpu, const Failure *failure) {
+    if (has_failed(failure)) {
+        pthread_mutex_lock(&gpu->queue->lock);
+        jobs_note_fault(gpu->queue, failure);
+        pthread_mutex_unlock(&gpu->queue->lock);
+    }
+}
+
+// Returns where `size` more bytes go, or NULL.
+static char *extend(Bytes *list, size_t size) {
+    if (list->size + size >= list->capacity) {
+        size_t capacity = (list->size + size) * 2 + 1;
+        char *bytes = realloc(list->bytes, capacity);
+        if (!bytes) {
+            return NULL;
+        }
+        list->bytes = bytes;
+        list->capacity = capacity;
+    }
+    list->size += size;
+    return list->bytes + list->size - size;
 }
 
 void gpu_submit(Gpu *gpu, const uint32_t *words, size_t count) {
-    Queue *queue = gpu->queue;
-    Failure failure = {0};
-    WGPUCommandBuffer buffer =
-        gpu->lost ? NULL : encode(&queue->encoder, words, count, queue->submitted + 1, &failure);
-    if (!buffer) {
-        fail(&queue->fault, "%s", failure.message);
+    if (gpu->lost) {
         return;
     }
-    queue->submitted++;
-    queue->unsent_bytes = 0;
-    queue->last_index = wgpuQueueSubmitForIndex(queue->raw, 1, &buffer);
-    wgpuCommandBufferRelease(buffer);
-    wgpuQueueOnSubmittedWorkDone(
-        queue->raw, (WGPUQueueWorkDoneCallbackInfo){.callback = on_finished, .userdata1 = queue});
+    Job *job = jobs_open(gpu->queue);
+    job->words.size = 0;
+    char *copy = extend(&job->words, count * sizeof *words);
+    if (!copy) {
+        queue_note_fault(gpu, &(Failure){.message = "out of memory"});
+        return;
+    }
+    memcpy(copy, words, count * sizeof *words);
+    gpu->queue->unsent_bytes = 0;
+    jobs_submit(gpu->queue);
 }
 
-static void note_written(Gpu *gpu, size_t size) {
+static void note_written(Gpu *gpu, size_t size, const Failure *failure) {
+    queue_note_fault(gpu, failure);
     gpu->queue->unsent_bytes += size;
     if (gpu->queue->unsent_bytes >= MOST_UNSENT_BYTES) {
         gpu_submit(gpu, (uint32_t[]){GPU_OP_END_PASS}, 1);
     }
 }
 
+static void write_buffer(Gpu *gpu, Write write, const void *bytes, Failure *failure) {
+    Bytes *writes = &jobs_open(gpu->queue)->writes;
+    char *copy =
+        writes->size + write.size <= MOST_DEFERRED_BYTES ? extend(writes, sizeof write + write.size) : NULL;
+    if (copy) {
+        memcpy(copy, &write, sizeof write);
+        memcpy(copy + sizeof write, bytes, write.size);
+    } else {
+        queue_drain(gpu);
+        catch_begin(failure);
+        wgpuQueueWriteBuffer(gpu->queue->raw, write.buffer, write.offset, bytes, write.size);
+        catch_end();
+    }
+}
+
 void gpu_write_buffer(Gpu *gpu, GpuHandle buffer, uint64_t offset, const void *bytes, size_t size) {
-    Failure *fault = &gpu->queue->fault;
-    const Object *object = gpu->lost || size == 0 ? NULL : object_use(gpu, buffer, KIND_BUFFER, fault);
-    if (!object) {
-        return;
+    Failure failure = {0};
+    const Object *object = gpu->lost || size == 0 ? NULL : object_use(gpu, buffer, KIND_BUFFER, &failure);
+    if (object && (object->buffer.is_staging || !buffer_holds(object, offset, size))) {
+        fail(&failure, "a write does not fit its buffer");
+    } else if (object) {
+        write_buffer(gpu, (Write){object->raw, offset, size}, bytes, &failure);
     }
-    if (object->buffer.is_staging || offset > object->buffer.size || size > object->buffer.size - offset) {
-        fail(fault, "a write does not fit its buffer");
-        return;
-    }
-    catch_begin(fault);
-    wgpuQueueWriteBuffer(gpu->queue->raw, object->raw, offset, bytes, size);
-    catch_end();
-    note_written(gpu, size);
+    note_written(gpu, size, &failure);
 }
 
 void gpu_write_texture(Gpu *gpu, GpuHandle texture, uint32_t first_row, uint32_t rows, const void *bytes) {
-    const Object *object = gpu->lost ? NULL : object_use(gpu, texture, KIND_TEXTURE, &gpu->queue->fault);
-    if (!object) {
-        return;
-    }
-    size_t stride = row_bytes(object);
-    catch_begin(&gpu->queue->fault);
-    for (Rows walk = {.texture = object, .first = first_row, .left = rows}; rows_next(&walk);) {
+    Failure failure = {0};
+    const Object *object = gpu->lost ? NULL : object_use(gpu, texture, KIND_TEXTURE, &failure);
+    size_t stride = object ? row_bytes(object) : 0;
+    queue_drain(gpu);
+    catch_begin(&failure);
+    for (Rows walk = {.texture = object, .first = first_row, .left = rows}; object && rows_next(&walk);) {
         wgpuQueueWriteTexture(gpu->queue->raw, &walk.corner, (const char *)bytes + walk.done * stride,
                               walk.left * stride,
                               &(WGPUTexelCopyBufferLayout){0, (uint32_t)stride, walk.box.height}, &walk.box);
     }
     catch_end();
-    note_written(gpu, rows * stride);
+    note_written(gpu, rows * stride, &failure);
 }
 
 uint32_t gpu_in_flight(Gpu *gpu) {
@@ -109,79 +173,48 @@ uint32_t gpu_in_flight(Gpu *gpu) {
 }
 
 void gpu_poll(Gpu *gpu) {
-    if (gpu_in_flight(gpu) > 0) {
+    Queue *queue = gpu->queue;
+    // Every send polls too, so this need not wait for one, nor get in its way.
+    if (!gpu->lost && queue->finished < queue->sent && !queue->jobs[queue->sent % MAX_JOBS].encoded &&
+        pthread_mutex_trylock(&queue->lock) == 0) {
         wgpuDevicePoll(gpu->device, false, NULL);
+        pthread_mutex_unlock(&queue->lock);
     }
 }
 
+// No job may be unsent, because none can be sent meanwhile.
+static void sleep_for_oldest(Queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    uint64_t oldest = queue->sent - queue->finished > MAX_JOBS ? queue->sent - MAX_JOBS : queue->finished;
+    if (oldest < queue->sent && !queue->gpu->lost) {
+        wgpuDevicePoll(queue->gpu->device, true, &queue->jobs[oldest % MAX_JOBS].index);
+    }
+    pthread_mutex_unlock(&queue->lock);
+}
+
 void orr_gpu_wait(orr_gpu *gpu) {
-    uint32_t in_flight = gpu_in_flight(gpu);
-    if (in_flight > 0) {
-        wgpuDevicePoll(gpu->device, true, &(WGPUSubmissionIndex){gpu->queue->last_index - in_flight + 1});
+    Queue *queue = gpu->queue;
+    uint64_t finished = queue->finished, start = microseconds();
+    while (gpu_in_flight(gpu) > 0 && queue->finished == finished) {
+        if (queue->sent == queue->submitted &&
+            (gpu->info.is_cpu || microseconds() - start > POLL_MICROSECONDS)) {
+            sleep_for_oldest(queue);
+        } else if (!jobs_help(queue, &queue->encoder)) {
+            gpu_poll(gpu);
+            sched_yield();
+        }
     }
 }
 
 const char *gpu_take_fault(Gpu *gpu) {
     Queue *queue = gpu->queue;
-    if (gpu->lost || !has_failed(&queue->fault)) {
+    if (gpu->lost || !queue->has_fault) {
         return orr_gpu_error(gpu);
     }
+    pthread_mutex_lock(&queue->lock);
     queue->told = queue->fault;
     queue->fault.message[0] = 0;
+    queue->has_fault = false;
+    pthread_mutex_unlock(&queue->lock);
     return queue->told.message;
-}
-
-// A read only notes what it waits for. The buffer is mapped if and when its bytes are asked for.
-void gpu_read_begin(Gpu *gpu, GpuHandle staging, size_t size) {
-    Object *object = object_use(gpu, staging, KIND_BUFFER, &gpu->queue->fault);
-    if (object && (!object->buffer.is_staging || size > object->buffer.size || object->buffer.read_from)) {
-        fail(&gpu->queue->fault, "a read needs an idle staging buffer of its size");
-    } else if (object) {
-        object->buffer.read_size = size > 0 ? (size + 3) & ~(size_t)3 : 4;
-        object->buffer.read_from = gpu->queue->submitted + 1;
-    }
-}
-
-GpuStatus read_status(const Gpu *gpu, const Object *buffer) {
-    if (buffer->buffer.read_from && gpu->lost) {
-        return GPU_FAILED;
-    }
-    return buffer->buffer.read_from > gpu->queue->finished + 1 ? GPU_PENDING : GPU_READY;
-}
-
-static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView text, void *result, void *unused) {
-    (void)text, (void)unused;
-    *(atomic_int *)result = (int)status;
-}
-
-const void *gpu_read_bytes(Gpu *gpu, GpuHandle staging) {
-    Object *object = object_use(gpu, staging, KIND_BUFFER, &gpu->queue->fault);
-    if (!object || !object->buffer.read_from || read_status(gpu, object) != GPU_READY) {
-        return NULL;
-    }
-    if (!object->buffer.mapped) {
-        atomic_int result = 0;
-        catch_begin(&gpu->queue->fault);
-        wgpuBufferMapAsync(object->raw, WGPUMapMode_Read, 0, object->buffer.read_size,
-                           (WGPUBufferMapCallbackInfo){.callback = on_mapped, .userdata1 = &result});
-        while (!result) {
-            wgpuDevicePoll(gpu->device, false, NULL);
-        }
-        catch_end();
-        if (result == WGPUMapAsyncStatus_Success) {
-            object->buffer.mapped = wgpuBufferGetConstMappedRange(object->raw, 0, object->buffer.read_size);
-        }
-    }
-    return object->buffer.mapped;
-}
-
-void gpu_read_end(Gpu *gpu, GpuHandle staging) {
-    Object *object = object_use(gpu, staging, KIND_BUFFER, &(Failure){0});
-    if (object) {
-        if (object->buffer.mapped) {
-            wgpuBufferUnmap(object->raw);
-        }
-        object->buffer.mapped = NULL;
-        object->buffer.read_from = 0;
-    }
 }

@@ -82,16 +82,9 @@ static void drop_texture(orr_surface *surface) {
     surface->texture = 0;
 }
 
-// wgpu aborts if a swap chain goes while work on its pictures is in flight.
-static void wait_idle(Gpu *gpu) {
-    while (gpu_in_flight(gpu) > 0) {
-        orr_gpu_wait(gpu);
-    }
-}
-
 void orr_surface_destroy(orr_surface *surface) {
     if (surface) {
-        wait_idle(surface->gpu);
+        queue_finish(surface->gpu);
         drop_texture(surface);
         wgpuSurfaceRelease(surface->raw);
         free(surface);
@@ -126,7 +119,7 @@ GpuHandle gpu_surface_acquire(GpuSurface *surface, uint32_t width, uint32_t heig
         return 0;
     }
     if (surface->config.width != width || surface->config.height != height) {
-        wait_idle(gpu);
+        queue_finish(gpu);
         surface->config.width = width;
         surface->config.height = height;
         wgpuSurfaceConfigure(surface->raw, &surface->config);

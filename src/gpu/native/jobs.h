@@ -1,0 +1,70 @@
+// Submits on their way to wgpu. Any thread encodes them, side by side; they are sent in order.
+#pragma once
+
+#include "gpu/native/encode.h"
+
+#include <pthread.h>
+
+enum { MAX_JOBS = 32, MAX_WORKERS = 8 };
+
+typedef struct Bytes {
+    char *bytes;
+    size_t size, capacity;
+} Bytes;
+
+// Its bytes follow it.
+typedef struct Write {
+    WGPUBuffer buffer;
+    uint64_t offset;
+    size_t size;
+} Write;
+
+// A command list, and the writes that come before it.
+typedef struct Job {
+    Bytes writes, words;
+    WGPUCommandBuffer commands;
+    Failure failure;
+    atomic_bool encoded;
+    WGPUSubmissionIndex index;
+} Job;
+
+typedef struct Worker {
+    Queue *queue;
+    pthread_t thread;
+    Encoder encoder;
+} Worker;
+
+struct Queue {
+    Gpu *gpu;
+    WGPUQueue raw;
+    // How many jobs have reached each stage. Job n, from 0, lies at n % MAX_JOBS until it has been sent.
+    _Atomic uint64_t submitted, claimed, sent, finished;
+    Job jobs[MAX_JOBS];
+    size_t unsent_bytes;
+
+    pthread_mutex_t lock; // round every use of wgpu's queue, and the fault
+    Failure fault, told;
+    atomic_bool has_fault;
+
+    Encoder encoder; // the caller's
+    Worker workers[MAX_WORKERS];
+    uint32_t worker_count;
+    pthread_mutex_t sleep_lock;
+    pthread_cond_t wake;
+    atomic_uint watching, sleeping; // idle workers
+    atomic_bool closing;
+};
+
+// The job that the next submit will be.
+Job *jobs_open(Queue *queue);
+void jobs_submit(Queue *queue);
+// Encodes and sends one job if any is unclaimed.
+bool jobs_help(Queue *queue, Encoder *encoder);
+// These need the lock.
+void jobs_write(Queue *queue, Job *job);
+void jobs_note_fault(Queue *queue, const Failure *failure);
+
+void workers_start(Queue *queue, uint32_t count);
+void workers_stop(Queue *queue);
+
+uint64_t microseconds(void);

@@ -1,0 +1,72 @@
+// A read only notes which submits it waits for. Its buffer is mapped if and when the bytes are asked for.
+#include "gpu/native/jobs.h"
+
+void gpu_read_begin(Gpu *gpu, GpuHandle staging, size_t size) {
+    Failure failure = {0};
+    Object *object = object_use(gpu, staging, KIND_BUFFER, &failure);
+    if (object && (!object->buffer.is_staging || size > object->buffer.size || object->buffer.read_from)) {
+        fail(&failure, "a read needs an idle staging buffer of its size");
+    } else if (object) {
+        object->buffer.read_size = whole_words(size);
+        object->buffer.read_from = gpu->queue->submitted + 1;
+    }
+    queue_note_fault(gpu, &failure);
+}
+
+GpuStatus read_status(const Gpu *gpu, const Object *buffer) {
+    if (buffer->buffer.read_from && gpu->lost) {
+        return GPU_FAILED;
+    }
+    return buffer->buffer.read_from > gpu->queue->finished + 1 ? GPU_PENDING : GPU_READY;
+}
+
+static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView text, void *result, void *unused) {
+    (void)text, (void)unused;
+    *(WGPUMapAsyncStatus *)result = status;
+}
+
+static void map(Gpu *gpu, Object *staging) {
+    Failure failure = {0};
+    WGPUMapAsyncStatus result = 0;
+    pthread_mutex_lock(&gpu->queue->lock);
+    catch_begin(&failure);
+    wgpuBufferMapAsync(staging->raw, WGPUMapMode_Read, 0, staging->buffer.read_size,
+                       (WGPUBufferMapCallbackInfo){.callback = on_mapped, .userdata1 = &result});
+    while (!result) {
+        wgpuDevicePoll(gpu->device, false, NULL);
+    }
+    catch_end();
+    if (result == WGPUMapAsyncStatus_Success) {
+        staging->buffer.mapped = wgpuBufferGetConstMappedRange(staging->raw, 0, staging->buffer.read_size);
+    }
+    jobs_note_fault(gpu->queue, &failure);
+    pthread_mutex_unlock(&gpu->queue->lock);
+}
+
+static Object *being_read(const Gpu *gpu, GpuHandle staging) {
+    Object *object = object_find(gpu, staging);
+    return object && object->kind == KIND_BUFFER && object->buffer.read_from ? object : NULL;
+}
+
+const void *gpu_read_bytes(Gpu *gpu, GpuHandle staging) {
+    Object *object = being_read(gpu, staging);
+    if (!object || read_status(gpu, object) != GPU_READY) {
+        return NULL;
+    }
+    if (!object->buffer.mapped) {
+        map(gpu, object);
+    }
+    return object->buffer.mapped;
+}
+
+void gpu_read_end(Gpu *gpu, GpuHandle staging) {
+    Object *object = being_read(gpu, staging);
+    if (!object) {
+        return;
+    }
+    if (object->buffer.mapped) {
+        wgpuBufferUnmap(object->raw);
+    }
+    object->buffer.mapped = NULL;
+    object->buffer.read_from = 0;
+}
