@@ -17,3 +17,5 @@ dependencies:
   - libcurl=8.23.0
   - cmocka=2.0.1
   - nodejs=24
+  - python=3.14
+  - numpy=2.5.5

@@ -33,4 +33,7 @@ typedef enum orr_status {
 
 ORR_API const char *orr_version(void);
 
+/* Which of `names` a misspelt one was meant to be, by the rule of the library's own messages; or NULL. */
+ORR_API const char *orr_nearest_name(const char *wanted, const char *const *names, size_t count);
+
 #endif

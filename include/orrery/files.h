@@ -4,6 +4,12 @@
 
 #include "sim.h"
 
+#include <stdio.h>
+
+/* The files of a folder, or those beside a schema file. It reads only regular files, and follows no name or
+ * link out of the folder. Hand it to orr_sim_load, or call its `close`. False only when out of memory. */
+ORR_API bool orr_files_open(const char *path, orr_files *files);
+
 /* orr_sim_load from a folder or a schema file; `desc->files` is ignored. */
 ORR_API orr_sim *orr_sim_open(const char *path, const orr_sim_desc *desc);
 
@@ -13,5 +19,16 @@ ORR_API orr_status orr_sim_run(orr_sim *sim, uint64_t frames);
 /* Each replaces the file only once the new one is whole. */
 ORR_API orr_status orr_sim_save_png(orr_sim *sim, size_t canvas, const char *path);
 ORR_API orr_status orr_sim_save_npy(orr_sim *sim, const char *resource, const char *path);
+
+/* A file being written. It takes the place and the permissions of an older one only when it is committed.
+ * A device or a pipe is written directly. */
+typedef struct orr_output orr_output;
+
+/* Returns NULL and sets errno if the file cannot be written. */
+ORR_API orr_output *orr_output_open(const char *path);
+ORR_API FILE *orr_output_stream(orr_output *output);
+/* Each frees the output. Committing returns false and sets errno if any write failed. */
+ORR_API bool orr_output_commit(orr_output *output);
+ORR_API void orr_output_abandon(orr_output *output);
 
 #endif

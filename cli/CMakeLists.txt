@@ -1,0 +1,16 @@
+# All but main.c is a library, shared with the programs beside `orrery` that link heavier dependencies.
+file(GLOB sources CONFIGURE_DEPENDS *.c batch/*.c commands/*.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+file(GLOB rulebook CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/schema.md)
+add_library(orrery_cli STATIC ${sources})
+orrery_embed(orrery_cli ${rulebook})
+target_include_directories(orrery_cli PUBLIC .)
+target_link_libraries(orrery_cli PUBLIC orrery dependency::jansson m)
+
+add_executable(orrery_program main.c)
+target_link_libraries(orrery_program PRIVATE orrery_cli)
+set_target_properties(orrery_program PROPERTIES OUTPUT_NAME orrery RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The program finds its examples relative to itself.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/orrery)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/share/orrery/examples SYMBOLIC)

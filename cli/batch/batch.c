@@ -1,0 +1,80 @@
+#include "batch/batch.h"
+
+#include "batch/progress.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+const Option option_frames = {"--frames", "N", &type_count, "Run N frames in batch, with no window", false};
+const Option option_dt = {"--dt", "SECONDS", &type_duration,
+                          "The length of a frame (default: the clock's step, else 1/60)", false};
+
+static const Stage *const stages[] = {&stage_cues, &stage_pictures, &stage_dumps};
+
+bool batch_claim(Batch *batch, const char *path) {
+    // Opening a pipe to try it would end its reader's input.
+    struct stat status;
+    if (!stat(path, &status) && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode))) {
+        return true;
+    }
+    for (size_t i = 0; i < batch->claimed_count; i++) {
+        if (!strcmp(batch->claimed[i], path)) {
+            return session_fail(batch->session, NULL, "two outputs would both be written to `%s`", path);
+        }
+    }
+    APPEND(batch->claimed, batch->claimed_count, format_text("%s", path));
+    orr_output *trial = orr_output_open(path);
+    if (!trial) {
+        return session_fail(batch->session, NULL, "cannot write `%s`: %s", path, strerror(errno));
+    }
+    orr_output_abandon(trial);
+    return true;
+}
+
+static bool run_frame(Batch *batch, double seconds) {
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        if (stages[i]->before_frame && !stages[i]->before_frame(batch)) {
+            return false;
+        }
+    }
+    orr_status status;
+    while ((status = orr_sim_frame(batch->session->sim, seconds)) == ORR_WAITING) {
+        orr_gpu_wait(batch->session->gpu);
+    }
+    return session_check(batch->session, status);
+}
+
+static bool run_frames(Batch *batch) {
+    const Value *dt = argument(batch->arguments, &option_dt);
+    Progress progress = progress_begin(batch->frames, "frames");
+    bool ok = true;
+    for (; ok && batch->frame < batch->frames; batch->frame++) {
+        progress_show(&progress, batch->frame);
+        ok = run_frame(batch, dt ? dt->number : 0);
+    }
+    ok = ok && session_check(batch->session, orr_sim_run(batch->session->sim, 0));
+    progress_erase();
+    return ok;
+}
+
+bool batch_run(Session *session, const Arguments *arguments) {
+    Batch batch = {
+        .session = session, .arguments = arguments, .frames = argument(arguments, &option_frames)->whole};
+    bool ok = true;
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        ok = (!stages[i]->prepare || stages[i]->prepare(&batch)) && ok;
+    }
+    if (ok && run_frames(&batch)) {
+        // One output that fails is no reason to lose the others.
+        for (size_t i = 0; i < COUNT_OF(stages); i++) {
+            ok = (!stages[i]->finish || stages[i]->finish(&batch)) && ok;
+        }
+    } else {
+        ok = false;
+    }
+    for (size_t i = 0; i < batch.claimed_count; i++) {
+        free(batch.claimed[i]);
+    }
+    free(batch.claimed);
+    return ok;
+}

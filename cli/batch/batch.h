@@ -1,0 +1,31 @@
+// A run of so many frames with no window. Each of its features is a stage, in a file of its own.
+#pragma once
+
+#include "session.h"
+
+extern const Option option_frames, option_dt, option_action, option_press, option_size, option_png,
+    option_dump;
+
+typedef struct Batch {
+    Session *session;
+    const Arguments *arguments;
+    uint64_t frame, frames; // how many have run, and how many are to
+    char **claimed;         // the paths of its outputs
+    size_t claimed_count;
+} Batch;
+
+// Any of these may be NULL. Each returns false after reporting why.
+typedef struct Stage {
+    // Refuses whatever would otherwise fail only after the long run.
+    bool (*prepare)(Batch *batch);
+    bool (*before_frame)(Batch *batch);
+    // Once the last frame's results have arrived.
+    bool (*finish)(Batch *batch);
+} Stage;
+
+extern const Stage stage_cues, stage_pictures, stage_dumps;
+
+// Runs a started simulation as the arguments say. They must include --frames.
+bool batch_run(Session *session, const Arguments *arguments);
+// Checks that the file can be written, and that no other output of this run has its name.
+bool batch_claim(Batch *batch, const char *path);

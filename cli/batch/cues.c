@@ -1,0 +1,41 @@
+// Actions and presses at given frames.
+#include "batch/batch.h"
+
+#include <inttypes.h>
+
+const Option option_action = {"--action", "NAME@FRAME", &type_name_at,
+                              "Run an action before that frame; the first is 0", true};
+const Option option_press = {"--press", "X,Y@FRAME", &type_place_at,
+                             "Press the main canvas; 0,0 is top left and 1,1 bottom right", true};
+
+static bool is_cue(const Value *value) {
+    return value->option == &option_action || value->option == &option_press;
+}
+
+static bool prepare(Batch *batch) {
+    for (size_t i = 0; i < batch->arguments->value_count; i++) {
+        const Value *cue = &batch->arguments->values[i];
+        if (is_cue(cue) && cue->whole >= batch->frames) {
+            return session_fail(batch->session, NULL,
+                                "`%s` would never happen: the run has %" PRIu64 " frames, counted from 0",
+                                cue->text, batch->frames);
+        }
+    }
+    return true;
+}
+
+static bool before_frame(Batch *batch) {
+    orr_sim *sim = batch->session->sim;
+    for (size_t i = 0; i < batch->arguments->value_count; i++) {
+        const Value *cue = &batch->arguments->values[i];
+        if (is_cue(cue) && cue->whole == batch->frame &&
+            !session_check(batch->session, cue->option == &option_action
+                                               ? orr_sim_act(sim, cue->name)
+                                               : orr_sim_press(sim, 0, cue->x, cue->y))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const Stage stage_cues = {.prepare = prepare, .before_frame = before_frame};

@@ -1,0 +1,13 @@
+// The bundled examples.
+#pragma once
+
+#include "common.h"
+
+typedef struct Examples {
+    char *folder; // NULL if this installation has none
+    char **names; // in alphabetical order
+    size_t count;
+} Examples;
+
+Examples examples_list(void);
+void examples_release(Examples *examples);

@@ -1,0 +1,12 @@
+// Each is defined in the file of its name, and listed in main.c.
+#pragma once
+
+#include "arguments.h"
+
+extern const Command command_run;
+extern const Command command_check;
+extern const Command command_test;
+extern const Command command_skeleton;
+extern const Command command_examples;
+extern const Command command_rulebook;
+extern const Command command_info;

@@ -1,0 +1,72 @@
+#include "batch/batch.h"
+#include "commands/commands.h"
+#include "program.h"
+
+static void print_labels(orr_sim *sim) {
+    for (size_t i = 0; i < orr_sim_control_count(sim); i++) {
+        orr_control control = orr_sim_control(sim, i);
+        if (control.kind == ORR_CONTROL_LABEL) {
+            print_plain(stdout, control.label);
+            printf(": %s\n", *control.text ? control.text : "(not read back yet)");
+        }
+    }
+}
+
+static void print_result(Session *session, const Arguments *arguments, bool ok) {
+    json_t *result = session_json(session, ok);
+    putchar('{');
+    if (ok) {
+        const Value *seed = argument(arguments, &option_seed);
+        orr_stats stats = orr_sim_stats(session->sim);
+        json_object_update_new(result, json_pack("{sI sI sI so ss}", "frames",
+                                                 (json_int_t)argument(arguments, &option_frames)->whole,
+                                                 "dispatches", (json_int_t)stats.dispatches, "seed",
+                                                 (json_int_t)(seed ? seed->whole : 0), "device",
+                                                 device_json(orr_gpu_describe(session->gpu)), "version",
+                                                 orr_version()));
+        // Passed on as text, so that no number is respelt.
+        printf("\"readback\": %s, ", orr_sim_readback_json(session->sim));
+        printf("\"parameters\": %s, ", orr_sim_parameters_json(session->sim));
+    }
+    json_dumpf(result, stdout, JSON_EMBED);
+    puts("}");
+    json_decref(result);
+}
+
+static Exit run(const Arguments *arguments) {
+    if (!argument(arguments, &option_frames)) {
+        program_hand_over("orrery-live", arguments);
+        fprintf(stderr,
+                "error: this build of Orrery has no window\n"
+                "mend: run in batch, as in `orrery run %s --frames 120 --png picture.png`\n",
+                arguments->operands[0]);
+        return EXIT_USAGE;
+    }
+    Session session = {0};
+    orr_gpu *gpu = NULL;
+    bool ok = session_find(&session, arguments->operands[0]) &&
+              session_load(&session, arguments, (orr_sim_desc){0}) &&
+              session_start(&session, arguments, &gpu, (orr_start_desc){0}) && batch_run(&session, arguments);
+    if (argument(arguments, &option_json)) {
+        print_result(&session, arguments, ok);
+    } else if (ok) {
+        print_labels(session.sim);
+    }
+    session_end(&session);
+    orr_gpu_destroy(gpu);
+    return ok ? EXIT_DONE : EXIT_FAILED;
+}
+
+const Command command_run = {
+    .name = "run",
+    .operand = "SIM",
+    .summary = "Run a simulation",
+    .details = "A batch run prints the simulation's labels and saves its outputs after the last frame.",
+    .options = OPTIONS(&option_frames, LOAD_OPTIONS, &option_dt, &option_action, &option_press, &option_size,
+                       &option_png, &option_dump, &option_json, DEVICE_OPTIONS),
+    .examples =
+        EXAMPLES({"my-sim --frames 600 --size 1920x1080 --png picture.png", "Ten seconds, then a picture"},
+                 {"my-sim --frames 100 --set gravity=1.62 --json", "Change a parameter and read the results"},
+                 {"my-sim --frames 100 --dump Bodies=bodies.npy", "Save a buffer for NumPy"}),
+    .run = run,
+};

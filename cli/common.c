@@ -1,0 +1,58 @@
+#include "common.h"
+
+void *must_have(void *memory) {
+    if (!memory) {
+        fputs("error: out of memory\n", stderr);
+        exit(EXIT_FAILED);
+    }
+    return memory;
+}
+
+char *vformat_text(const char *format, va_list arguments) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = must_have(open_memstream(&text, &size));
+    vfprintf(stream, format, arguments);
+    fclose(stream);
+    return must_have(text);
+}
+
+char *format_text(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = vformat_text(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+bool ends_with(const char *text, const char *ending) {
+    size_t length = strlen(text), ending_length = strlen(ending);
+    return length >= ending_length && !strcmp(text + length - ending_length, ending);
+}
+
+void print_plain(FILE *stream, const char *text) {
+    for (; *text; text++) {
+        fputc((unsigned char)*text < ' ' ? ' ' : *text, stream);
+    }
+}
+
+json_t *json_text(const char *text) {
+    json_t *value = text ? json_string(text) : json_null();
+    if (!value) {
+        char *masked = format_text("%s", text);
+        for (char *at = masked; *at; at++) {
+            if ((unsigned char)*at >= 0x80) {
+                *at = '?';
+            }
+        }
+        value = json_string(masked);
+        free(masked);
+    }
+    return must_have(value);
+}
+
+void print_json(json_t *value) {
+    json_dumpf(must_have(value), stdout, 0);
+    putchar('\n');
+    json_decref(value);
+}

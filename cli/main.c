@@ -1,0 +1,11 @@
+#include "commands/commands.h"
+#include "program.h"
+
+int main(int count, char **words) {
+    static const Command *const commands[] = {
+        &command_run,      &command_check, &command_test, &command_skeleton,
+        &command_examples, &command_info,  NULL,
+    };
+    (void)count;
+    return program_main(commands, words);
+}

@@ -1,0 +1,109 @@
+#include "program.h"
+
+#include "help.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+static char *beside_program(const char *name) {
+    char link[PATH_MAX] = "/proc/self/exe", path[PATH_MAX];
+#ifdef __APPLE__
+    _NSGetExecutablePath(link, &(uint32_t){sizeof link});
+#endif
+    int length = realpath(link, path) ? (int)(strrchr(path, '/') - path) : 0;
+    return format_text("%.*s/%s", length, length ? path : "", name);
+}
+
+char *program_data(const char *name) {
+    static const char *const places[] = {"share/orrery", "../share/orrery"};
+    char *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(places) && !found; i++) {
+        char *place = beside_program(places[i]);
+        char *path = format_text("%s/%s", place, name);
+        found = realpath(path, NULL);
+        free(path);
+        free(place);
+    }
+    return found;
+}
+
+void program_hand_over(const char *name, const Arguments *arguments) {
+    char *path = beside_program(name);
+    execv(path, arguments->words);
+    free(path);
+}
+
+// Returns NULL after reporting an unknown one.
+static const Command *find_command(const Command *const *commands, const char *name) {
+    const Command *found = NULL;
+    const char **names = NULL;
+    size_t count = 0;
+    for (; *commands; commands++) {
+        found = strcmp((*commands)->name, name) ? found : *commands;
+        APPEND(names, count, (*commands)->name);
+    }
+    if (!found) {
+        usage_error(NULL, orr_nearest_name(name, names, count), "there is no command `%s`", name);
+    }
+    free(names);
+    return found;
+}
+
+static bool is_help(const char *word) {
+    return !strcmp(word, "--help") || !strcmp(word, "-h");
+}
+
+static bool asks_for_help(char **words) {
+    while (*words && strcmp(*words, "--") != 0 && !is_help(*words)) {
+        words++;
+    }
+    return *words && is_help(*words);
+}
+
+static Exit dispatch(const Command *const *commands, char **words) {
+    if (!words[0] || !words[1]) {
+        help_print_overview(stderr, commands);
+        return EXIT_USAGE;
+    }
+    if (!strcmp(words[1], "--version")) {
+        printf("orrery %s\n", orr_version());
+        return EXIT_DONE;
+    }
+    bool help_first = is_help(words[1]) || !strcmp(words[1], "help");
+    if (help_first && !words[2]) {
+        help_print_overview(stdout, commands);
+        return EXIT_DONE;
+    }
+    Arguments arguments = {.command = find_command(commands, words[help_first ? 2 : 1]), .words = words};
+    if (!arguments.command) {
+        return EXIT_USAGE;
+    }
+    if (help_first || asks_for_help(words + 2)) {
+        help_print_command(arguments.command);
+        return EXIT_DONE;
+    }
+    Exit status = arguments_parse(&arguments) ? arguments.command->run(&arguments) : EXIT_USAGE;
+    arguments_release(&arguments);
+    return status;
+}
+
+int program_main(const Command *const *commands, char **words) {
+    // A reader that has left, or a file size limit, is then an error from `write` rather than sudden death.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    Exit status = dispatch(commands, words);
+    // A write that failed earlier has left no cause behind, so a reader's leaving is told by the kind of
+    // file.
+    bool lost_output = fflush(stdout) || ferror(stdout);
+    if (lost_output && (lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0 || errno != ESPIPE)) {
+        fputs("error: cannot write to standard output; its disk may be full\n", stderr);
+        return EXIT_FAILED;
+    }
+    return status;
+}

@@ -1,0 +1,17 @@
+// What `orrery` and the programs beside it do on starting and ending, and where they find each other.
+//
+// A command that needs a heavy library (a window, a server, MPI) keeps its table in cli/commands/ and hands
+// over with program_hand_over. The other program's main calls program_main with a copy of that table that
+// has its own `run`. So batch runs load none of those libraries.
+#pragma once
+
+#include "arguments.h"
+
+// `commands` ends in NULL.
+int program_main(const Command *const *commands, char **words);
+
+// Becomes the named program beside this one, with the same command line. Returns only if it cannot.
+void program_hand_over(const char *name, const Arguments *arguments);
+
+// Where a bundled folder such as "examples" is, in a build tree or an installation. The caller frees it.
+char *program_data(const char *name);

@@ -1,0 +1,146 @@
+#include "session.h"
+
+#include "batch/progress.h"
+#include "bundled.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+const Option option_set = {"--set", "NAME=VALUE", &type_assignment, "Set a parameter or a top-level number",
+                           true};
+const Option option_preset = {"--preset", "NAME", &type_text, "Start from one of the schema's presets",
+                              false};
+const Option option_seed = {"--seed", "N", &type_seed, "Seed the random numbers (default 0)", false};
+const Option option_backend = {"--backend", "NAME", &type_backend, "Use only vulkan, metal or dx12", false};
+const Option option_gpu = {"--gpu", "WHICH", &type_text,
+                           "A number from `orrery info`, part of a name, or cpu", false};
+const Option option_json = {"--json", NULL, NULL, "Print the result as one JSON object", false};
+
+static const char *const severities[] = {[ORR_ERROR] = "error", [ORR_WARNING] = "warning"};
+
+static void keep(Session *session, const orr_message *message) {
+    if (!session->messages) {
+        session->messages = must_have(json_array());
+    }
+    json_array_append_new(session->messages,
+                          json_pack("{ss so so so so so}", "severity", severities[message->severity], "file",
+                                    json_text(message->file), "line",
+                                    message->file ? json_integer(message->line) : json_null(), "column",
+                                    message->file ? json_integer(message->column) : json_null(), "message",
+                                    json_text(message->text), "mend", json_text(message->mend)));
+}
+
+bool session_check(Session *session, orr_status status) {
+    for (const orr_message *message; (message = orr_sim_next_message(session->sim));) {
+        progress_erase();
+        fputs(message->formatted, stderr);
+        if (message->severity != ORR_PRINT) {
+            keep(session, message);
+        }
+    }
+    return status == ORR_OK;
+}
+
+void session_report(Session *session, const orr_message *message) {
+    progress_erase();
+    if (message->file) {
+        print_plain(stderr, message->file);
+        fprintf(stderr, ":%u:%u: ", message->line, message->column);
+    }
+    fprintf(stderr, "%s: ", severities[message->severity]);
+    print_plain(stderr, message->text);
+    if (message->mend) {
+        fputs("\nmend: ", stderr);
+        print_plain(stderr, message->mend);
+    }
+    fputc('\n', stderr);
+    keep(session, message);
+}
+
+bool session_fail(Session *session, const char *near, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = vformat_text(format, arguments);
+    va_end(arguments);
+    char *mend = near ? format_text("did you mean `%s`?", near) : NULL;
+    session_report(session, &(orr_message){.text = text, .mend = mend});
+    free(mend);
+    free(text);
+    return false;
+}
+
+bool session_find(Session *session, const char *name) {
+    if (!access(name, F_OK)) {
+        session->path = format_text("%s", name);
+        return true;
+    }
+    if (errno != ENOENT) {
+        return session_fail(session, NULL, "cannot open `%s`: %s", name, strerror(errno));
+    }
+    Examples examples = examples_list();
+    const char *near = orr_nearest_name(name, (const char *const *)examples.names, examples.count);
+    if (near && !strcmp(near, name)) {
+        session->path = format_text("%s/%s", examples.folder, name);
+    } else {
+        session_fail(session, near, "there is no folder, file or bundled example named `%s`", name);
+    }
+    examples_release(&examples);
+    return session->path;
+}
+
+bool session_load(Session *session, const Arguments *arguments, orr_sim_desc desc) {
+    const char **settings = NULL;
+    FOR_EACH_ARGUMENT(setting, arguments, &option_set) {
+        APPEND(settings, desc.setting_count, setting->text);
+    }
+    const Value *seed = argument(arguments, &option_seed);
+    desc.settings = settings;
+    desc.preset = argument_text(arguments, &option_preset);
+    desc.seed = seed ? (uint32_t)seed->whole : 0;
+    session->sim = must_have(orr_sim_open(session->path, &desc));
+    free(settings);
+    return session_check(session, orr_sim_failed(session->sim) ? ORR_FAILED : ORR_OK);
+}
+
+bool session_start(Session *session, const Arguments *arguments, orr_gpu **gpu, orr_start_desc desc) {
+    // A simulation that lost the device must not take the following ones with it.
+    if (*gpu && orr_gpu_error(*gpu)) {
+        orr_gpu_destroy(*gpu);
+        *gpu = NULL;
+    }
+    if (!*gpu) {
+        *gpu = must_have(orr_gpu_create(&(orr_gpu_desc){.backend = argument_text(arguments, &option_backend),
+                                                        .adapter = argument_text(arguments, &option_gpu)}));
+        if (orr_gpu_error(*gpu)) {
+            return session_fail(session, NULL, "%s", orr_gpu_error(*gpu));
+        }
+        if (orr_gpu_describe(*gpu)->is_cpu && !desc.compile_only) {
+            fprintf(stderr, "note: running on the CPU, with %s\n", orr_gpu_describe(*gpu)->name);
+        }
+    }
+    session->gpu = *gpu;
+    orr_status status;
+    while ((status = orr_sim_start(session->sim, *gpu, &desc)) == ORR_WAITING) {
+        orr_gpu_wait(*gpu);
+    }
+    return session_check(session, status);
+}
+
+void session_end(Session *session) {
+    if (session->sim) {
+        orr_sim_destroy(session->sim);
+    }
+    json_decref(session->messages);
+    free(session->path);
+}
+
+json_t *session_json(const Session *session, bool ok) {
+    return must_have(json_pack("{sb so}", "ok", ok, "messages",
+                               session->messages ? json_incref(session->messages) : json_array()));
+}
+
+json_t *device_json(const orr_gpu_info *info) {
+    return json_pack("{so so ss sb sI}", "name", json_text(info->name), "driver", json_text(info->driver),
+                     "backend", info->backend, "cpu", info->is_cpu, "maxBufferBytes",
+                     (json_int_t)info->max_buffer_bytes);
+}

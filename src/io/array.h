@@ -1,0 +1,21 @@
+// A resource seen as a NumPy array: its element type, its shape, and which of its bytes are not padding.
+#pragma once
+
+#include "schema/schema.h"
+
+enum { ARRAY_MAX_FIELDS = 1024 };
+
+// `count` items, `stride` bytes apart from `offset` on. An item is `size` plain bytes, or else its `parts`.
+typedef struct ArrayRun {
+    uint64_t offset, count, stride, size;
+    const struct ArrayRun *parts;
+    size_t part_count;
+} ArrayRun;
+
+typedef struct ArrayLayout {
+    const char *descr, *shape; // as Python literals: '<f4' and (64, 3,)
+    ArrayRun run;
+} ArrayLayout;
+
+// Of a storage buffer or a texture. Returns false after reporting a struct with too many fields.
+bool array_layout(Arena *arena, const SchemaResource *resource, ArrayLayout *layout, Diags *diags);

@@ -1,0 +1,94 @@
+// Writes a file whole or not at all: beside its place, and then renamed into it.
+#include "orrery/files.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct orr_output {
+    FILE *stream;
+    bool replaces;
+    char target[PATH_MAX];
+    char draft[PATH_MAX + 64]; // empty when the target is written directly
+};
+
+static FILE *create_draft(orr_output *output) {
+    const char *slash = strrchr(output->target, '/');
+    int folder_length = slash ? (int)(slash + 1 - output->target) : 0;
+    for (unsigned attempt = 0;; attempt++) {
+        snprintf(output->draft, sizeof output->draft, "%.*s.orrery-%ld-%u.part", folder_length,
+                 output->target, (long)getpid(), attempt);
+        FILE *stream = fopen(output->draft, "wbxe");
+        if (stream || errno != EEXIST) {
+            return stream;
+        }
+    }
+}
+
+static FILE *open_stream(orr_output *output, const char *path) {
+    struct stat old;
+    if (stat(path, &old)) {
+        if (errno != ENOENT || !*path) {
+            return NULL;
+        }
+        snprintf(output->target, sizeof output->target, "%s", path);
+        return create_draft(output);
+    }
+    if (!S_ISREG(old.st_mode)) {
+        return fopen(path, "wbe");
+    }
+    output->replaces = true;
+    FILE *stream = !access(path, W_OK) && realpath(path, output->target) ? create_draft(output) : NULL;
+    if (stream) {
+        // Some file systems keep no permissions, which is no reason to lose the file.
+        (void)fchmod(fileno(stream), old.st_mode & 0777);
+    }
+    return stream;
+}
+
+orr_output *orr_output_open(const char *path) {
+    orr_output *output = calloc(1, sizeof *output);
+    if (output) {
+        output->stream = open_stream(output, path);
+    }
+    if (output && !output->stream) {
+        free(output);
+        return NULL;
+    }
+    return output;
+}
+
+FILE *orr_output_stream(orr_output *output) {
+    return output->stream;
+}
+
+void orr_output_abandon(orr_output *output) {
+    int cause = errno;
+    if (output->stream) {
+        fclose(output->stream);
+    }
+    if (output->draft[0]) {
+        unlink(output->draft);
+    }
+    free(output);
+    errno = cause;
+}
+
+bool orr_output_commit(orr_output *output) {
+    FILE *stream = output->stream;
+    // Waiting for the disk is worth its time only where a power cut could cost an older file.
+    bool whole = !fflush(stream) && !ferror(stream) && (!output->replaces || !fsync(fileno(stream)));
+    if (whole) {
+        output->stream = NULL;
+        whole = !fclose(stream) && (!output->draft[0] || !rename(output->draft, output->target));
+    }
+    if (whole) {
+        free(output);
+    } else {
+        orr_output_abandon(output);
+    }
+    return whole;
+}
