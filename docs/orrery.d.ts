@@ -1,0 +1,290 @@
+// Lets an editor complete and check an Orrery schema. `orrery rulebook` says what everything means.
+// Orrery itself ignores types, and `orrery check` has the last word.
+
+/** A value that a uniform can hold. */
+type UniformValue = number | boolean | readonly UniformValue[] | { [key: string]: UniformValue };
+/** A size along one, two or three axes. */
+type Extent = number | readonly number[];
+/** A boolean, 0 or 1. */
+type Flag = boolean | number;
+/** A function of the script. A `function*` lets TypeScript accept `yield`. */
+type ScriptFunction = () => unknown;
+
+interface UniformResource {
+    type: "uniform";
+    /** Its keys, in order, are the struct's fields. Numbers and booleans are `f32` unless `types` says otherwise. */
+    obj: object;
+    /** For example `{ count: "u32", cell: "vec2i" }`. */
+    types?: UniformTypes;
+}
+
+interface UniformTypes {
+    [field: string]: string | UniformTypes;
+}
+
+interface StorageResource {
+    type: "storage";
+    /** The WGSL type of one element, or the name of a struct in `structs`. */
+    format: "f32" | "u32" | "i32" | "vec2f" | "vec3f" | "vec4f" | "mat4x4f" | "atomic<u32>" | (string & {});
+    /** The number of elements. With 1 or none, shaders see the bare type and no array. */
+    count?: number;
+    width?: number;
+    height?: number;
+    depth?: number;
+    /** How many past states to keep, for bindings with an `age`. */
+    history?: number;
+    /** A file in the simulation's folder that holds the first contents. */
+    data?: string;
+    /** Draws the buffer as instances of this mesh resource. */
+    meshRef?: string;
+    topology?: "point-list" | "line-list" | "triangle-list";
+    shadingModel?: "triangle-color" | "vertex-color" | "vertex-color-normal" | "scalar-grid";
+    canvasId?: string;
+    visible?: Flag;
+    /** Draws only this many shapes, from the first. */
+    drawCount?: number;
+    colorMap?: "signed" | "viridis" | "magma" | "inferno" | "plasma" | "turbo" | "coolwarm" | "gray";
+    /** The values at the two ends of the colour map. */
+    range?: readonly number[];
+    /** `true`, or the bar's title. */
+    colorBar?: boolean | string;
+}
+
+interface TextureResource {
+    type: "texture";
+    format: "rgba8unorm" | "rgba16float" | `${"r" | "rg" | "rgba"}32${"float" | "uint" | "sint"}`;
+    width: number;
+    height: number;
+    depth?: number;
+    history?: number;
+    data?: string;
+}
+
+interface SamplerResource {
+    type: "sampler";
+    filter?: "linear" | "nearest";
+    address?: "clamp" | "repeat" | "mirror";
+}
+
+interface MeshResource {
+    type: "mesh";
+    shape: "sphere" | "tube" | "cylinder" | "arrow";
+    division?: number;
+}
+
+interface ReadbackResource {
+    type: "readback";
+    format: string;
+    count?: number;
+}
+
+type SimulationResource =
+    | UniformResource
+    | StorageResource
+    | TextureResource
+    | SamplerResource
+    | MeshResource
+    | ReadbackResource;
+
+interface ShaderBinding {
+    /** A key of `resources`, or "Camera". */
+    resource: string;
+    varName?: string;
+    access?: "read" | "write" | "read_write";
+    /** 0 is the current state, 1 the one before the last swap. */
+    age?: number;
+    group?: number;
+    binding?: number;
+}
+
+interface ComputeShader {
+    /** The code is in `<id>.wgsl`. */
+    id: string;
+    type?: "compute";
+    bindings?: readonly ShaderBinding[];
+    /** The size in invocations, rounded up to whole workgroups. */
+    threads?: Extent;
+    /** The size in workgroups, or the name of a storage resource that holds it. */
+    workgroupCount?: Extent | string;
+    workgroupSize?: Extent;
+}
+
+/** With no `vertexCount`, `indices` or `indirect`, it covers the canvas. */
+interface RenderShader {
+    /** The code is in `<id>.wgsl`. */
+    id: string;
+    type: "render";
+    bindings?: readonly ShaderBinding[];
+    vertexCount?: number;
+    instanceCount?: number;
+    indices?: string;
+    indirect?: string;
+    topology?: "triangle-list" | "triangle-strip" | "line-list" | "line-strip" | "point-list";
+    blend?: "none" | "alpha" | "premultiplied" | "add" | "multiply";
+    depth?: "write" | "test" | "none";
+    cull?: Flag | "none" | "back" | "front";
+    visible?: Flag;
+    canvasId?: string;
+}
+
+interface ControlPlace {
+    label?: string;
+    folder?: string;
+}
+
+interface InputControl extends ControlPlace {
+    obj: object;
+    /** The field of `obj` that it sets. */
+    name: string;
+    /** A change starts the script again at time 0 and keeps the buffers. The default for a select. */
+    reset?: boolean;
+    onChange?: ScriptFunction;
+}
+
+interface NumberDisplay {
+    decimalPlaces?: number;
+    notation?: "fixed" | "scientific";
+}
+
+interface RangeControl extends InputControl, NumberDisplay {
+    type: "range";
+    min: number;
+    max: number;
+    step?: number;
+}
+
+interface SelectControl extends InputControl {
+    type: "select";
+    options: readonly { value: number | boolean; text?: string }[];
+}
+
+interface CheckboxControl extends InputControl {
+    type: "checkbox";
+}
+
+interface ButtonControl extends ControlPlace {
+    type: "button";
+    /** A key of `actions`, "restart", "reset", or a function. */
+    action: "restart" | "reset" | (string & {}) | ScriptFunction;
+    name?: string;
+}
+
+interface LabelControl extends ControlPlace, NumberDisplay {
+    type: "label";
+    /** A readback resource. */
+    resource: string;
+    /** A path within it: "energy", "centroid.x", "bins[3]". */
+    name?: string;
+}
+
+type SimulationControl = RangeControl | SelectControl | CheckboxControl | ButtonControl | LabelControl;
+
+interface ClockSettings {
+    /** The fixed length of a step, in seconds. */
+    step?: number;
+    speed?: number;
+    /** The most steps that one frame takes to catch up. */
+    maxSteps?: number;
+    paused?: Flag;
+}
+
+/** Angles are in degrees. */
+interface CameraSettings {
+    yaw?: number;
+    /** Above the horizon. */
+    pitch?: number;
+    distance?: number;
+    fov?: number;
+    /** Degrees of yaw a second. */
+    orbit?: number;
+    target?: readonly number[];
+    orthographic?: Flag;
+}
+
+interface PostSettings {
+    exposure?: number;
+    bloom?: number;
+    bloomThreshold?: number;
+    bloomKnee?: number;
+    vignette?: number;
+    toneMap?: "none" | "aces" | "neutral" | "reinhard";
+}
+
+interface CanvasSettings {
+    width?: number;
+    height?: number;
+    /** Red, green and blue from 0 to 1, or "#rrggbb". */
+    background?: readonly number[] | string;
+    axes?: Flag;
+    antialias?: Flag;
+    camera?: CameraSettings;
+    post?: PostSettings;
+}
+
+interface SimulationPointer {
+    /** 0 to 1 from the left. */
+    x: number;
+    /** 0 to 1 from the top. */
+    y: number;
+    width: number;
+    height: number;
+    /** With `direction`, the ray through the pointer, in world space. */
+    origin: [number, number, number];
+    direction: [number, number, number];
+    canvas: string;
+}
+
+interface SimulationSchema extends CanvasSettings {
+    name?: string;
+    description?: string;
+    /** WGSL struct declarations, for use as formats and in every shader. */
+    structs?: string;
+    resources?: Record<string, SimulationResource>;
+    shaders?: readonly (ComputeShader | RenderShader)[];
+    canvases?: readonly (CanvasSettings & { id: string })[];
+    uis?: readonly SimulationControl[];
+    clock?: ClockSettings;
+    /** Runs whenever time starts from 0, before the script. It may not yield. */
+    init?: ScriptFunction;
+    /** Runs again and again. Without one, each pass runs every compute shader in order. */
+    script?: ScriptFunction;
+    actions?: Record<string, ScriptFunction>;
+    onPress?: (pointer: SimulationPointer) => unknown;
+    presets?: Record<string, Record<string, UniformValue>>;
+}
+
+/** A shader or resource: its name in quotes, or its bare name, which TypeScript needs declared. */
+type Named = string | object;
+
+interface ExecuteOptions {
+    threads?: Extent;
+    workgroupCount?: Extent | Named;
+    /** Binds another resource in place of this one, for one dispatch. */
+    [resource: string]: Extent | Named | undefined;
+}
+
+/** Dispatches a compute shader. */
+declare function execute(shader: Named, options?: ExecuteOptions): void;
+/** Copies one resource to another of the same size. */
+declare function copy(from: Named, to: Named): void;
+/** Fills a resource with zeros. */
+declare function clear(resource: Named): void;
+/** Makes the current state age 1, and the oldest state current. */
+declare function swap(resource: Named): void;
+/** Starts the simulation again from time 0. */
+declare function restart(): void;
+/** The whole numbers from 0 to below `count`. */
+declare function range(count: number): number[];
+
+declare const orrery: {
+    /** Passes of the script finished so far. */
+    readonly step: number;
+    readonly time: number;
+    readonly dt: number;
+    readonly seed: number;
+    /** 0 to 1 from the top left. */
+    readonly pointer: readonly [number, number];
+    readonly pointerDown: boolean;
+    /** Of the main canvas, in pixels. */
+    readonly resolution: readonly [number, number];
+};
