@@ -57,8 +57,10 @@ bool check_value(Reader *reader, const char *key, LangValue value, const WgslTyp
         diag_mend(reader->diags, "keep `%s` in a storage resource", key);
         return false;
     }
-    if (type->kind == WGSL_MATRIX && value.kind == LANG_ARRAY && lang_count(value) == type->count * type->element->count) {
-        const WgslType *flat = wgsl_types_array(reader->schema->types, wgsl_scalar_of(type), lang_count(value));
+    if (type->kind == WGSL_MATRIX && value.kind == LANG_ARRAY &&
+        lang_count(value) == type->count * type->element->count) {
+        const WgslType *flat =
+            wgsl_types_array(reader->schema->types, wgsl_scalar_of(type), lang_count(value));
         return check_value(reader, key, value, flat, at);
     }
     LangKind kind = is_struct ? LANG_OBJECT : LANG_ARRAY;

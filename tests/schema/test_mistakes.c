@@ -16,11 +16,12 @@ typedef struct Mistake {
 #define STORAGE(keys) RESOURCE("type: 'storage', " keys)
 #define UNIFORM(keys) RESOURCE("type: 'uniform', " keys)
 #define WITH_RESOURCES(keys)                                                                                 \
-    SCHEMA("structs: 'struct Sums { total: f32, bins: array<u32, 4> }',\n"                                   \
-           "resources: { Params: { type: 'uniform', obj: state, types: { g: 'u32' } },\n"                    \
-           "Cells: { type: 'storage', format: 'u32', count: 4 }, Sums: { type: 'storage', format: 'Sums' },\n" \
-           "Ink: { type: 'texture', format: 'rgba8unorm', width: 2, height: 2 },\n"                          \
-           "Back: { type: 'readback', format: 'Sums' } },\n" keys)
+    SCHEMA(                                                                                                  \
+        "structs: 'struct Sums { total: f32, bins: array<u32, 4> }',\n"                                      \
+        "resources: { Params: { type: 'uniform', obj: state, types: { g: 'u32' } },\n"                       \
+        "Cells: { type: 'storage', format: 'u32', count: 4 }, Sums: { type: 'storage', format: 'Sums' },\n"  \
+        "Ink: { type: 'texture', format: 'rgba8unorm', width: 2, height: 2 },\n"                             \
+        "Back: { type: 'readback', format: 'Sums' } },\n" keys)
 #define SHADER(keys) WITH_RESOURCES("shaders: [{ " keys " }]")
 #define BINDINGS(list) SHADER("id: 's', threads: 1, bindings: [" list "]")
 #define CONTROL(keys) WITH_RESOURCES("uis: [{ " keys " }]")
@@ -28,7 +29,8 @@ typedef struct Mistake {
 static const Mistake errors[] = {
     {"const @Schema = {};", "rename `Schema`"},
     {"const @schema = 3;", "must be an object"},
-    {SCHEMA("@resorces: { A: {} }, shaders: [{ id: 's', threads: 1, bindings: [{ resource: 'A' }] }]"), "did you mean `resources`?"},
+    {SCHEMA("@resorces: { A: {} }, shaders: [{ id: 's', threads: 1, bindings: [{ resource: 'A' }] }]"),
+     "did you mean `resources`?"},
     {SCHEMA("script: @'go'"), "must be a function"},
     {SCHEMA("background: @'#12345'"), "not a colour"},
     {SCHEMA("camera: { @distnace: 3 }"), "did you mean `distance`?"},
@@ -36,7 +38,9 @@ static const Mistake errors[] = {
     {SCHEMA("clock: { step: @-1 }"), "at least 0"},
     {SCHEMA("canvases: [{ id: @'main-canvas' }]"), "already a canvas"},
     {SCHEMA("actions: { @reset: () => {} }"), "built-in action"},
-    {SCHEMA("structs: `\n  struct A {\n    x: @flaot,\n  }`, resources: { R: { type: 'storage', format: 'A' } }"), "flaot"},
+    {SCHEMA("structs: `\n  struct A {\n    x: @flaot,\n  }`, resources: { R: { type: 'storage', format: 'A' "
+            "} }"),
+     "flaot"},
     {SCHEMA("name: 'é', structs: 'struct A { x: @flaot }'"), "flaot"},
     {SCHEMA("structs: `struct A {\n ${['a: f32,', 'b: f32,'].join('\\n')}\n   x: @flaot,\n}`"), "flaot"},
     {RESOURCE("type: @'storge', format: 'f32'"), "did you mean `storage`?"},
@@ -75,9 +79,11 @@ static const Mistake errors[] = {
     {SHADER("id: 's', workgroupCount: [1, @100 / 64]"), "Math.ceil"},
     {SHADER("id: 's', workgroupCount: @[1, 1, 1, 1]"), "4 axes"},
     {SHADER("id: 's', workgroupCount: 1, threads: @1"), "keep one"},
-    {SHADER("id: 's', workgroupCount: 'Cells', bindings: [{ resource: @'Cells', access: 'read_write' }]"), "gives this shader's size"},
+    {SHADER("id: 's', workgroupCount: 'Cells', bindings: [{ resource: @'Cells', access: 'read_write' }]"),
+     "gives this shader's size"},
     {SHADER("id: 's', type: 'render', indices: 'Cells', indirect: @'Cells'"), "at least 5"},
-    {SHADER("id: 's', type: 'render', bindings: [{ resource: 'Cells', access: @'read_write' }]"), "cannot write"},
+    {SHADER("id: 's', type: 'render', bindings: [{ resource: 'Cells', access: @'read_write' }]"),
+     "cannot write"},
     {BINDINGS("{ resource: @'Cell' }"), "did you mean `Cells`?"},
     {BINDINGS("{ resource: @'Back' }"), "`copy`"},
     {BINDINGS("@'Cells'"), "{ resource: ... }"},
@@ -92,7 +98,8 @@ static const Mistake errors[] = {
     {CONTROL("type: 'range', obj: state, name: @'v', min: 0, max: 1"), "one number"},
     {CONTROL("type: 'range', obj: state, name: 'g', min: 2, max: @1"), "less than"},
     {CONTROL("type: 'range', obj: state, name: 'g', min: 0, max: 2, step: @0.5"), "must be whole"},
-    {CONTROL("type: 'select', obj: state, name: 'g', options: [{ value: @'a', text: 'A' }]"), "must be a number"},
+    {CONTROL("type: 'select', obj: state, name: 'g', options: [{ value: @'a', text: 'A' }]"),
+     "must be a number"},
     {CONTROL("type: 'button', action: @'restrat'"), "did you mean `restart`?"},
     {CONTROL("type: 'label', resource: 'Back', name: @'totl'"), "did you mean `total`?"},
     {CONTROL("type: 'label', resource: 'Back', name: @'bins'"), "bins[0]"},
@@ -100,8 +107,10 @@ static const Mistake errors[] = {
     {CONTROL("type: 'label', resource: @'Sums', name: 'total'"), "must name a readback"},
     {WITH_RESOURCES("presets: { P: { @'Parms.g': 1 } }"), "did you mean `Params.g`?"},
     {WITH_RESOURCES("presets: { P: { v: @1 } }"), "2 elements"},
-    {SCHEMA("camera: { target: [0, 0, 0] }, presets: { P: { target: @[1, 2] } }"), "shape of `camera.target`"},
-    {SCHEMA("post: { bloom: 1 }, canvases: [{ id: 'b', post: { bloom: 1 } }], presets: { P: { @bloom: 1 } }"), "`post.bloom`, `b.post.bloom`"},
+    {SCHEMA("camera: { target: [0, 0, 0] }, presets: { P: { target: @[1, 2] } }"),
+     "shape of `camera.target`"},
+    {SCHEMA("post: { bloom: 1 }, canvases: [{ id: 'b', post: { bloom: 1 } }], presets: { P: { @bloom: 1 } }"),
+     "`post.bloom`, `b.post.bloom`"},
 };
 
 static const Mistake warnings[] = {
@@ -113,7 +122,8 @@ static const Mistake warnings[] = {
     {BINDINGS("{ resource: 'Params', access: @'read_write' }"), "can only read"},
     {BINDINGS("{ resource: @'Sums' }"), "name of a struct"},
     {CONTROL("type: 'range', obj: state, name: @'g', min: 2, max: 3"), "outside its range"},
-    {CONTROL("type: 'select', obj: state, name: @'g', options: [{ value: 0, text: 'A' }]"), "not one of its options"},
+    {CONTROL("type: 'select', obj: state, name: @'g', options: [{ value: 0, text: 'A' }]"),
+     "not one of its options"},
 };
 
 static void check_mistake(Fixture *fixture, const Mistake *mistake, bool is_error) {
@@ -126,7 +136,8 @@ static void check_mistake(Fixture *fixture, const Mistake *mistake, bool is_erro
     const Diag *diag = fixture->diags.list.items;
     if ((schema == NULL) != is_error || fixture->diags.list.count != 1 || diag->line != wanted.line ||
         diag->column != wanted.column || !diag->mend || !strstr(fixture_report(fixture), mistake->says)) {
-        fail_msg("%s\nshould say \"%s\" at %u:%u, but gave\n%s", text, mistake->says, wanted.line, wanted.column, fixture_report(fixture));
+        fail_msg("%s\nshould say \"%s\" at %u:%u, but gave\n%s", text, mistake->says, wanted.line,
+                 wanted.column, fixture_report(fixture));
     }
 }
 
@@ -141,19 +152,27 @@ static void each_mistake_is_reported_once(void **state) {
 
 static void separate_mistakes_come_out_together(void **state) {
     Fixture *fixture = *state;
-    assert_null(fixture_try(fixture, WITH_RESOURCES("nmae: 1, shaders: [{ threads: -1, bindings: [{}] }], uis: [{ type: 'button' }]")));
+    assert_null(fixture_try(
+        fixture,
+        WITH_RESOURCES("nmae: 1, shaders: [{ threads: -1, bindings: [{}] }], uis: [{ type: 'button' }]")));
     assert_int_equal(fixture->diags.error_count, 5);
 }
 
 static void endless_values_are_refused(void **state) {
     static const Mistake cases[] = {
         {"const o = { x: 1 }; o.again = o;", "nested deeper"},
-        {"let a = [1, 2]; for (const i of range(6)) { a = range(100).map(() => a); } const o = { a };", "limit"},
-        {"let o = { x: 1 }; for (const i of range(7)) { const p = {}; for (const j of range(50)) { p['k' + j] = o; } o = p; }", "limit"},
+        {"let a = [1, 2]; for (const i of range(6)) { a = range(100).map(() => a); } const o = { a };",
+         "limit"},
+        {"let o = { x: 1 }; for (const i of range(7)) { const p = {}; for (const j of range(50)) { p['k' + "
+         "j] = o; } o = p; }",
+         "limit"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Arena arena = {.heap = &(Heap){0}};
-        assert_null(fixture_try(*state, arena_format(&arena, "%s const schema = { resources: { U: { type: 'uniform', obj: o } } };", cases[i].text)));
+        assert_null(fixture_try(
+            *state,
+            arena_format(&arena, "%s const schema = { resources: { U: { type: 'uniform', obj: o } } };",
+                         cases[i].text)));
         assert_contains(fixture_report(*state), cases[i].says);
         arena_release(&arena);
     }
@@ -163,23 +182,35 @@ static void endless_values_are_refused(void **state) {
 static void any_value_anywhere_is_accepted_or_explained(void **state) {
     static const char sound[] =
         "const state = { g: 1, v: [1, 2], on: true };\n"
-        "const schema = { name: 'n', structs: 'struct S { x: f32 }', clock: { step: 1 }, camera: { target: [0, 0, 0] },\n"
-        "post: { bloom: 1 }, background: [0, 0, 0], canvases: [{ id: 'c', width: 9 }], actions: { a: () => {} },\n"
-        "resources: { Params: { type: 'uniform', obj: state, types: { g: 'u32' } }, M: { type: 'mesh', shape: 'tube' },\n"
-        " A: { type: 'storage', format: 'f32', count: 12, meshRef: 'M', history: 1, canvasId: 'c', drawCount: 1 },\n"
-        " G: { type: 'storage', format: 'f32', width: 2, height: 2, shadingModel: 'scalar-grid', colorBar: true, data: 'g' },\n"
+        "const schema = { name: 'n', structs: 'struct S { x: f32 }', clock: { step: 1 }, camera: { target: "
+        "[0, 0, 0] },\n"
+        "post: { bloom: 1 }, background: [0, 0, 0], canvases: [{ id: 'c', width: 9 }], actions: { a: () => "
+        "{} },\n"
+        "resources: { Params: { type: 'uniform', obj: state, types: { g: 'u32' } }, M: { type: 'mesh', "
+        "shape: 'tube' },\n"
+        " A: { type: 'storage', format: 'f32', count: 12, meshRef: 'M', history: 1, canvasId: 'c', "
+        "drawCount: 1 },\n"
+        " G: { type: 'storage', format: 'f32', width: 2, height: 2, shadingModel: 'scalar-grid', colorBar: "
+        "true, data: 'g' },\n"
         " I: { type: 'storage', format: 'u32', count: 6 }, R: { type: 'readback', format: 'S', count: 2 },\n"
         " T: { type: 'texture', format: 'r32float', width: 2, height: 2 } },\n"
-        "shaders: [{ id: 's', threads: [1, 2], workgroupSize: 4, bindings: [{ resource: 'A', age: 1, group: 1 }, { resource: 'T', access: 'write' }] },\n"
-        " { id: 'r', type: 'render', indices: 'I', indirect: 'I', bindings: [{ resource: 'Params', varName: 'p' }] }],\n"
-        "presets: { P: { v: [3, 4], target: [1, 1, 1] } }, uis: [{ type: 'range', obj: state, name: 'g', min: 0, max: 2, step: 1 },\n"
-        " { type: 'select', obj: state, name: 'on', options: [{ value: 1, text: 't' }] }, { type: 'button', action: 'a' },\n"
+        "shaders: [{ id: 's', threads: [1, 2], workgroupSize: 4, bindings: [{ resource: 'A', age: 1, group: "
+        "1 }, { resource: 'T', access: 'write' }] },\n"
+        " { id: 'r', type: 'render', indices: 'I', indirect: 'I', bindings: [{ resource: 'Params', varName: "
+        "'p' }] }],\n"
+        "presets: { P: { v: [3, 4], target: [1, 1, 1] } }, uis: [{ type: 'range', obj: state, name: 'g', "
+        "min: 0, max: 2, step: 1 },\n"
+        " { type: 'select', obj: state, name: 'on', options: [{ value: 1, text: 't' }] }, { type: 'button', "
+        "action: 'a' },\n"
         " { type: 'label', resource: 'R', name: '[1].x' }] };\n"
-        "const odd = [undefined, null, true, 0, -1, 0.5, 1e300, NaN, '', 'A', 'Camera', [], [[]], {}, state, schema, () => {}];\n"
+        "const odd = [undefined, null, true, 0, -1, 0.5, 1e300, NaN, '', 'A', 'Camera', [], [[]], {}, state, "
+        "schema, () => {}];\n"
         "const places = [];\n"
-        "function visit(o) { for (const k of Array.isArray(o) ? range(o.length) : Object.keys(o)) { places.push([o, k]); if (typeof o[k] === 'object') { visit(o[k]); } } }\n"
+        "function visit(o) { for (const k of Array.isArray(o) ? range(o.length) : Object.keys(o)) { "
+        "places.push([o, k]); if (typeof o[k] === 'object') { visit(o[k]); } } }\n"
         "visit(schema);\n"
-        "function spoil(place, value) { const p = places[place % places.length]; p[0][p[1]] = odd[value % odd.length]; }\n";
+        "function spoil(place, value) { const p = places[place % places.length]; p[0][p[1]] = odd[value % "
+        "odd.length]; }\n";
     Fixture *fixture = *state;
     fixture_read(fixture, sound);
     uint64_t seed = 1;
