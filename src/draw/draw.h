@@ -22,6 +22,15 @@ typedef struct PaintLayer {
     LayerSettings settings;
 } PaintLayer;
 
+// How many of the layer's shapes, vertices or cells are drawn.
+static inline uint32_t paint_layer_count(const PaintLayer *now, const SchemaLayer *layer) {
+    double asked = now->settings.draw_count;
+    if (!now->settings.visible) {
+        return 0;
+    }
+    return asked >= 0 && asked < (double)layer->count ? (uint32_t)asked : (uint32_t)layer->count;
+}
+
 typedef struct PaintScene {
     uint32_t width, height;
     CameraSettings camera;

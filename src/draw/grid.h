@@ -1,0 +1,24 @@
+// The scalar grids of a canvas, side by side.
+#pragma once
+
+#include "draw/draw.h"
+#include "draw/kit.h"
+
+typedef struct Grid {
+    const SchemaResource *resource;
+    GpuHandle range; // a buffer that starts with the two f32 that the colour map spans
+    GpuHandle uniform, find_extremes, settle_range, paint;
+    Binder *binder;
+    // In this picture.
+    bool visible;
+    Rect panel, frame; // its share of the canvas, and where its cells are
+} Grid;
+
+typedef LIST(Grid) Grids;
+
+Grids grids_create(Kit *kit, const Schema *schema, uint32_t canvas);
+// Shares the canvas among the visible grids, and returns the first of them or NULL.
+const Grid *grids_arrange(Grids *grids, const PaintScene *scene, bool has_axes);
+// Fills `picture`, a storage texture of the canvas's format.
+void grids_paint(const Grids *grids, const PaintScene *scene, const float background[4], GpuHandle picture,
+                 GpuCommands *commands);

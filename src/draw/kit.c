@@ -1,0 +1,144 @@
+#include "draw/kit.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static const char color_code[] = {
+#include "src/wgsl/library/color.wgsl.inc"
+};
+static const char common_code[] = {
+#include "src/draw/shaders/common.wgsl.inc"
+};
+static const char palette_code[] = {
+#include "src/draw/shaders/palette.wgsl.inc"
+};
+static const char tone_code[] = {
+#include "src/draw/shaders/tone.wgsl.inc"
+};
+
+GpuHandle kit_shader(GpuOwner *owner, const char *const parts[]) {
+    Text code = {.arena = owner->arena};
+    text_add(&code, common_code);
+    for (; *parts; parts++) {
+        text_add(&code, *parts);
+    }
+    return gpu_own(owner, gpu_create_shader(owner->gpu, text_string(&code)));
+}
+
+const char *kit_color_code(Arena *arena) {
+    return arena_format(arena, "%s%s%s", color_code, palette_code, tone_code);
+}
+
+GpuHandle kit_buffer(GpuOwner *owner, uint64_t size, uint32_t usage) {
+    return gpu_own(owner, gpu_create_buffer(owner->gpu, size, usage));
+}
+
+GpuHandle kit_texture(GpuOwner *owner, GpuTextureDesc desc) {
+    return gpu_own(owner, gpu_create_texture(owner->gpu, &desc));
+}
+
+GpuHandle kit_pipeline(GpuOwner *owner, GpuPipelineDesc desc) {
+    while (desc.layouts[desc.layout_count]) {
+        desc.layout_count++;
+    }
+    return gpu_own(owner, gpu_create_pipeline(owner->gpu, &desc));
+}
+
+GpuHandle kit_kernel(GpuOwner *owner, GpuHandle shader, const char *entry, const GpuHandle layouts[]) {
+    GpuPipelineDesc desc = {.shader = shader, .compute_entry = entry};
+    for (size_t i = 0; layouts[i]; i++) {
+        desc.layouts[i] = layouts[i];
+    }
+    return kit_pipeline(owner, desc);
+}
+
+GpuHandle kit_layout(GpuOwner *owner, uint32_t stages, const GpuLayoutEntry *entries, uint32_t count) {
+    GpuLayoutEntry numbered[KIT_MOST_BINDINGS];
+    for (uint32_t i = 0; i < count; i++) {
+        numbered[i] = entries[i];
+        numbered[i].binding = i;
+        numbered[i].stages = stages;
+    }
+    return gpu_own(owner, gpu_create_layout(owner->gpu, numbered, count));
+}
+
+Binder *kit_binder(Kit *kit, GpuHandle layout, uint32_t capacity) {
+    Arena *arena = kit->owner.arena;
+    Binder *binder = ARENA_NEW(arena, Binder);
+    *binder =
+        (Binder){.owner = {.gpu = kit->owner.gpu, .arena = arena}, .layout = layout, .capacity = capacity};
+    LIST_ADD(arena, kit->binders, binder);
+    return binder;
+}
+
+static void empty_binder(Binder *binder) {
+    gpu_owner_release(&binder->owner);
+    binder->count = 0;
+}
+
+static GpuHandle find_group(Binder *binder, const GpuHandle resources[]) {
+    uint32_t count = 0;
+    while (resources[count]) {
+        count++;
+    }
+    for (uint32_t i = 0; i < binder->count; i++) {
+        if (!memcmp(binder->resources[i], resources, count * sizeof *resources)) {
+            return binder->groups[i];
+        }
+    }
+    if (binder->count == binder->capacity) {
+        empty_binder(binder);
+    }
+    GpuGroupEntry entries[KIT_MOST_BINDINGS];
+    for (uint32_t i = 0; i < count; i++) {
+        // Held, so that the handle cannot come to mean something else.
+        gpu_retain(binder->owner.gpu, resources[i]);
+        entries[i] = (GpuGroupEntry){.binding = i, .resource = gpu_own(&binder->owner, resources[i])};
+        binder->resources[binder->count][i] = resources[i];
+    }
+    GpuHandle group = gpu_create_group(binder->owner.gpu, binder->layout, entries, count);
+    return binder->groups[binder->count++] = gpu_own(&binder->owner, group);
+}
+
+void kit_bind(GpuCommands *commands, uint32_t index, Binder *binder, const GpuHandle resources[]) {
+    gpu_cmd_set_group(commands, index, find_group(binder, resources), NULL, 0);
+}
+
+void kit_release_sized(Kit *kit) {
+    for (size_t i = 0; i < kit->binders.count; i++) {
+        empty_binder(kit->binders.items[i]);
+    }
+    gpu_owner_release(&kit->sized);
+}
+
+void kit_release(Kit *kit) {
+    kit_release_sized(kit);
+    gpu_owner_release(&kit->owner);
+}
+
+GpuStatus kit_status(Kit *kit, GpuProblem *problem) {
+    GpuStatus status = gpu_owner_status(&kit->owner, problem);
+    if (status == GPU_READY) {
+        status = gpu_owner_status(&kit->sized, problem);
+    }
+    for (size_t i = 0; i < kit->binders.count && status == GPU_READY; i++) {
+        status = gpu_owner_status(&kit->binders.items[i]->owner, problem);
+    }
+    return status;
+}
+
+uint32_t kit_groups(uint32_t count, uint32_t most) {
+    uint32_t groups = kit_divide_up(count, 256);
+    return groups > most ? most : groups + (groups == 0);
+}
+
+void kit_begin_screen_pass(Kit *kit, ScreenPass *pass, GpuCommands *commands, GpuAttachment target,
+                           GpuFormat format) {
+    if (!pass->pipelines[format]) {
+        pass->desc.target.colors[0] = format;
+        pass->pipelines[format] = kit_pipeline(&kit->owner, pass->desc);
+    }
+    gpu_cmd_begin_render(commands, &(GpuRenderPass){.colors = {target}});
+    gpu_cmd_set_pipeline(commands, pass->pipelines[format]);
+}

@@ -1,0 +1,71 @@
+// Short ways to make and use the painter's GPU objects.
+#pragma once
+
+#include "gpu/commands.h"
+#include "gpu/owner.h"
+
+// A list that ends at its first zero.
+#define KIT_PARTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define KIT_HANDLES(...) ((const GpuHandle[]){__VA_ARGS__, 0})
+
+enum { KIT_MOST_BINDINGS = 6, KIT_MOST_GROUPS = 8 };
+
+typedef struct Rect {
+    uint32_t left, top, width, height;
+} Rect;
+
+// The parts follow common.wgsl.
+GpuHandle kit_shader(GpuOwner *owner, const char *const parts[]);
+// The shader library's colours, palette.wgsl and tone.wgsl.
+const char *kit_color_code(Arena *arena);
+
+GpuHandle kit_buffer(GpuOwner *owner, uint64_t size, uint32_t usage);
+GpuHandle kit_texture(GpuOwner *owner, GpuTextureDesc desc);
+GpuHandle kit_pipeline(GpuOwner *owner, GpuPipelineDesc desc);
+GpuHandle kit_kernel(GpuOwner *owner, GpuHandle shader, const char *entry, const GpuHandle layouts[]);
+
+// Entries are numbered by their place.
+GpuHandle kit_layout(GpuOwner *owner, uint32_t stages, const GpuLayoutEntry *entries, uint32_t count);
+#define KIT_LAYOUT(owner, stages, ...)                                                                       \
+    kit_layout(owner, stages, (const GpuLayoutEntry[]){__VA_ARGS__},                                         \
+               COUNT_OF(((const GpuLayoutEntry[]){__VA_ARGS__})))
+
+// Bind groups of one layout, made when their resources change.
+typedef struct Binder {
+    GpuOwner owner;
+    GpuHandle layout;
+    uint32_t capacity, count;
+    GpuHandle groups[KIT_MOST_GROUPS], resources[KIT_MOST_GROUPS][KIT_MOST_BINDINGS];
+} Binder;
+
+// Everything that a painter owns. Binders and sized objects join it, to be checked and released with it.
+typedef struct Kit {
+    GpuOwner owner;
+    GpuOwner sized; // released whenever the picture's size changes
+    LIST(Binder *) binders;
+} Kit;
+
+// It keeps up to `capacity` groups.
+Binder *kit_binder(Kit *kit, GpuHandle layout, uint32_t capacity);
+// A binder takes only one set of resources between submits, since a new set may release the old groups.
+void kit_bind(GpuCommands *commands, uint32_t index, Binder *binder, const GpuHandle resources[]);
+void kit_release_sized(Kit *kit);
+void kit_release(Kit *kit);
+GpuStatus kit_status(Kit *kit, GpuProblem *problem);
+
+static inline uint32_t kit_divide_up(uint32_t count, uint32_t each) {
+    return count / each + (count % each != 0);
+}
+
+// Workgroups of 256 for a kernel that loops over `count` items: from 1 to `most`.
+uint32_t kit_groups(uint32_t count, uint32_t most);
+
+// A render pass of one pipeline, into a picture whose format is known only when it is drawn.
+typedef struct ScreenPass {
+    GpuPipelineDesc desc;
+    GpuHandle pipelines[GPU_FORMAT_COUNT];
+} ScreenPass;
+
+// Begins the render pass and sets the pipeline, which is compiled when a format is first met.
+void kit_begin_screen_pass(Kit *kit, ScreenPass *pass, GpuCommands *commands, GpuAttachment target,
+                           GpuFormat format);

@@ -1,0 +1,35 @@
+// What every drawing shader starts with.
+
+// Tests the bits, since a compiler may assume that comparisons never meet a NaN.
+fn finite(x: f32) -> bool {
+    return (bitcast<u32>(x) & 0x7f800000u) != 0x7f800000u;
+}
+
+fn total(v: vec4f) -> f32 {
+    return v.x + v.y + v.z + v.w;
+}
+
+// A number above 0 that sorts as `x` does, for atomicMax.
+fn to_ordered(x: f32) -> u32 {
+    let bits = bitcast<u32>(x);
+    return select(bits | 0x80000000u, ~bits, bits >= 0x80000000u);
+}
+
+fn from_ordered(key: u32) -> f32 {
+    return bitcast<f32>(select(~key, key & 0x7fffffffu, key >= 0x80000000u));
+}
+
+// A corner of one triangle that covers the picture.
+fn screen_corner(vertex: u32) -> vec2f {
+    return vec2f(f32(vertex & 1u), f32(vertex >> 1u)) * 4.0 - 1.0;
+}
+
+// A corner, from (0, 0) to (1, 1), of a square drawn as two triangles.
+fn quad_corner(vertex: u32) -> vec2f {
+    return vec2f(f32((0x16u >> vertex) & 1u), f32((0x34u >> vertex) & 1u));
+}
+
+@vertex
+fn whole_screen(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    return vec4f(screen_corner(vertex), 0.0, 1.0);
+}

@@ -1,0 +1,17 @@
+// What the shaders that draw shapes share.
+
+@group(1) @binding(2) var<storage, read> found: Found;
+
+fn is_drawn(shape: Shape) -> bool {
+    return opacity_of(shape) == view.drawing;
+}
+
+// Over all translucent surfaces at a pixel: colours weighted by alpha, and the light that passes them.
+struct Sums {
+    @location(0) color: vec4f,
+    @location(1) stopped: vec4f,
+}
+
+fn sums_of(color: vec4f) -> Sums {
+    return Sums(vec4f(color.rgb * color.a, color.a), vec4f(color.a));
+}

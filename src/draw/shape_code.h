@@ -1,0 +1,17 @@
+// The shaders of each kind of shape, put together from their files.
+#pragma once
+
+#include "draw/kit.h"
+#include "schema/schema.h"
+
+typedef enum ShapeProgram {
+    PROGRAM_SURVEY,
+    PROGRAM_EACH,  // draws every shape of the layer, but for thick rods
+    PROGRAM_THICK, // draws those
+    PROGRAM_SWARM_SCATTER,
+    PROGRAM_SWARM_SHOW,
+} ShapeProgram;
+
+GpuHandle shape_shader(GpuOwner *owner, const SchemaLayer *layer, uint32_t samples, ShapeProgram program);
+// Whether two layers have the same shaders.
+bool shape_shaders_match(const SchemaLayer *a, const SchemaLayer *b);

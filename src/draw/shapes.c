@@ -1,0 +1,299 @@
+#include "draw/shapes.h"
+
+#include "draw/shape_code.h"
+
+enum {
+    DRAW_BYTES = 16,
+    FOUND_BYTES = 4 * DRAW_BYTES + 16, // `Found` in layer.wgsl, before its list
+    SURVEY_GROUPS = 256,
+    TALLY_BYTES = 8 + 4 * SURVEY_GROUPS, // `Tally` in survey.wgsl, before its list
+    SWARM_GROUPS = 8192,
+    // With more points than this to 100 pixels, a pass over every pixel costs less than drawing each point.
+    SWARM_POINTS_PER_100_PIXELS = 25,
+    SWARM_PIXEL_BYTES = 8,
+    FEW_RODS = 4096,
+};
+
+// `Layer` in layer.wgsl.
+typedef struct LayerUniform {
+    uint32_t count;
+    float ribbon_pixels, padding[2];
+} LayerUniform;
+
+typedef struct Pipelines {
+    GpuHandle survey, list_thick, conclude, survey_shader;
+    GpuHandle nearest[2], summed[2]; // each shape, and thick rods
+    // Compiled when first needed.
+    GpuHandle measure, find_depths, find_points, show_points;
+} Pipelines;
+
+typedef struct Layer {
+    const SchemaResource *resource;
+    Pipelines *pipelines;
+    GpuHandle uniform, found, tally, pixels;
+    Binder *surveying, *drawing, *scattering, *showing;
+    // In this picture.
+    GpuHandle data;
+    uint32_t count;
+    bool is_swarm;
+} Layer;
+
+struct Shapes {
+    Kit *kit;
+    GpuTargetFormat format;
+    GpuHandle view_layout, survey_layout, draw_layout, scatter_layout, show_layout;
+    GpuHandle views[2], findings; // views are for solid and translucent shapes
+    Binder *view_binders[2];
+    uint64_t pixel_count;
+    LIST(Layer) layers;
+};
+
+static bool is_rod(LayerKind kind) {
+    return kind == LAYER_TUBES || kind == LAYER_CYLINDERS || kind == LAYER_ARROWS;
+}
+
+GpuTargetFormat shapes_sum_format(GpuTargetFormat scene) {
+    scene.colors[0] = GPU_FORMAT_RGBA16FLOAT;
+    scene.colors[1] = GPU_FORMAT_R16FLOAT;
+    return scene;
+}
+
+static GpuHandle compile(Shapes *shapes, const Layer *layer, ShapeProgram program) {
+    return shape_shader(&shapes->kit->owner, &layer->resource->layer, shapes->format.samples, program);
+}
+
+static void create_mesh_pipelines(Shapes *shapes, const Layer *layer, bool thick) {
+    LayerKind kind = layer->resource->layer.kind;
+    GpuTopology topology = kind == LAYER_POINTS  ? GPU_POINTS
+                           : kind == LAYER_LINES ? GPU_LINES
+                                                 : GPU_TRIANGLES;
+    GpuPipelineDesc desc = {
+        .shader = compile(shapes, layer, thick ? PROGRAM_THICK : PROGRAM_EACH),
+        .layouts = {shapes->view_layout, shapes->draw_layout},
+        .vertex_entry = "place",
+        .fragment_entry = "nearest",
+        .target = shapes->format,
+        .topology = thick ? GPU_TRIANGLE_STRIP : topology,
+        .cull = thick && kind != LAYER_TUBES ? GPU_CULL_BACK : GPU_CULL_NONE,
+    };
+    layer->pipelines->nearest[thick] = kit_pipeline(&shapes->kit->owner, desc);
+    desc.fragment_entry = "summed";
+    desc.target = shapes_sum_format(shapes->format);
+    desc.blends[0] = GPU_BLEND_ADD;
+    desc.blends[1] = GPU_BLEND_MULTIPLY;
+    desc.depth = GPU_DEPTH_TEST;
+    layer->pipelines->summed[thick] = kit_pipeline(&shapes->kit->owner, desc);
+}
+
+static GpuHandle survey_kernel(Shapes *shapes, const Layer *layer, const char *entry) {
+    return kit_kernel(&shapes->kit->owner, layer->pipelines->survey_shader, entry,
+                      KIT_HANDLES(shapes->view_layout, shapes->survey_layout));
+}
+
+static void find_pipelines(Shapes *shapes, Layer *layer) {
+    for (size_t i = 0; i < shapes->layers.count; i++) {
+        if (shape_shaders_match(&shapes->layers.items[i].resource->layer, &layer->resource->layer)) {
+            layer->pipelines = shapes->layers.items[i].pipelines;
+            return;
+        }
+    }
+    Pipelines *pipelines = layer->pipelines = ARENA_NEW(shapes->kit->owner.arena, Pipelines);
+    pipelines->survey_shader = compile(shapes, layer, PROGRAM_SURVEY);
+    pipelines->survey = survey_kernel(shapes, layer, "survey");
+    pipelines->conclude = survey_kernel(shapes, layer, "conclude");
+    create_mesh_pipelines(shapes, layer, false);
+    if (is_rod(layer->resource->layer.kind)) {
+        pipelines->list_thick = survey_kernel(shapes, layer, "list_thick");
+        create_mesh_pipelines(shapes, layer, true);
+    }
+}
+
+static void add_layer(Shapes *shapes, const SchemaResource *resource) {
+    Kit *kit = shapes->kit;
+    uint64_t rods = is_rod(resource->layer.kind) ? resource->layer.count : 1;
+    uint64_t threads = 256ULL * kit_groups((uint32_t)rods, SURVEY_GROUPS);
+    Layer layer = {
+        .resource = resource,
+        .uniform = kit_buffer(&kit->owner, sizeof(LayerUniform), GPU_BUFFER_UNIFORM),
+        .found = kit_buffer(&kit->owner, FOUND_BYTES + 4 * rods, GPU_BUFFER_STORAGE | GPU_BUFFER_INDIRECT),
+        .tally = kit_buffer(&kit->owner, TALLY_BYTES + 4 * threads, GPU_BUFFER_STORAGE),
+        .surveying = kit_binder(kit, shapes->survey_layout, resource->history + 1),
+        .drawing = kit_binder(kit, shapes->draw_layout, resource->history + 1),
+        .scattering = kit_binder(kit, shapes->scatter_layout, 1),
+        .showing = kit_binder(kit, shapes->show_layout, 1),
+    };
+    find_pipelines(shapes, &layer);
+    LIST_ADD(kit->owner.arena, shapes->layers, layer);
+}
+
+static Shapes *create_empty(Kit *kit, const SchemaCanvas *canvas) {
+    GpuOwner *owner = &kit->owner;
+    const uint32_t all = GPU_STAGE_VERTEX | GPU_STAGE_FRAGMENT | GPU_STAGE_COMPUTE;
+    const GpuLayoutEntry uniform = {.kind = GPU_BIND_UNIFORM}, read = {.kind = GPU_BIND_STORAGE_READ},
+                         write = {.kind = GPU_BIND_STORAGE_READ_WRITE};
+    Shapes *shapes = ARENA_NEW(owner->arena, Shapes);
+    *shapes = (Shapes){
+        .kit = kit,
+        .format = painter_target_format(canvas),
+        .view_layout = KIT_LAYOUT(owner, all, uniform),
+        .survey_layout = KIT_LAYOUT(owner, GPU_STAGE_COMPUTE, uniform, read, write, write, write),
+        .draw_layout = KIT_LAYOUT(owner, all, uniform, read, read),
+        .scatter_layout = KIT_LAYOUT(owner, GPU_STAGE_COMPUTE, write),
+        .show_layout = KIT_LAYOUT(owner, GPU_STAGE_FRAGMENT, read),
+        .findings = kit_buffer(owner, sizeof(SceneSurvey), GPU_BUFFER_STORAGE | GPU_BUFFER_INDIRECT),
+    };
+    for (int i = 0; i < 2; i++) {
+        shapes->views[i] = kit_buffer(owner, sizeof(View), GPU_BUFFER_UNIFORM);
+        shapes->view_binders[i] = kit_binder(kit, shapes->view_layout, 1);
+    }
+    return shapes;
+}
+
+Shapes *shapes_create(Kit *kit, const Schema *schema, uint32_t canvas) {
+    Shapes *shapes = NULL;
+    for (size_t i = 0; i < schema->resources.count; i++) {
+        const SchemaLayer *layer = &schema->resources.items[i].layer;
+        if (layer->kind != LAYER_NONE && layer->kind != LAYER_GRID && layer->canvas == canvas) {
+            shapes = shapes ? shapes : create_empty(kit, &schema->canvases.items[canvas]);
+            add_layer(shapes, &schema->resources.items[i]);
+        }
+    }
+    return shapes;
+}
+
+void shapes_resize(Shapes *shapes, uint32_t width, uint32_t height) {
+    shapes->pixel_count = (uint64_t)width * height;
+    for (size_t i = 0; i < shapes->layers.count; i++) {
+        shapes->layers.items[i].pixels = 0;
+    }
+}
+
+GpuHandle shapes_findings(const Shapes *shapes) {
+    return shapes->findings;
+}
+
+static void bind_view(Shapes *shapes, bool translucent, GpuCommands *commands) {
+    kit_bind(commands, 0, shapes->view_binders[translucent], KIT_HANDLES(shapes->views[translucent]));
+}
+
+static void bind_for_drawing(Shapes *shapes, const Layer *layer, bool translucent, GpuCommands *commands) {
+    bind_view(shapes, translucent, commands);
+    kit_bind(commands, 1, layer->drawing, KIT_HANDLES(layer->uniform, layer->data, layer->found));
+}
+
+static void run_survey(Shapes *shapes, const Layer *layer, GpuHandle kernel, GpuCommands *commands) {
+    gpu_cmd_set_pipeline(commands, kernel);
+    bind_view(shapes, false, commands);
+    kit_bind(commands, 1, layer->surveying,
+             KIT_HANDLES(layer->uniform, layer->data, layer->found, layer->tally, shapes->findings));
+    bool is_single = kernel == layer->pipelines->conclude;
+    gpu_cmd_dispatch(commands, is_single ? 1 : kit_groups(layer->count, SURVEY_GROUPS), 1, 1);
+}
+
+static void create_swarm_pipelines(Shapes *shapes, const Layer *layer) {
+    GpuOwner *owner = &shapes->kit->owner;
+    GpuHandle scatter = compile(shapes, layer, PROGRAM_SWARM_SCATTER);
+    const GpuHandle *layouts = KIT_HANDLES(shapes->view_layout, shapes->draw_layout, shapes->scatter_layout);
+    layer->pipelines->find_depths = kit_kernel(owner, scatter, "find_depths", layouts);
+    layer->pipelines->find_points = kit_kernel(owner, scatter, "find_points", layouts);
+    layer->pipelines->show_points = kit_pipeline(
+        owner, (GpuPipelineDesc){.shader = compile(shapes, layer, PROGRAM_SWARM_SHOW),
+                                 .layouts = {shapes->view_layout, shapes->draw_layout, shapes->show_layout},
+                                 .vertex_entry = "whole_screen",
+                                 .fragment_entry = "show",
+                                 .target = shapes->format});
+}
+
+static void scatter_swarm(Shapes *shapes, Layer *layer, GpuCommands *commands) {
+    if (!layer->pipelines->find_depths) {
+        create_swarm_pipelines(shapes, layer);
+    }
+    if (!layer->pixels) {
+        layer->pixels =
+            kit_buffer(&shapes->kit->sized, SWARM_PIXEL_BYTES * shapes->pixel_count, GPU_BUFFER_STORAGE);
+    }
+    gpu_cmd_clear_buffer(commands, layer->pixels);
+    const GpuHandle kernels[] = {layer->pipelines->find_depths, layer->pipelines->find_points};
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
+        gpu_cmd_set_pipeline(commands, kernels[i]);
+        bind_for_drawing(shapes, layer, false, commands);
+        kit_bind(commands, 2, layer->scattering, KIT_HANDLES(layer->pixels));
+        gpu_cmd_dispatch(commands, kit_groups(layer->count, SWARM_GROUPS), 1, 1);
+    }
+}
+
+static void prepare_layer(Shapes *shapes, Layer *layer, const PaintLayer *now) {
+    Gpu *gpu = shapes->kit->owner.gpu;
+    LayerKind kind = layer->resource->layer.kind;
+    uint32_t count = paint_layer_count(now, &layer->resource->layer);
+    layer->data = now->buffer;
+    layer->count = kind == LAYER_VERTEX_COLOR || kind == LAYER_VERTEX_COLOR_NORMAL ? count / 3 : count;
+    layer->is_swarm = kind == LAYER_POINTS && shapes->pixel_count > 0 &&
+                      100ULL * count > SWARM_POINTS_PER_100_PIXELS * shapes->pixel_count &&
+                      SWARM_PIXEL_BYTES * shapes->pixel_count <= gpu_limits(gpu)->storage_binding_bytes;
+    LayerUniform uniform = {.count = layer->count, .ribbon_pixels = count <= FEW_RODS ? 1 : 3};
+    // An arrow is judged by its head, which is three times as wide as its shaft.
+    uniform.ribbon_pixels *= kind == LAYER_ARROWS ? 2 : 1;
+    gpu_write_buffer(gpu, layer->uniform, 0, &uniform, sizeof uniform);
+}
+
+void shapes_survey(Shapes *shapes, const PaintScene *scene, View view, GpuCommands *commands) {
+    for (int i = 0; i < 2; i++) {
+        view.drawing = i ? OPACITY_TRANSLUCENT : OPACITY_SOLID;
+        gpu_write_buffer(commands->gpu, shapes->views[i], 0, &view, sizeof view);
+    }
+    gpu_cmd_clear_buffer(commands, shapes->findings);
+    for (size_t i = 0; i < shapes->layers.count; i++) {
+        Layer *layer = &shapes->layers.items[i];
+        prepare_layer(shapes, layer, &scene->layers[layer->resource->index]);
+        if (!layer->count) {
+            continue;
+        }
+        run_survey(shapes, layer, layer->pipelines->survey, commands);
+        if (layer->pipelines->list_thick) {
+            run_survey(shapes, layer, layer->pipelines->list_thick, commands);
+        }
+        run_survey(shapes, layer, layer->pipelines->conclude, commands);
+        if (layer->is_swarm) {
+            scatter_swarm(shapes, layer, commands);
+        }
+    }
+}
+
+void shapes_measure(Shapes *shapes, GpuCommands *commands) {
+    for (size_t i = 0; i < shapes->layers.count; i++) {
+        const Layer *layer = &shapes->layers.items[i];
+        if (!layer->count) {
+            continue;
+        }
+        if (!layer->pipelines->measure) {
+            layer->pipelines->measure = survey_kernel(shapes, layer, "measure");
+        }
+        run_survey(shapes, layer, layer->pipelines->measure, commands);
+    }
+}
+
+static void draw_layer(Shapes *shapes, const Layer *layer, ShapePass pass, GpuCommands *commands) {
+    bool translucent = pass != SHAPES_SOLID;
+    if (layer->is_swarm && !translucent) {
+        gpu_cmd_set_pipeline(commands, layer->pipelines->show_points);
+        bind_for_drawing(shapes, layer, false, commands);
+        kit_bind(commands, 2, layer->showing, KIT_HANDLES(layer->pixels));
+        gpu_cmd_draw(commands, 3, 1, 0, 0);
+        return;
+    }
+    const GpuHandle *pipelines = pass == SHAPES_SUMMED ? layer->pipelines->summed : layer->pipelines->nearest;
+    for (uint32_t mesh = 0; mesh < 2 && pipelines[mesh]; mesh++) {
+        gpu_cmd_set_pipeline(commands, pipelines[mesh]);
+        bind_for_drawing(shapes, layer, translucent, commands);
+        gpu_cmd_draw_indirect(commands, layer->found, (2 * mesh + translucent) * DRAW_BYTES);
+    }
+}
+
+void shapes_draw(Shapes *shapes, ShapePass pass, GpuCommands *commands) {
+    for (size_t i = 0; i < shapes->layers.count; i++) {
+        if (shapes->layers.items[i].count) {
+            draw_layer(shapes, &shapes->layers.items[i], pass, commands);
+        }
+    }
+}

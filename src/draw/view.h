@@ -1,0 +1,31 @@
+// The camera as the shapes' shaders see it.
+#pragma once
+
+#include "draw/kit.h"
+#include "schema/settings.h"
+
+typedef enum Opacity { OPACITY_SOLID = 1, OPACITY_TRANSLUCENT } Opacity;
+
+// `View` in layer.wgsl.
+typedef struct View {
+    float rotation[3][4];
+    float focus[3], scale;
+    float lens[2], shift[2], size[2], depth[2];
+    float pixel, perspective;
+    uint32_t drawing, padding;
+} View;
+
+View view_of_camera(const CameraSettings *camera, uint32_t width, uint32_t height);
+// Head-on and without perspective, with the longer side of a grid's frame running from -16 to 16.
+View view_of_grid(Rect frame, uint32_t width, uint32_t height);
+
+// What the survey of a canvas's shapes fills in: `Scene` in survey.wgsl.
+typedef struct SceneSurvey {
+    uint32_t blend_translucent[4];
+    uint32_t reach[10];
+} SceneSurvey;
+
+// The camera to measure with: a little narrower, so that what is fitted to it has a margin.
+CameraSettings view_narrowed(const CameraSettings *camera);
+// From a survey that was measured through view_narrowed. Returns false if it met no shapes.
+bool view_fit(const SceneSurvey *survey, double aspect, CameraSettings *camera);
