@@ -34,6 +34,7 @@ static LayerKind choose_kind(Reader *reader, SchemaLayer *layer, const LayerKeys
         warn_of_ignored(reader, &keys->shading, "shadingModel", "`meshRef`");
         const SchemaResource *mesh = reader_resource_of_kind(reader, &keys->mesh, "meshRef", RESOURCE_MESH);
         layer->division = mesh ? reader->notes[mesh->index].division : 0;
+        layer->has_division = mesh && reader->notes[mesh->index].has_division;
         return mesh ? reader->notes[mesh->index].mesh : LAYER_NONE;
     }
     LayerKind kind =

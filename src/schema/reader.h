@@ -22,6 +22,7 @@ typedef struct ResourceNotes {
     const WgslType *declared; // as a shader declares it
     LayerKind mesh;
     uint32_t division;
+    bool has_division;
 } ResourceNotes;
 
 typedef struct Reader {

@@ -210,6 +210,7 @@ static bool read_kind(Reader *reader, SchemaResource *resource, const Given *giv
     case RESOURCE_MESH:
         notes->mesh = (LayerKind)(LAYER_SPHERES + (int)given_or(&given[SHAPE], 0));
         notes->division = (uint32_t)given_or(&given[DIVISION], 0);
+        notes->has_division = given[DIVISION].ok;
         return given[SHAPE].ok;
     default:
         return read_buffer(reader, resource, given);
