@@ -32,7 +32,11 @@ static void check_function_call(Module *module, Node *owner, Node *call, const N
             wgsl_replace(argument, wgsl_text(module->arena, argument->at, "vec4f($0, 1.0)", wgsl_copy(module->arena, argument), NULL));
         }
         wgsl_expect_type(module, argument, parameter->type, "parameter", parameter->name->text);
-        if (parameter->is_written) wgsl_note_write(module, owner, argument);
+        Node *root = parameter->is_written ? wgsl_root(argument) : NULL;
+        if (root) {
+            root->is_written |= !root->global;
+            wgsl_note_write(module, owner, argument);
+        }
         parameter = parameter->next;
     }
 }

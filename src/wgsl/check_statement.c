@@ -4,6 +4,7 @@
 
 // What `break` and `continue` can reach.
 enum { IN_LOOP = 1, IN_SWITCH = 2 };
+enum { MAX_WORKGROUP_SIDE = 1024 };
 
 static void check_statements(Module *module, Node *owner, Node *list, unsigned within);
 
@@ -192,7 +193,30 @@ static void check_function(Module *module, Node *node) {
     check_statements(module, node, node->kid[KID_VALUE], 0);
 }
 
+bool wgsl_workgroup_size(Module *module, uint32_t size[3]) {
+    const Node *entry = module->entry[STAGE_COMPUTE];
+    Node *argument = entry ? wgsl_attribute(entry, "workgroup_size")->kid[0] : NULL;
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (argument) wgsl_check_expression(module, NULL, argument);
+        int64_t count = argument ? wgsl_natural(argument) : 1;
+        if (count < 1 || count > MAX_WORKGROUP_SIDE) {
+            return diag_error(module->diags, argument->at, "a workgroup's size must be a constant whole number from 1 to %d", MAX_WORKGROUP_SIDE);
+        }
+        size[axis] = (uint32_t)count;
+        argument = argument ? argument->next : NULL;
+    }
+    return true;
+}
+
 void wgsl_check_global(Module *module, Node *global) {
+    uint32_t size[3];
+    if (global == module->size_constant && wgsl_workgroup_size(module, size)) {
+        Value *count = ARENA_NEW(module->arena, Value);
+        count->integer = (int64_t)size[0] * size[1] * size[2];
+        count->real = (double)count->integer;
+        global->kid[KID_VALUE]->value = count;
+        global->kid[KID_VALUE]->text = arena_format(module->arena, "%uu", (unsigned)count->integer);
+    }
     if (global->kind == NODE_STRUCT) check_struct(module, global);
     else if (global->kind == NODE_FUNCTION) check_function(module, global);
     else check_statement(module, global, global, 0);

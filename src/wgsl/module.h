@@ -47,11 +47,13 @@ struct Module {
     Nodes includes;     // strings
     Nodes directives;   // `enable` and `requires`
     Map files;          // the include names seen
-    bool has_common, has_library;
+    bool has_common;
+    uint32_t library_files; // a bit for each that has been parsed
     bool allows_divergent_derivatives, allows_divergent_subgroups;
 
     Node *entry[STAGE_COUNT];
     Node *size_constant; // orrery_workgroup_size, if it is used
+    Node *zeroing; // the statements that zero workgroup memory
     Text helpers;        // generated declarations
     Map helper_names;
     unsigned serial; // numbers generated names
@@ -87,6 +89,8 @@ void wgsl_analyse(Module *module);
 // ---- Types and values
 
 void wgsl_check_global(Module *module, Node *global);
+// As the compute entry point declares it. False after reporting an error.
+bool wgsl_workgroup_size(Module *module, uint32_t size[3]);
 // `owner` is the global that the expression is part of.
 const WgslType *wgsl_check_expression(Module *module, Node *owner, Node *expression);
 void wgsl_check_call(Module *module, Node *owner, Node *call);

@@ -198,6 +198,12 @@ void wgsl_analyse(Module *module) {
     while (module->resolved < module->queue.count) {
         Node *global = module->queue.items[module->resolved++];
         wgsl_resolve_within(module, global, global);
+        if (global == module->size_constant) {
+            // Its value comes from the entry point's attribute, so it uses whatever that does.
+            Global as_author = {.unit = UNIT_AUTHOR};
+            wgsl_resolve_within(module, &(Node){.global = &as_author}, wgsl_attribute(module->entry[STAGE_COMPUTE], "workgroup_size")->kid[0]);
+            global->global->uses = as_author.uses;
+        }
     }
     for (size_t i = first; i < module->queue.count; i++)
         if (!module->queue.items[i]->global->is_visited) order_from(module, module->queue.items[i]);

@@ -85,6 +85,8 @@ typedef struct Global {
     Unit unit;
     Nodes uses, writes; // other globals
     bool is_queued, is_visited, is_ordered, is_reached;
+    bool has_indirect_use; // by something that is reached, other than the compute entry point
+    bool is_padded; // a uniform that is declared with a padded twin of its type
     const struct WgslBinding *binding;
     const struct Uniformity *uniformity;
 } Global;
@@ -98,7 +100,8 @@ struct Node {
     const char *text; // a literal or operator, or a declaration's name in the output
     Name *name;
     Span name_at;
-    Node *declaration; // that a name refers to, or that a local one hides
+    Node *declaration; // that a name refers to, or the root of a pointer's `let`
+    Node *copy; // a local declaration's, while its function is being copied
     Global *global;
     const WgslType *type;
     const Value *value; // where it can be worked out, even through a `let`
@@ -108,7 +111,7 @@ struct Node {
     bool is_constant; // a constant or override expression
     bool is_reference;
     bool has_effects; // skipping or repeating it could be noticed
-    bool is_written;  // a pointer parameter or global variable
+    bool is_written;  // a pointer parameter or global variable, or a local one by a call
     bool is_supplied; // generated from the schema
 };
 

@@ -64,7 +64,8 @@ typedef struct WgslBuiltins {
     float resolution[2]; // of the canvas, in pixels
     float pointer[2];    // 0 to 1 from the top left
     uint32_t pointer_down;
-    uint32_t padding[3];
+    uint32_t zero; // always 0, which no compiler can know: the library hides values from optimizers with it
+    uint32_t padding[2];
 } WgslBuiltins;
 
 // Each can be switched off, to show the fault that it mends.
