@@ -1,9 +1,8 @@
 # All but main.c is a library, shared with the programs beside `orrery` that link heavier dependencies.
 file(GLOB sources CONFIGURE_DEPENDS *.c batch/*.c commands/*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-file(GLOB rulebook CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/schema.md)
 add_library(orrery_cli STATIC ${sources})
-orrery_embed(orrery_cli ${rulebook})
+orrery_embed(orrery_cli ${PROJECT_SOURCE_DIR}/docs/schema.md)
 target_include_directories(orrery_cli PUBLIC .)
 target_link_libraries(orrery_cli PUBLIC orrery dependency::jansson m)
 
