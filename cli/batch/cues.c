@@ -20,6 +20,9 @@ static bool prepare(Batch *batch) {
                                 "`%s` would never happen: the run has %" PRIu64 " frames, counted from 0",
                                 cue->text, batch->frames);
         }
+        if (cue->option == &option_action && !orr_sim_has_action(batch->session->sim, cue->name)) {
+            return session_check(batch->session, ORR_FAILED);
+        }
     }
     return true;
 }

@@ -21,6 +21,8 @@ ORR_API const char *orr_sim_preset_name(const orr_sim *sim, size_t index);
 /* Runs one of the schema's actions before the next step, even while paused. Every simulation has "restart",
  * which begins again with the parameters as they were set, and "reset", which restores their defaults too. */
 ORR_API orr_status orr_sim_act(orr_sim *sim, const char *action);
+/* False, with a message, for a name that orr_sim_act would refuse. */
+ORR_API bool orr_sim_has_action(orr_sim *sim, const char *action);
 /* Takes effect at once, also for random numbers after a restart. */
 ORR_API void orr_sim_seed(orr_sim *sim, uint32_t seed);
 

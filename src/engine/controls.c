@@ -60,6 +60,14 @@ orr_status orr_sim_act(orr_sim *sim, const char *action) {
     return sim_enter_loaded(sim, act, (void *)action);
 }
 
+static orr_status find_action(orr_sim *sim, void *name) {
+    return status_of(schema_find_action(sim->schema, name, sim->schema->at, sim_diags(sim)));
+}
+
+bool orr_sim_has_action(orr_sim *sim, const char *action) {
+    return sim_enter_loaded(sim, find_action, (void *)action) == ORR_OK;
+}
+
 void orr_sim_seed(orr_sim *sim, uint32_t seed) {
     sim->builtins.seed = seed;
     if (sim->stage != STAGE_LOADING) {
