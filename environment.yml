@@ -14,6 +14,7 @@ dependencies:
   - zlib=1.3.2
   - jansson=2.15.0
   - libmicrohttpd=1.0.10
+  - libjpeg-turbo=3.2.0
   - libcurl=8.23.0
   - cmocka=2.0.1
   - nodejs=24
