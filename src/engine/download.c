@@ -45,10 +45,11 @@ static Shape texture_shape(GpuTextureDesc texture) {
 }
 
 static Shape picture_shape(const View *view) {
-    return texture_shape((GpuTextureDesc){.width = view->width,
-                                          .height = view->height,
-                                          .format = GPU_FORMAT_RGBA8UNORM,
-                                          .usage = GPU_TEXTURE_TARGET | GPU_TEXTURE_COPY});
+    return texture_shape(
+        (GpuTextureDesc){.width = view->width,
+                         .height = view->height,
+                         .format = GPU_FORMAT_RGBA8UNORM,
+                         .usage = GPU_TEXTURE_TARGET | GPU_TEXTURE_STORAGE | GPU_TEXTURE_COPY});
 }
 
 static Shape resource_shape(const SchemaResource *resource) {
@@ -147,8 +148,8 @@ static orr_status capture(orr_download *download) {
     View asked_for = *view;
     view->width = download->shape.texture.width;
     view->height = download->shape.texture.height;
-    bool drawn =
-        status == ORR_OK && picture_draw(download->sim, view, own_copy(download), GPU_FORMAT_RGBA8UNORM);
+    bool drawn = status == ORR_OK &&
+                 picture_draw(download->sim, view, own_copy(download), GPU_FORMAT_RGBA8UNORM, true);
     view->width = asked_for.width;
     view->height = asked_for.height;
     return status_of(drawn && ask_ahead(download));

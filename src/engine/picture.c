@@ -119,7 +119,7 @@ static void draw_own_passes(void *context, GpuCommands *commands) {
     }
 }
 
-bool picture_draw(orr_sim *sim, View *view, GpuHandle target, GpuFormat format) {
+bool picture_draw(orr_sim *sim, View *view, GpuHandle target, GpuFormat format, bool is_storage) {
     Picture picture;
     if (!describe_scene(sim, view, &picture) || !list_own_passes(sim, view, &picture) ||
         !batch_reserve(sim, uniforms_ring_bytes(sim))) {
@@ -127,6 +127,7 @@ bool picture_draw(orr_sim *sim, View *view, GpuHandle target, GpuFormat format) 
     }
     picture.scene.draw_own = picture.passes.count ? draw_own_passes : NULL;
     picture.scene.context = &picture;
+    picture.scene.target_is_storage = is_storage;
     view_share(sim, view);
     sim->batch.last_at = view->schema->at;
     painter_paint(view->painter, &picture.scene, &sim->batch.commands, target, format);
@@ -152,7 +153,7 @@ static orr_status present(orr_sim *sim, void *context) {
     if (!target) {
         return status_of(batch_submit(sim));
     }
-    bool drawn = picture_draw(sim, view, target, format);
+    bool drawn = picture_draw(sim, view, target, format, false);
     gpu_surface_present(presentation->surface);
     return status_of(drawn);
 }

@@ -6,4 +6,4 @@
 // ORR_OK once the view's camera is known, which may take a trip to the GPU to measure the scene.
 orr_status picture_prepare(orr_sim *sim, View *view);
 // Draws a prepared view, and submits. Returns false after reporting an error.
-bool picture_draw(orr_sim *sim, View *view, GpuHandle target, GpuFormat format);
+bool picture_draw(orr_sim *sim, View *view, GpuHandle target, GpuFormat format, bool is_storage);
