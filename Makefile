@@ -17,7 +17,7 @@ C_FILES = $(shell find $(wildcard bench cli docs include src tests web) -name '*
 # A link stands for a folder that another checkout looks after.
 is_link = $(shell test -L $(1) && echo yes)
 
-.PHONY: all run test lint format clean
+.PHONY: all run test bench lint format clean
 all: $(BUILD)/build.ninja
 	@env cmake --build $(BUILD)
 
@@ -44,6 +44,10 @@ run: $(BUILD)/build.ninja
 
 test: node_modules/.package-lock.json all
 	@env ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')
+
+bench: node_modules/.package-lock.json $(BUILD)/build.ninja
+	@env cmake --build $(BUILD) --target bench_programs >&2
+	@env ORRERY_BUILD=$(BUILD) node bench/main.ts $(if $(QUICK),--quick) $(ONLY)
 
 # clang-tidy reads the headers that the build generates, and sees only files that the build compiles.
 lint: node_modules/.package-lock.json all

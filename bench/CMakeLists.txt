@@ -1,0 +1,10 @@
+# Each C file here is a program, build/bench/NAME, that sees only the public API.
+file(GLOB programs CONFIGURE_DEPENDS *.c)
+add_custom_target(bench_programs DEPENDS orrery_program)
+foreach(file ${programs})
+  cmake_path(GET file STEM name)
+  add_executable(bench_${name} ${file})
+  set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_link_libraries(bench_${name} PRIVATE orrery)
+  add_dependencies(bench_programs bench_${name})
+endforeach()

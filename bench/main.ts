@@ -1,0 +1,42 @@
+// Runs the suites in bench/suites, prints their tables as Markdown and saves them as build/bench/results.json.
+// A suite is NAME.ts or NAME/index.ts there, whose default export is a Suite.
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { adapterName, BUILD } from "./harness/orrery.ts";
+import { markdown, type Suite, type Table } from "./harness/suite.ts";
+
+const { values, positionals } = parseArgs({
+    options: { quick: { type: "boolean", default: false }, json: { type: "string" } },
+    allowPositionals: true,
+});
+
+const files = new Map(
+    readdirSync(join(import.meta.dirname, "suites"), { withFileTypes: true }).map((entry) => [
+        entry.name.replace(/\.ts$/, ""),
+        `./suites/${entry.name}${entry.isDirectory() ? "/index.ts" : ""}`,
+    ]),
+);
+const unknown = positionals.find((name) => !files.has(name));
+if (unknown !== undefined) {
+    console.error(`There is no suite "${unknown}". Choose from: ${[...files.keys()].join(", ")}.`);
+    process.exit(2);
+}
+
+const results: { adapter: string; quick: boolean; suites: Record<string, Table[]> } = {
+    adapter: adapterName(),
+    quick: values.quick,
+    suites: {},
+};
+console.log(`Measured on ${results.adapter}${values.quick ? ", at sizes too small to mean anything" : ""}.\n`);
+for (const [name, file] of files) {
+    if (positionals.length === 0 || positionals.includes(name)) {
+        const suite: Suite = (await import(file)).default;
+        results.suites[name] = await suite({ quick: values.quick });
+        console.log(results.suites[name].map(markdown).join("\n"));
+    }
+}
+mkdirSync(join(BUILD, "bench"), { recursive: true });
+writeFileSync(values.json ?? join(BUILD, "bench", "results.json"), JSON.stringify(results, null, 2) + "\n");
+// Dawn keeps Node's event loop alive.
+process.exit(0);

@@ -1,0 +1,185 @@
+// The two ways of running a workload by hand on Dawn. Each gives a function that runs so many passes.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createStaging, readStaging } from "../../harness/dawn.ts";
+import type { Readback } from "../../harness/measure.ts";
+import { CELLS, type Step, type Workload } from "./workloads.ts";
+
+export type Advance = (passes: number) => Promise<Readback>;
+
+const SLOT_BYTES = 256;
+
+/** A workload's pipelines and fresh buffers. With `ring`, the uniform has a slot for every step. */
+class Scene {
+    readonly device: GPUDevice;
+    readonly uniform: GPUBuffer;
+    private readonly staging: GPUBuffer;
+    private readonly buffers = new Map<string, GPUBuffer>();
+    private readonly programs = new Map<string, { pipeline: GPUComputePipeline; layout: GPUBindGroupLayout }>();
+
+    constructor(device: GPUDevice, folder: string, steps: Step[], ring: boolean) {
+        const { UNIFORM, STORAGE, COPY_DST, COPY_SRC } = GPUBufferUsage;
+        this.device = device;
+        this.uniform = device.createBuffer({ size: SLOT_BYTES * (ring ? steps.length : 1), usage: UNIFORM | COPY_DST });
+        this.staging = createStaging(device, 4);
+        this.setSource(1);
+        for (const name of new Set(steps.flatMap((step) => step.buffers))) {
+            this.buffers.set(name, device.createBuffer({ size: name === "Result" ? 4 : 4 * CELLS, usage: STORAGE | COPY_SRC }));
+        }
+        for (const { shader, buffers } of new Map(steps.map((step) => [step.shader, step])).values()) {
+            const types: GPUBufferBindingLayout[] = [
+                { type: "uniform", hasDynamicOffset: ring },
+                ...buffers.map((_, i): GPUBufferBindingLayout => ({ type: i === 0 ? "read-only-storage" : "storage" })),
+            ];
+            const layout = device.createBindGroupLayout({
+                entries: types.map((buffer, binding) => ({
+                    binding,
+                    visibility: GPUShaderStage.COMPUTE,
+                    buffer: { ...buffer, minBindingSize: 4 },
+                })),
+            });
+            const pipeline = device.createComputePipeline({
+                layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+                compute: { module: device.createShaderModule({ code: readFileSync(join(folder, `${shader}.wgsl`), "utf8") }) },
+            });
+            this.programs.set(shader, { pipeline, layout });
+        }
+    }
+
+    setSource(value: number): void {
+        this.device.queue.writeBuffer(this.uniform, 0, Float32Array.of(value));
+    }
+
+    pipeline(step: Step): GPUComputePipeline {
+        return known(this.programs, step.shader).pipeline;
+    }
+
+    createGroup(step: Step): GPUBindGroup {
+        const resources = [{ buffer: this.uniform, size: 16 }, ...step.buffers.map((name) => ({ buffer: known(this.buffers, name) }))];
+        return this.device.createBindGroup({
+            layout: known(this.programs, step.shader).layout,
+            entries: resources.map((resource, binding) => ({ binding, resource })),
+        });
+    }
+
+    copyResult(encoder: GPUCommandEncoder): void {
+        encoder.copyBufferToBuffer(known(this.buffers, "Result"), 0, this.staging, 0, 4);
+    }
+
+    /** Returns the next encoder. */
+    submit(encoder: GPUCommandEncoder): GPUCommandEncoder {
+        this.device.queue.submit([encoder.finish()]);
+        return this.device.createCommandEncoder();
+    }
+
+    async read(): Promise<Readback> {
+        return { Readback: { centre: new Float32Array(await readStaging(this.staging))[0] } };
+    }
+}
+
+function known<T>(map: Map<string, T>, key: string): T {
+    return map.get(key) as T;
+}
+
+/** A pass and a bind group for each dispatch, a submit and a write for each new uniform value, a wait for each copy. */
+export function plain(device: GPUDevice, folder: string, workload: Workload): Advance {
+    const scene = new Scene(device, folder, workload.steps, false);
+    return async (passes) => {
+        let readback: Readback = {};
+        let encoder = device.createCommandEncoder();
+        for (let i = 0; i < passes; i++) {
+            scene.setSource(1);
+            for (const step of workload.steps) {
+                if (step.source !== undefined) {
+                    encoder = scene.submit(encoder);
+                    scene.setSource(step.source);
+                }
+                const pass = encoder.beginComputePass();
+                pass.setPipeline(scene.pipeline(step));
+                pass.setBindGroup(0, scene.createGroup(step));
+                pass.dispatchWorkgroups(step.workgroups);
+                pass.end();
+            }
+            scene.copyResult(encoder);
+            encoder = scene.submit(encoder);
+            readback = await scene.read();
+        }
+        return readback;
+    };
+}
+
+interface Prepared extends Step {
+    pipeline: GPUComputePipeline;
+    group: GPUBindGroup;
+}
+
+function prepare(scene: Scene, steps: Step[]): Prepared[] {
+    const key = (step: Step): string => [step.shader, ...step.buffers].join();
+    const distinct = new Map(steps.map((step) => [key(step), step]));
+    const groups = new Map([...distinct].map(([name, step]) => [name, scene.createGroup(step)]));
+    return steps.map((step) => ({ ...step, pipeline: scene.pipeline(step), group: known(groups, key(step)) }));
+}
+
+/**
+ * Cached groups, no repeated state, one pass for each submit, and a submit every `batch` dispatches. Uniform values
+ * go up once a pass, into a ring. It waits only where the script reads the result, and at the end.
+ */
+export function tuned(device: GPUDevice, folder: string, workload: Workload, batch: number): Advance {
+    const ring = workload.steps.some((step) => step.source !== undefined);
+    const scene = new Scene(device, folder, workload.steps, ring);
+    const steps = prepare(scene, workload.bestOrder ?? workload.steps);
+    const values = new Float32Array((steps.length * SLOT_BYTES) / 4);
+    const offsets = Uint32Array.from(steps, (_, i) => i * SLOT_BYTES);
+    let encoder = device.createCommandEncoder();
+    let gathered = 0;
+
+    function encode(first: number, end: number): void {
+        const pass = encoder.beginComputePass();
+        for (let i = first; i < end; i++) {
+            const step = steps[i];
+            if (i === first || step.pipeline !== steps[i - 1].pipeline) {
+                pass.setPipeline(step.pipeline);
+            }
+            if (ring) {
+                pass.setBindGroup(0, step.group, offsets, i, 1);
+            } else {
+                pass.setBindGroup(0, step.group);
+            }
+            pass.dispatchWorkgroups(step.workgroups);
+        }
+        pass.end();
+        gathered += end - first;
+    }
+
+    function submit(): void {
+        encoder = scene.submit(encoder);
+        gathered = 0;
+    }
+
+    function encodePass(): void {
+        if (ring) {
+            submit();
+            steps.forEach((step, i) => (values[offsets[i] / 4] = step.source ?? 1));
+            device.queue.writeBuffer(scene.uniform, 0, values);
+        }
+        for (let first = 0; first < steps.length; first += batch) {
+            if (gathered >= batch) {
+                submit();
+            }
+            encode(first, Math.min(first + batch, steps.length));
+        }
+        scene.copyResult(encoder);
+    }
+
+    return async (passes) => {
+        let readback: Readback = {};
+        for (let i = 1; i <= passes; i++) {
+            encodePass();
+            if (workload.reads || i === passes) {
+                submit();
+                readback = await scene.read();
+            }
+        }
+        return readback;
+    };
+}

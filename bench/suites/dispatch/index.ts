@@ -1,0 +1,79 @@
+// Scripts of many small dispatches, where the cost of issuing work is all that counts.
+import { join } from "node:path";
+import { cudaProgram } from "../../harness/cuda.ts";
+import { dawnDevice } from "../../harness/dawn.ts";
+import { checkAgree, type Plan, secondsPerFrame, type Stretch, timePlan } from "../../harness/measure.ts";
+import { ROOT, timeApi, timeCommand, timeProgram } from "../../harness/orrery.ts";
+import type { Cell, Options, Table } from "../../harness/suite.ts";
+import { type Advance, plain, tuned } from "./baselines.ts";
+import { type Workload, WORKLOADS } from "./workloads.ts";
+
+// The tuned baseline is credited with the best of these numbers of dispatches to a submit.
+const BATCHES: number[] = [10, 50, 100, 250, 1000];
+const DISPATCHES_PER_STRETCH = 8000;
+
+function timeBaseline(workload: Workload, plan: Plan, advance: Advance): Promise<Stretch[]> {
+    return timePlan(plan, (frames) => advance(frames / workload.framesPerPass));
+}
+
+async function bestTuned(folder: string, workload: Workload, plan: Plan, batches: number[]): Promise<Stretch[]> {
+    const device = await dawnDevice();
+    let best = { batch: batches[0], seconds: Infinity };
+    for (const batch of batches.length > 1 ? batches : []) {
+        const trial = await timeBaseline(workload, { ...plan, repeats: 3 }, tuned(device, folder, workload, batch));
+        const seconds = secondsPerFrame(trial);
+        best = seconds < best.seconds ? { batch, seconds } : best;
+    }
+    return timeBaseline(workload, plan, tuned(device, folder, workload, best.batch));
+}
+
+function timeFloor(workload: Workload, plan: Plan): Stretch[] | undefined {
+    const program = workload.hasFloor ? cudaProgram(join(import.meta.dirname, "floor.cu")) : undefined;
+    const sources = workload.steps.map((step) => step.source ?? 1);
+    const shape = [workload.framesPerPass, workload.reads ? 1 : 0, plan.frames, plan.repeats];
+    return program === undefined ? undefined : timeProgram(program, [...shape, ...sources]);
+}
+
+async function measure(workload: Workload, quick: boolean): Promise<Record<string, Cell>> {
+    const folder = join(ROOT, "bench", "workloads", workload.name);
+    const passes = quick ? 1 : Math.round(DISPATCHES_PER_STRETCH / workload.steps.length);
+    // The answer after a single pass is far from settled, so it shows any dispatch that went missing.
+    const plan = { warmup: workload.framesPerPass, frames: passes * workload.framesPerPass, repeats: quick ? 1 : 40 };
+    const plainPlan = { ...plan, frames: Math.ceil(passes / 4) * workload.framesPerPass, repeats: quick ? 1 : 5 };
+
+    const api = timeApi(folder, plan);
+    const others = {
+        plain: await timeBaseline(workload, plainPlan, plain(await dawnDevice(), folder, workload)),
+        tuned: await bestTuned(folder, workload, { ...plan, repeats: quick ? 1 : 9 }, quick ? [100] : BATCHES),
+        CUDA: timeFloor(workload, plan),
+        command: [api[0], api[plan.repeats]].map((stretch) => timeCommand(folder, stretch.frames)),
+    };
+    for (const [name, run] of Object.entries(others)) {
+        if (run !== undefined) {
+            checkAgree(`${workload.name} (${name})`, run, api);
+        }
+    }
+
+    // Launching and closing cost both commands the same.
+    const [short, long] = others.command;
+    const command = [short, { ...long, seconds: long.seconds - short.seconds }];
+    const perDispatch = (run: Stretch[]): number => (secondsPerFrame(run) * workload.framesPerPass * 1e6) / workload.steps.length;
+    return {
+        workload: workload.name,
+        "C API": perDispatch(api),
+        "command line": perDispatch(command),
+        plain: perDispatch(others.plain),
+        tuned: perDispatch(others.tuned),
+        "CUDA graph": others.CUDA === undefined ? null : perDispatch(others.CUDA),
+        "× plain": perDispatch(others.plain) / perDispatch(api),
+        "× tuned": perDispatch(others.tuned) / perDispatch(api),
+    };
+}
+
+export default async function dispatch({ quick }: Options): Promise<Table[]> {
+    const rows: Record<string, Cell>[] = [];
+    for (const workload of WORKLOADS) {
+        rows.push(await measure(workload, quick));
+    }
+    return [{ title: "Small dispatches, in microseconds each", rows }];
+}
