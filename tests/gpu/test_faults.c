@@ -1,6 +1,8 @@
 // Each of these would abort the process if it reached wgpu-native.
 #include "gpu/rig.h"
 
+#include "gpu/native/jobs.h"
+
 #include <string.h>
 
 static GpuProblem problem_of(Rig *rig, GpuHandle handle) {
@@ -158,12 +160,32 @@ static void a_lost_device_stays_lost(void **state) {
     assert_contains(problem_of(rig, gpu_create_shader(gpu, "")).message, "lost");
 }
 
+// As when a driver resets between the encoding of a list and its submit. wgpu-native prints its panic.
+static void a_loss_that_wgpu_aborts_on_is_survived(void **state) {
+    Rig *rig = *state;
+    Queue *queue = rig->gpu->queue;
+    gpu_cmd_clear_buffer(&rig->commands, rig_buffer(rig, 4, 0));
+    pthread_mutex_lock(&queue->lock);
+    gpu_cmd_submit(&rig->commands);
+    while (!queue->jobs[0].encoded) {
+        sched_yield();
+    }
+    wgpuDeviceDestroy(rig->gpu->device);
+    pthread_mutex_unlock(&queue->lock);
+    orr_gpu_wait(rig->gpu);
+    assert_contains(gpu_take_fault(rig->gpu), "lost");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(shader_problems_have_a_cause_and_a_place), RIG_TEST(bad_objects_fail_with_a_reason),
-        RIG_TEST(a_failure_passes_to_what_is_built_on_it),  RIG_TEST(bad_commands_are_dropped),
-        RIG_TEST_ALONE(bad_commands_are_dropped),           RIG_TEST_ALONE(a_buffer_being_read_is_left_alone),
+        RIG_TEST(shader_problems_have_a_cause_and_a_place),
+        RIG_TEST(bad_objects_fail_with_a_reason),
+        RIG_TEST(a_failure_passes_to_what_is_built_on_it),
+        RIG_TEST(bad_commands_are_dropped),
+        RIG_TEST_ALONE(bad_commands_are_dropped),
+        RIG_TEST_ALONE(a_buffer_being_read_is_left_alone),
         RIG_TEST_ALONE(a_lost_device_stays_lost),
+        RIG_TEST_ALONE(a_loss_that_wgpu_aborts_on_is_survived),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -173,10 +173,10 @@ static const Adapter *match(const Adapters *adapters, const char *wanted) {
 
 static void explain_absence(Failure *error, const Adapters *adapters, const char *wanted) {
     if (adapters->count == 0) {
-        fail(error, "found no GPU and no CPU driver; install your GPU's driver, or Mesa's lavapipe");
+        refuse(error, "found no GPU and no CPU driver; install your GPU's driver, or Mesa's lavapipe");
         return;
     }
-    fail(error, "no GPU matches `%.100s`; there are", wanted);
+    refuse(error, "no GPU matches `%.100s`; there are", wanted);
     for (size_t i = 0; i < adapters->count; i++) {
         size_t length = strlen(error->message);
         snprintf(error->message + length, sizeof error->message - length, "%s %zu (%s)", i ? "," : ":", i,
@@ -187,7 +187,7 @@ static void explain_absence(Failure *error, const Adapters *adapters, const char
 bool adapter_choose(Gpu *gpu, const orr_gpu_desc *desc) {
     Adapters adapters = {.backends = backends_named(desc->backend)};
     if (!adapters.backends) {
-        return fail(&gpu->error, "unknown backend `%.100s`; choose vulkan, metal or dx12", desc->backend);
+        return refuse(&gpu->error, "unknown backend `%.100s`; choose vulkan, metal or dx12", desc->backend);
     }
     bool cpu_only = desc->adapter && strcasecmp(desc->adapter, "cpu") == 0;
     const char *wanted = desc->adapter && !cpu_only ? desc->adapter : "";

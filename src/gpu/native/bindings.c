@@ -74,7 +74,7 @@ static WGPUBindGroupLayoutEntry layout_entry(const Gpu *gpu, const GpuLayoutEntr
 static void *allocate(size_t count, size_t size, Failure *failure) {
     void *memory = calloc(count + 1, size);
     if (!memory) {
-        fail(failure, "out of memory");
+        refuse(failure, "out of memory");
     }
     return memory;
 }
@@ -105,7 +105,7 @@ static const GpuLayoutEntry *find_binding(const Object *layout, uint32_t binding
             return &layout->layout.entries[i];
         }
     }
-    fail(failure, "the layout has no binding %u", binding);
+    refuse(failure, "the layout has no binding %u", binding);
     return NULL;
 }
 
@@ -124,7 +124,7 @@ static WGPUBindGroupEntry group_entry(const Gpu *gpu, const GpuGroupEntry *entry
     } else if (kind == KIND_TEXTURE) {
         raw.textureView = texture_view(resource, failure);
     } else if (!buffer_holds(resource, entry->offset, entry->size ? entry->size : 1)) {
-        fail(failure, "binding %u reaches past the end of its buffer", entry->binding);
+        refuse(failure, "binding %u reaches past the end of its buffer", entry->binding);
     } else {
         raw.buffer = resource->raw;
         raw.offset = entry->offset;

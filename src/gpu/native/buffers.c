@@ -21,8 +21,8 @@ static WGPUBufferUsage buffer_usage(uint32_t usage) {
 static void build_buffer(Gpu *gpu, Object *buffer, const void *context, Failure *failure) {
     const BufferDesc *desc = context;
     if (desc->size > (gpu->limits.buffer_bytes & ~UINT64_C(3))) {
-        fail(failure, "%" PRIu64 " bytes is more than the %" PRIu64 " that this GPU allows in one buffer",
-             desc->size, gpu->limits.buffer_bytes);
+        refuse(failure, "%" PRIu64 " bytes is more than the %" PRIu64 " that this GPU allows in one buffer",
+               desc->size, gpu->limits.buffer_bytes);
         return;
     }
     buffer->buffer.size = whole_words(desc->size);

@@ -30,12 +30,12 @@ static void reserve(Encoder *encoder) {
 static void add_dispatch(Encoder *encoder, Command command) {
     const Dispatch *state = &encoder->state;
     if (!state->pipeline) {
-        fail(encoder->failure, "a dispatch has no pipeline");
+        refuse(encoder->failure, "a dispatch has no pipeline");
         return;
     }
     for (uint32_t i = 0; i < state->pipeline->pipeline.group_count; i++) {
         if (!state->groups[i]) {
-            fail(encoder->failure, "a dispatch lacks its group %u", i);
+            refuse(encoder->failure, "a dispatch lacks its group %u", i);
             return;
         }
     }
@@ -59,7 +59,7 @@ void compute_add(Encoder *encoder, Command command) {
         add_dispatch(encoder, command);
         break;
     default:
-        fail(encoder->failure, "a draw has no render pass");
+        refuse(encoder->failure, "a draw has no render pass");
     }
 }
 

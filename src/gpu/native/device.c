@@ -53,7 +53,7 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStr
     if (status == WGPURequestDeviceStatus_Success) {
         gpu->device = device;
     } else {
-        fail(&gpu->error, "cannot open %s: %.*s", gpu->info.name, (int)text.length, text.data);
+        refuse(&gpu->error, "cannot open %s: %.*s", gpu->info.name, (int)text.length, text.data);
     }
 }
 
@@ -92,7 +92,8 @@ static bool open_device(Gpu *gpu) {
 
 orr_gpu *orr_gpu_create(const orr_gpu_desc *desc) {
     Gpu *gpu = calloc(1, sizeof *gpu);
-    if (!gpu) {
+    if (!gpu || !queue_create(gpu)) {
+        free(gpu);
         return NULL;
     }
     const orr_gpu_desc wanted = desc ? *desc : (orr_gpu_desc){0};
@@ -100,9 +101,8 @@ orr_gpu *orr_gpu_create(const orr_gpu_desc *desc) {
     if (!adapter_choose(gpu, &wanted) || !open_device(gpu)) {
         gpu->lost = true;
     }
-    if (!queue_create(gpu, wanted.threads)) {
-        orr_gpu_destroy(gpu);
-        return NULL;
+    if (gpu->device) {
+        queue_start(gpu, wanted.threads);
     }
     return gpu;
 }
@@ -113,10 +113,7 @@ void orr_gpu_destroy(orr_gpu *gpu) {
     }
     objects_destroy(gpu);
     queue_destroy(gpu);
-    if (gpu->device) {
-        wgpuBufferRelease(gpu->zeros);
-        wgpuDeviceRelease(gpu->device);
-    }
+
     if (gpu->adapter) {
         wgpuAdapterRelease(gpu->adapter);
         wgpuInstanceRelease(gpu->instance);

@@ -10,7 +10,7 @@ static const Object *use_buffer(Encoder *encoder, GpuHandle handle) {
     const Object *buffer = encoder_use(encoder, handle, KIND_BUFFER);
     uint64_t read_from = buffer ? buffer->buffer.read_from : 0;
     if (read_from && read_from <= encoder->serial) {
-        fail(encoder->failure, "a command uses a buffer that is being read");
+        refuse(encoder->failure, "a command uses a buffer that is being read");
         return NULL;
     }
     return buffer;
@@ -23,7 +23,7 @@ static void copy_buffer(Encoder *encoder, Command command) {
         return;
     }
     if (!buffer_holds(from, from_offset, size) || !buffer_holds(to, to_offset, size)) {
-        fail(encoder->failure, "a copy reaches past the end of its buffer");
+        refuse(encoder->failure, "a copy reaches past the end of its buffer");
     } else {
         wgpuCommandEncoderCopyBufferToBuffer(encoder->raw, from->raw, from_offset, to->raw, to_offset, size);
     }
@@ -132,7 +132,7 @@ WGPUCommandBuffer encode(Encoder *encoder, const uint32_t *words, size_t count, 
     catch_begin(failure);
     encoder->raw = wgpuDeviceCreateCommandEncoder(encoder->gpu->device, NULL);
     if (!encoder->gpu->lost && !heap_guard(&encoder->heap, walk, &(Walk){encoder, words, words + count})) {
-        fail(failure, "out of memory");
+        refuse(failure, "out of memory");
     }
     compute_end(encoder);
     render_end(encoder);

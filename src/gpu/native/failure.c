@@ -9,7 +9,7 @@
 static _Thread_local Failure *catcher;
 static _Thread_local const char *shader_code;
 
-bool fail(Failure *failure, const char *format, ...) {
+bool refuse(Failure *failure, const char *format, ...) {
     if (!has_failed(failure)) {
         va_list arguments;
         va_start(arguments, format);
@@ -45,5 +45,5 @@ void catch_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView te
         report_read(catcher, report, shader_code);
         free(report);
     }
-    fail(catcher, "the GPU is out of memory");
+    refuse(catcher, "the GPU is out of memory");
 }

@@ -15,7 +15,7 @@ uint64_t microseconds(void) {
 
 void jobs_note_fault(Queue *queue, const Failure *failure) {
     if (has_failed(failure)) {
-        fail(&queue->fault, "%s", failure->message);
+        refuse(&queue->fault, "%s", failure->message);
         queue->has_fault = true;
     }
 }
@@ -41,36 +41,48 @@ static void on_finished(WGPUQueueWorkDoneStatus status, void *context, void *cou
     ((Queue *)context)->finished += (uintptr_t)count;
 }
 
+typedef struct Submission {
+    Queue *queue;
+    WGPUCommandBuffer buffers[MAX_JOBS];
+    size_t buffer_count;
+    uintptr_t job_count;
+    WGPUSubmissionIndex index;
+} Submission;
+
+static void call_submit(void *context) {
+    Submission *submission = context;
+    Queue *queue = submission->queue;
+    submission->index = wgpuQueueSubmitForIndex(queue->raw, submission->buffer_count, submission->buffers);
+    WGPUQueueWorkDoneCallbackInfo done = {.callback = on_finished, .userdata1 = queue};
+    done.userdata2 = (void *)submission->job_count; // NOLINT(performance-no-int-to-ptr)
+    wgpuQueueOnSubmittedWorkDone(queue->raw, done);
+}
+
 // Sends the next job, together with those after it that are ready and have no write in between.
 static void send_next(Queue *queue) {
-    WGPUCommandBuffer buffers[MAX_JOBS];
-    size_t buffer_count = 0;
-    uint64_t first = queue->sent, end = first;
+    Submission submission = {.queue = queue};
+    uint64_t first = queue->sent;
     Job *job = &queue->jobs[first % MAX_JOBS];
     jobs_write(queue, job);
     do {
         job->encoded = false;
         jobs_note_fault(queue, &job->failure);
         if (job->commands) {
-            buffers[buffer_count++] = job->commands;
+            submission.buffers[submission.buffer_count++] = job->commands;
         }
-        job = &queue->jobs[++end % MAX_JOBS];
+        job = &queue->jobs[(first + ++submission.job_count) % MAX_JOBS];
     } while (job->encoded && job->writes.size == 0);
 
-    WGPUSubmissionIndex index = 0;
     if (!queue->gpu->lost) {
-        index = wgpuQueueSubmitForIndex(queue->raw, buffer_count, buffers);
-        WGPUQueueWorkDoneCallbackInfo done = {.callback = on_finished, .userdata1 = queue};
-        done.userdata2 = (void *)(uintptr_t)(end - first); // NOLINT(performance-no-int-to-ptr)
-        wgpuQueueOnSubmittedWorkDone(queue->raw, done);
+        survive(queue->gpu, call_submit, &submission);
     }
-    for (size_t i = 0; i < buffer_count; i++) {
-        wgpuCommandBufferRelease(buffers[i]);
+    for (size_t i = 0; i < submission.buffer_count; i++) {
+        wgpuCommandBufferRelease(submission.buffers[i]);
     }
-    for (uint64_t i = first; i < end; i++) {
-        queue->jobs[i % MAX_JOBS].index = index;
+    for (uint64_t i = 0; i < submission.job_count; i++) {
+        queue->jobs[(first + i) % MAX_JOBS].index = submission.index;
     }
-    queue->sent = end;
+    queue->sent = first + submission.job_count;
 }
 
 static bool can_send(Queue *queue) {

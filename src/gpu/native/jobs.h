@@ -45,6 +45,7 @@ struct Queue {
     pthread_mutex_t lock; // round every use of wgpu's queue, and the fault
     Failure fault, told;
     atomic_bool has_fault;
+    WGPUMapAsyncStatus map_result;
 
     Encoder encoder; // the caller's
     Worker workers[MAX_WORKERS];

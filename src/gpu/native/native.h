@@ -21,7 +21,7 @@ static inline bool has_failed(const Failure *failure) {
 }
 
 // Returns false.
-bool fail(Failure *failure, const char *format, ...) PRINTF_LIKE(2);
+bool refuse(Failure *failure, const char *format, ...) PRINTF_LIKE(2);
 // Sends the errors that wgpu raises on this thread to `failure`, until the matching catch_end.
 void catch_begin(Failure *failure);
 // Until then, errors are about this code, which has no tabs.
@@ -128,6 +128,11 @@ static inline bool buffer_holds(const Object *buffer, uint64_t offset, uint64_t 
 // adapters.c: sets the instance, adapter and info, or the error.
 bool adapter_choose(Gpu *gpu, const orr_gpu_desc *desc);
 
+// survive.c: if `call` aborts, the device counts as lost instead.
+void survive(Gpu *gpu, void (*call)(void *context), void *context);
+// Runs the callbacks that are due, after waiting for that submission unless it is NULL.
+void device_poll(Gpu *gpu, const WGPUSubmissionIndex *until);
+
 // objects.c
 // NULL for a handle that is none or has been released.
 Object *object_find(const Gpu *gpu, GpuHandle handle);
@@ -158,7 +163,10 @@ bool rows_next(Rows *rows);
 uint32_t row_bytes(const Object *texture);
 
 // queue.c
-bool queue_create(Gpu *gpu, uint32_t threads);
+bool queue_create(Gpu *gpu);
+// Once there is a device.
+void queue_start(Gpu *gpu, uint32_t threads);
+// Closes the device too.
 void queue_destroy(Gpu *gpu);
 // Hands wgpu everything that has been submitted, after which no other thread looks at an object.
 void queue_drain(Gpu *gpu);

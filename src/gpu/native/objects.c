@@ -26,7 +26,7 @@ Object *object_find(const Gpu *gpu, GpuHandle handle) {
 Object *object_use(const Gpu *gpu, GpuHandle handle, Kind kind, Failure *failure) {
     Object *object = object_find(gpu, handle);
     if (!object || object->kind != kind) {
-        fail(failure, "a %s is missing or has been released", KIND_NAMES[kind]);
+        refuse(failure, "a %s is missing or has been released", KIND_NAMES[kind]);
         return NULL;
     }
     if (object->failure && !has_failed(failure)) {
@@ -77,7 +77,7 @@ GpuHandle object_create(Gpu *gpu, Kind kind, Builder *build, const void *desc) {
     }
     if (gpu->lost) {
         failure = (Failure){0};
-        fail(&failure, "%s", orr_gpu_error(gpu));
+        refuse(&failure, "%s", orr_gpu_error(gpu));
     }
     if (has_failed(&failure)) {
         object_fail(object, &failure);

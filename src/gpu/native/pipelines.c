@@ -7,7 +7,7 @@
 static void build_shader(Gpu *gpu, Object *shader, const void *wgsl, Failure *failure) {
     char *code = strdup(wgsl);
     if (!code) {
-        fail(failure, "out of memory");
+        refuse(failure, "out of memory");
         return;
     }
     // Reports widen tabs, which would shift their carets.

@@ -22,7 +22,7 @@ static uint32_t default_threads(const Gpu *gpu) {
     return spare < 1 ? 1 : spare < DEFAULT_THREADS ? (uint32_t)spare : DEFAULT_THREADS;
 }
 
-bool queue_create(Gpu *gpu, uint32_t threads) {
+bool queue_create(Gpu *gpu) {
     Queue *queue = gpu->queue = calloc(1, sizeof *queue);
     if (!queue) {
         return false;
@@ -32,23 +32,30 @@ bool queue_create(Gpu *gpu, uint32_t threads) {
     pthread_mutex_init(&queue->lock, NULL);
     pthread_mutex_init(&queue->sleep_lock, NULL);
     pthread_cond_init(&queue->wake, NULL);
-    if (gpu->device) {
-        queue->raw = wgpuDeviceGetQueue(gpu->device);
-        gpu->limits.timestamp_ns = wgpuQueueGetTimestampPeriod(queue->raw);
-        workers_start(queue, (threads ? threads : default_threads(gpu)) - 1);
-    }
     return true;
+}
+
+void queue_start(Gpu *gpu, uint32_t threads) {
+    Queue *queue = gpu->queue;
+    queue->raw = wgpuDeviceGetQueue(gpu->device);
+    gpu->limits.timestamp_ns = wgpuQueueGetTimestampPeriod(queue->raw);
+    workers_start(queue, (threads ? threads : default_threads(gpu)) - 1);
+}
+
+// This polls one last time, so the queue must outlive it.
+static void close_device(void *context) {
+    const Gpu *gpu = context;
+    wgpuBufferRelease(gpu->zeros);
+    wgpuQueueRelease(gpu->queue->raw);
+    wgpuDeviceRelease(gpu->device);
 }
 
 void queue_destroy(Gpu *gpu) {
     Queue *queue = gpu->queue;
-    if (!queue) {
-        return;
-    }
     queue_finish(gpu);
     workers_stop(queue);
-    if (queue->raw) {
-        wgpuQueueRelease(queue->raw);
+    if (gpu->device) {
+        survive(gpu, close_device, gpu);
     }
     for (size_t i = 0; i < MAX_JOBS; i++) {
         free(queue->jobs[i].writes.bytes);
@@ -146,7 +153,7 @@ void gpu_write_buffer(Gpu *gpu, GpuHandle buffer, uint64_t offset, const void *b
     Failure failure = {0};
     const Object *object = gpu->lost || size == 0 ? NULL : object_use(gpu, buffer, KIND_BUFFER, &failure);
     if (object && (object->buffer.is_staging || !buffer_holds(object, offset, size))) {
-        fail(&failure, "a write does not fit its buffer");
+        refuse(&failure, "a write does not fit its buffer");
     } else if (object) {
         write_buffer(gpu, (Write){object->raw, offset, size}, bytes, &failure);
     }
@@ -175,9 +182,9 @@ uint32_t gpu_in_flight(Gpu *gpu) {
 void gpu_poll(Gpu *gpu) {
     Queue *queue = gpu->queue;
     // Every send polls too, so this need not wait for one, nor get in its way.
-    if (!gpu->lost && queue->finished < queue->sent && !queue->jobs[queue->sent % MAX_JOBS].encoded &&
+    if (queue->finished < queue->sent && !queue->jobs[queue->sent % MAX_JOBS].encoded &&
         pthread_mutex_trylock(&queue->lock) == 0) {
-        wgpuDevicePoll(gpu->device, false, NULL);
+        device_poll(gpu, NULL);
         pthread_mutex_unlock(&queue->lock);
     }
 }
@@ -186,8 +193,8 @@ void gpu_poll(Gpu *gpu) {
 static void sleep_for_oldest(Queue *queue) {
     pthread_mutex_lock(&queue->lock);
     uint64_t oldest = queue->sent - queue->finished > MAX_JOBS ? queue->sent - MAX_JOBS : queue->finished;
-    if (oldest < queue->sent && !queue->gpu->lost) {
-        wgpuDevicePoll(queue->gpu->device, true, &queue->jobs[oldest % MAX_JOBS].index);
+    if (oldest < queue->sent) {
+        device_poll(queue->gpu, &queue->jobs[oldest % MAX_JOBS].index);
     }
     pthread_mutex_unlock(&queue->lock);
 }

@@ -5,7 +5,7 @@ void gpu_read_begin(Gpu *gpu, GpuHandle staging, size_t size) {
     Failure failure = {0};
     Object *object = object_use(gpu, staging, KIND_BUFFER, &failure);
     if (object && (!object->buffer.is_staging || size > object->buffer.size || object->buffer.read_from)) {
-        fail(&failure, "a read needs an idle staging buffer of its size");
+        refuse(&failure, "a read needs an idle staging buffer of its size");
     } else if (object) {
         object->buffer.read_size = whole_words(size);
         object->buffer.read_from = gpu->queue->submitted + 1;
@@ -27,16 +27,17 @@ static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView text, void *resu
 
 static void map(Gpu *gpu, Object *staging) {
     Failure failure = {0};
-    WGPUMapAsyncStatus result = 0;
+    WGPUMapAsyncStatus *result = &gpu->queue->map_result;
     pthread_mutex_lock(&gpu->queue->lock);
+    *result = 0;
     catch_begin(&failure);
     wgpuBufferMapAsync(staging->raw, WGPUMapMode_Read, 0, staging->buffer.read_size,
-                       (WGPUBufferMapCallbackInfo){.callback = on_mapped, .userdata1 = &result});
-    while (!result) {
-        wgpuDevicePoll(gpu->device, false, NULL);
+                       (WGPUBufferMapCallbackInfo){.callback = on_mapped, .userdata1 = result});
+    while (!*result && !gpu->lost) {
+        device_poll(gpu, NULL);
     }
     catch_end();
-    if (result == WGPUMapAsyncStatus_Success) {
+    if (*result == WGPUMapAsyncStatus_Success) {
         staging->buffer.mapped = wgpuBufferGetConstMappedRange(staging->raw, 0, staging->buffer.read_size);
     }
     jobs_note_fault(gpu->queue, &failure);

@@ -83,7 +83,7 @@ void render_add(Encoder *encoder, Command command) {
         }
         break;
     default:
-        fail(encoder->failure, "a dispatch is inside a render pass");
+        refuse(encoder->failure, "a dispatch is inside a render pass");
     }
 }
 

@@ -173,5 +173,5 @@ void report_read(Failure *failure, char *report, const char *code) {
     if (failure->message[0] && islower((unsigned char)failure->message[1])) {
         failure->message[0] = (char)tolower(failure->message[0]);
     }
-    fail(failure, "the GPU refused it without giving a reason");
+    refuse(failure, "the GPU refused it without giving a reason");
 }

@@ -6,8 +6,8 @@
 struct orr_surface {
     Gpu *gpu;
     WGPUSurface raw;
-    WGPUSurfaceConfiguration config; // of size 0 while it has to be configured again
-    GpuFormat format;
+    bool is_configured;
+    GpuTextureDesc desc;
     GpuHandle texture;
 };
 
@@ -39,22 +39,20 @@ static bool is_plausible(const orr_surface_desc *desc) {
 #endif
 }
 
-static void choose_format(orr_surface *surface) {
+// None if the window is gone, or is not one that this device can draw on.
+static GpuFormat offered_format(const orr_surface *surface) {
     WGPUSurfaceCapabilities can = {0};
+    GpuFormat format = GPU_FORMAT_NONE;
     if (wgpuSurfaceGetCapabilities(surface->raw, surface->gpu->adapter, &can) != WGPUStatus_Success) {
-        return;
+        return format;
     }
-    for (size_t i = 0; i < can.formatCount && !surface->format; i++) {
-        surface->format = can.formats[i] == WGPUTextureFormat_BGRA8Unorm   ? GPU_FORMAT_BGRA8UNORM
-                          : can.formats[i] == WGPUTextureFormat_RGBA8Unorm ? GPU_FORMAT_RGBA8UNORM
-                                                                           : GPU_FORMAT_NONE;
-        surface->config = (WGPUSurfaceConfiguration){.device = surface->gpu->device,
-                                                     .format = can.formats[i],
-                                                     .usage = WGPUTextureUsage_RenderAttachment,
-                                                     .alphaMode = WGPUCompositeAlphaMode_Auto,
-                                                     .presentMode = WGPUPresentMode_Fifo};
+    for (size_t i = 0; i < can.formatCount && !format; i++) {
+        format = can.formats[i] == WGPUTextureFormat_BGRA8Unorm   ? GPU_FORMAT_BGRA8UNORM
+                 : can.formats[i] == WGPUTextureFormat_RGBA8Unorm ? GPU_FORMAT_RGBA8UNORM
+                                                                  : GPU_FORMAT_NONE;
     }
     wgpuSurfaceCapabilitiesFreeMembers(can);
+    return format;
 }
 
 orr_surface *orr_surface_create(orr_gpu *gpu, const orr_surface_desc *desc) {
@@ -64,21 +62,27 @@ orr_surface *orr_surface_create(orr_gpu *gpu, const orr_surface_desc *desc) {
     }
     surface->gpu = gpu;
     surface->raw = create_raw(gpu->instance, desc);
-    choose_format(surface);
-    if (!surface->format) {
+    surface->desc = (GpuTextureDesc){.format = offered_format(surface), .usage = GPU_TEXTURE_TARGET};
+    if (!surface->desc.format) {
         orr_surface_destroy(surface);
         return NULL;
     }
     return surface;
 }
 
-static void drop_texture(orr_surface *surface) {
+static void call_drop(void *context) {
+    const orr_surface *surface = context;
     Object *texture = object_find(surface->gpu, surface->texture);
     if (texture) {
         // It dies with its picture, whoever else has retained it.
         texture->references = 1;
         gpu_release(surface->gpu, surface->texture);
     }
+}
+
+static void drop_texture(orr_surface *surface) {
+    queue_drain(surface->gpu);
+    survive(surface->gpu, call_drop, surface);
     surface->texture = 0;
 }
 
@@ -91,51 +95,83 @@ void orr_surface_destroy(orr_surface *surface) {
     }
 }
 
-static void build_picture(Gpu *gpu, Object *texture, const void *context, Failure *failure) {
-    (void)gpu;
-    const orr_surface *surface = context;
-    WGPUSurfaceTexture next = {0};
-    wgpuSurfaceGetCurrentTexture(surface->raw, &next);
-    texture->raw = next.texture;
-    if (next.status != WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal &&
-        next.status != WGPUSurfaceGetCurrentTextureStatus_SuccessSuboptimal) {
-        fail(failure, "the window has no picture to draw on");
-        return;
+static void configure(orr_surface *surface, Failure *failure) {
+    WGPUSurfaceConfiguration config = {.device = surface->gpu->device,
+                                       .format = texture_format(offered_format(surface), failure),
+                                       .usage = WGPUTextureUsage_RenderAttachment,
+                                       .width = surface->desc.width,
+                                       .height = surface->desc.height,
+                                       .alphaMode = WGPUCompositeAlphaMode_Auto,
+                                       .presentMode = WGPUPresentMode_Fifo};
+    surface->is_configured = !has_failed(failure);
+    if (surface->is_configured) {
+        wgpuSurfaceConfigure(surface->raw, &config);
     }
-    texture->texture.view = wgpuTextureCreateView(next.texture, NULL);
-    texture->texture.desc = (GpuTextureDesc){.width = surface->config.width,
-                                             .height = surface->config.height,
-                                             .format = surface->format,
-                                             .usage = GPU_TEXTURE_TARGET};
+}
+
+typedef struct Picture {
+    orr_surface *surface;
+    Failure *failure;
+    WGPUSurfaceTexture next;
+} Picture;
+
+static void call_acquire(void *context) {
+    Picture *picture = context;
+    orr_surface *surface = picture->surface;
+    // Making an encoder is a quiet way to find that the device has been lost.
+    wgpuCommandEncoderRelease(wgpuDeviceCreateCommandEncoder(surface->gpu->device, NULL));
+    if (!surface->gpu->lost && !surface->is_configured) {
+        configure(surface, picture->failure);
+    }
+    if (!surface->gpu->lost && surface->is_configured) {
+        wgpuSurfaceGetCurrentTexture(surface->raw, &picture->next);
+    }
+}
+
+static void build_picture(Gpu *gpu, Object *texture, const void *surface, Failure *failure) {
+    Picture picture = {.surface = *(orr_surface *const *)surface, .failure = failure};
+    survive(gpu, call_acquire, &picture);
+    texture->raw = picture.next.texture;
+    texture->texture.desc = picture.surface->desc;
+    if (picture.next.status == WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal ||
+        picture.next.status == WGPUSurfaceGetCurrentTextureStatus_SuccessSuboptimal) {
+        texture->texture.view = wgpuTextureCreateView(texture->raw, NULL);
+    } else {
+        refuse(failure, "the window has no picture to draw on");
+    }
 }
 
 GpuHandle gpu_surface_acquire(GpuSurface *surface, uint32_t width, uint32_t height, GpuFormat *format) {
     Gpu *gpu = surface->gpu;
-    *format = surface->format;
+    *format = surface->desc.format;
     // A picture that was never shown would be withheld from the swap chain for good.
     gpu_surface_present(surface);
-    if (gpu->lost || width == 0 || height == 0 || width > gpu->limits.texture_side ||
-        height > gpu->limits.texture_side) {
+    if (width == 0 || height == 0 || width > gpu->limits.texture_side || height > gpu->limits.texture_side) {
         return 0;
     }
-    if (surface->config.width != width || surface->config.height != height) {
+    if (!surface->is_configured || surface->desc.width != width || surface->desc.height != height) {
         queue_finish(gpu);
-        surface->config.width = width;
-        surface->config.height = height;
-        wgpuSurfaceConfigure(surface->raw, &surface->config);
+        surface->is_configured = false;
+        surface->desc.width = width;
+        surface->desc.height = height;
     }
-    surface->texture = object_create(gpu, KIND_TEXTURE, build_picture, surface);
+    surface->texture = object_create(gpu, KIND_TEXTURE, build_picture, &surface);
     if (gpu_status(gpu, surface->texture, NULL) != GPU_READY) {
         drop_texture(surface);
-        surface->config.width = 0;
+        surface->is_configured = false;
     }
     return surface->texture;
 }
 
+static void call_present(void *context) {
+    orr_surface *surface = context;
+    surface->is_configured = wgpuSurfacePresent(surface->raw) == WGPUStatus_Success;
+}
+
 void gpu_surface_present(GpuSurface *surface) {
     queue_drain(surface->gpu);
-    if (surface->texture && !surface->gpu->lost && wgpuSurfacePresent(surface->raw) != WGPUStatus_Success) {
-        surface->config.width = 0;
+    if (surface->texture && !surface->gpu->lost) {
+        survive(surface->gpu, call_present, surface);
     }
     drop_texture(surface);
 }

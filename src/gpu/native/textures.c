@@ -19,7 +19,7 @@ WGPUTextureFormat texture_format(GpuFormat format, Failure *failure) {
         [GPU_FORMAT_DEPTH32FLOAT] = WGPUTextureFormat_Depth32Float,
     };
     if (formats[format] == WGPUTextureFormat_Undefined) {
-        fail(failure, "a texture needs a format");
+        refuse(failure, "a texture needs a format");
     }
     return formats[format];
 }
@@ -96,7 +96,7 @@ bool rows_next(Rows *rows) {
 
 WGPUTextureView texture_view(const Object *texture, Failure *failure) {
     if (!texture->texture.view) {
-        fail(failure, "a texture that is only for copying cannot be bound or drawn on");
+        refuse(failure, "a texture that is only for copying cannot be bound or drawn on");
     }
     return texture->texture.view;
 }
