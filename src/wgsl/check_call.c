@@ -9,20 +9,13 @@ static bool has_arguments(Module *module, const Node *call, size_t fewest, size_
     return diag_error(module->diags, call->at, "`%s` takes %s%zu argument%s, not %zu", call->kid[0]->text, range, most, most == 1 ? "" : "s", count);
 }
 
-static void mend_with_signature(Module *module, const Node *function) {
-    Text text = {.arena = module->arena};
-    EACH (parameter, function->kid[KID_LIST])
-        text_addf(&text, "%s: %s%s", parameter->name->text, parameter->type ? parameter->type->name : "...", parameter->next ? ", " : "");
-    diag_mend(module->diags, "call it as `%s(%s)`", function->name->text, text_string(&text));
-}
-
 static void check_function_call(Module *module, Node *owner, Node *call, const Node *function) {
     size_t count = wgsl_count(function->kid[KID_LIST]);
     call->type = function->type;
     call->is_constant = false;
     call->has_effects |= function->has_effects;
     if (!has_arguments(module, call, count, count)) {
-        mend_with_signature(module, function);
+        wgsl_mend_with_signatures(module, function);
         return;
     }
     const Node *parameter = function->kid[KID_LIST];
@@ -204,7 +197,10 @@ void wgsl_check_call(Module *module, Node *owner, Node *call) {
     if (builtin) {
         check_builtin_call(module, owner, call, builtin);
     } else if (callee && callee->kind == NODE_FUNCTION) {
-        check_function_call(module, owner, call, callee);
+        callee = callee->global->is_overloaded ? wgsl_choose_overload(module, owner, call) : callee;
+        if (callee) {
+            check_function_call(module, owner, call, callee);
+        }
     } else if (callee && callee->kind <= NODE_PARAMETER) {
         diag_error(module->diags, call->kid[0]->at, "`%s` is a value here, so it cannot be called", call->kid[0]->text);
         if (callee->name->predeclared) diag_mend(module->diags, "rename the declaration that hides WGSL's `%s`", callee->name->text);

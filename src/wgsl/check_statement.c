@@ -184,6 +184,7 @@ static void check_struct(Module *module, Node *node) {
 }
 
 static void check_function(Module *module, Node *node) {
+    wgsl_forget_overloads(node);
     check_attributes(module, node);
     EACH (parameter, node->kid[KID_LIST]) check_variable(module, node, parameter);
     if (node->kid[KID_TYPE]) {

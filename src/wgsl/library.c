@@ -1,6 +1,10 @@
-// The shader library, embedded. To add a file, embed it here and list it in `files`.
+// The shader library, embedded. Functions of one name belong in one file.
+// To add a file, embed it here and list it in `files`.
 #include "wgsl/passes.h"
 
+static const char atomic_wgsl[] = {
+#include "src/wgsl/library/atomic.wgsl.inc"
+};
 static const char color_wgsl[] = {
 #include "src/wgsl/library/color.wgsl.inc"
 };
@@ -25,7 +29,7 @@ static const char workgroup_wgsl[] = {
 
 #define FILE_OF(name) {"(library)/" #name ".wgsl", name##_wgsl, sizeof name##_wgsl - 1}
 
-static const Source files[] = {FILE_OF(color), FILE_OF(compensated), FILE_OF(hash), FILE_OF(math), FILE_OF(noise), FILE_OF(random), FILE_OF(workgroup)};
+static const Source files[] = {FILE_OF(atomic), FILE_OF(color), FILE_OF(compensated), FILE_OF(hash), FILE_OF(math), FILE_OF(noise), FILE_OF(random), FILE_OF(workgroup)};
 
 _Static_assert(COUNT_OF(files) <= 32, "Module.library_files has a bit for each");
 

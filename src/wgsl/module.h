@@ -86,6 +86,17 @@ void wgsl_resolve_within(Module *module, Node *global, Node *list);
 // Resolves all that is queued and all that it uses, then orders and checks it.
 void wgsl_analyse(Module *module);
 
+// ---- Library functions that share a name
+
+// Orders them all before `owner`, and returns the last that it may call.
+Node *wgsl_use_overloads(Module *module, Node *owner, Node *last);
+// Once they are ordered, a function uses only those that its calls choose.
+void wgsl_forget_overloads(Node *function);
+// Points the call, whose arguments are checked, at the one that takes them. NULL after reporting an error.
+const Node *wgsl_choose_overload(Module *module, Node *owner, Node *call);
+// Says how to call the function and those before it of the same name.
+void wgsl_mend_with_signatures(Module *module, const Node *function);
+
 // ---- Types and values
 
 void wgsl_check_global(Module *module, Node *global);

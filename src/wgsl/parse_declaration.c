@@ -139,8 +139,12 @@ static void declare(Module *module, Node *node, Unit unit) {
     node->global->unit = unit;
     LIST_ADD(module->arena, module->declared, node);
     if (!node->name) return;
-    const Node *earlier = node->name->global[unit];
-    if (earlier) {
+    Node *earlier = node->name->global[unit];
+    if (earlier && unit == UNIT_LIBRARY && node->kind == NODE_FUNCTION) {
+        node->global->overload = earlier;
+        node->global->is_overloaded = earlier->global->is_overloaded = true;
+        node->name->global[unit] = node;
+    } else if (earlier) {
         diag_error(module->diags, node->name_at, "`%s` is already declared", node->name->text);
         if (earlier->at.source) diag_mend(module->diags, "rename or remove this one or that at %s:%u", earlier->at.source->path, span_position(earlier->name_at).line);
     } else {

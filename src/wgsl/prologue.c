@@ -112,6 +112,9 @@ void wgsl_write_prologue(Module *module, Stage stage) {
     EACH (parameter, entry->kid[KID_LIST]) wgsl_chain(&prologue.parameters, wgsl_copy(module->arena, parameter));
     if (stage == STAGE_COMPUTE) start_compute(&prologue);
     else start_render(&prologue, stage);
+    if (wgsl_reached_own(module, "orrery_random_begin")) {
+        add(&prologue, "orrery_random_begin()");
+    }
     wgsl_chain(&prologue.statements, entry->kid[KID_VALUE]->kid[0]);
     entry->kid[KID_VALUE]->kid[0] = prologue.statements.first;
     entry->kid[KID_LIST] = prologue.parameters.first;

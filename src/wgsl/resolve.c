@@ -30,6 +30,9 @@ void wgsl_enqueue(Module *module, Node *global) {
     const char *prefix = unit == UNIT_LIBRARY ? (is_ours ? NULL : "library") : unit == UNIT_COMMON ? "common"
                          : is_ours || global->name->predeclared ? "own" : NULL;
     global->text = prefix ? arena_format(module->arena, "orrery_%s_%s", prefix, text) : text;
+    if (global->global->overload) {
+        global->text = wgsl_fresh_name(module, text);
+    }
 }
 
 static const char *foreign_word(const char *word) {
@@ -65,6 +68,9 @@ static void resolve_name(Resolver *resolver, Node *node, bool wants_value) {
     if (found && found->is_supplied && builtin && !wants_value) found = NULL;
     bool may_be_supplied = !builtin || (wants_value && builtin->rule != RULE_TYPE) || builtin->rule == RULE_LOG;
     if (!found && may_be_supplied && module->supply) found = module->supply(module, name, unit, node->name_at);
+    if (found && found->global && found->global->is_overloaded) {
+        found = wgsl_use_overloads(module, resolver->owner, found);
+    }
     node->declaration = found;
     if (found && found->global) {
         wgsl_enqueue(module, found);

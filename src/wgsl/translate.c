@@ -54,6 +54,9 @@ static void check_whole(Module *module) {
         Node *node = module->ordered.items[i];
         if (node->kind == NODE_CONST_ASSERT && !node->kid[0]->value) wgsl_reach(module, node);
     }
+    if (wgsl_reached_own(module, "orrery_random_state")) {
+        wgsl_own(module, "orrery_random_begin", (Span){0});
+    }
     wgsl_match_interface(module);
     const Node *builtins = wgsl_reached_own(module, "orrery");
     for (size_t i = 0; i < module->ordered.count; i++) {

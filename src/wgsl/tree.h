@@ -87,6 +87,9 @@ typedef struct Global {
     bool is_queued, is_visited, is_ordered, is_reached;
     bool has_indirect_use; // by something that is reached, other than the compute entry point
     bool is_padded; // a uniform that is declared with a padded twin of its type
+    // The library's functions may share a name. The name leads to the last, and each to the one before it.
+    Node *overload;
+    bool is_overloaded;
     const struct WgslBinding *binding;
     const struct Uniformity *uniformity;
 } Global;

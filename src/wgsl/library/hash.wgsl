@@ -8,12 +8,12 @@ fn hash(value: u32) -> u32 {
     return bits ^ (bits >> 16u);
 }
 
-fn hash_vec2u(value: vec2u) -> u32 {
+fn hash(value: vec2u) -> u32 {
     return hash(value.x ^ hash(value.y));
 }
 
-fn hash_vec3u(value: vec3u) -> u32 {
-    return hash(value.x ^ hash_vec2u(value.yz));
+fn hash(value: vec3u) -> u32 {
+    return hash(value.x ^ hash(value.yz));
 }
 
 // The top 24 bits as a number from 0 up to, and never, 1.

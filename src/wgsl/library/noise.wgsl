@@ -23,7 +23,7 @@ fn orrery_value_noise(position: vec3f, corners: u32) -> f32 {
         if (index < corners) {
             let corner = orrery_noise_corner(index);
             let weight = orrery_noise_weight(position - cell - vec3f(corner));
-            sum += weight.x * weight.y * weight.z * unit_float(hash_vec3u(vec3u(vec3i(cell) + corner)));
+            sum += weight.x * weight.y * weight.z * unit_float(hash(vec3u(vec3i(cell) + corner)));
         }
     }
     return 2.0 * sum - 1.0;
@@ -37,7 +37,7 @@ fn orrery_gradient_noise(position: vec3f, corners: u32, field: u32) -> vec4f {
         if (index < corners) {
             let corner = orrery_noise_corner(index);
             let offset = position - cell - vec3f(corner);
-            let bits = hash(hash_vec3u(vec3u(vec3i(cell) + corner)) + field);
+            let bits = hash(hash(vec3u(vec3i(cell) + corner)) + field);
             let slope = select(orrery_sphere_point(bits, bits << 16u), vec3f(orrery_circle_point(bits), 0.0), corners == 4u);
             let height = dot(slope, offset);
             let weight = orrery_noise_weight(offset);
@@ -65,37 +65,37 @@ fn orrery_fbm(position: vec3f, corners: u32, octaves: u32) -> f32 {
     return sum / total;
 }
 
-fn value_noise2(position: vec2f) -> f32 {
+fn value_noise(position: vec2f) -> f32 {
     return orrery_value_noise(vec3f(position, 0.0), 4u);
 }
 
-fn value_noise3(position: vec3f) -> f32 {
+fn value_noise(position: vec3f) -> f32 {
     return orrery_value_noise(position, 8u);
 }
 
-fn noise2(position: vec2f) -> f32 {
+fn noise(position: vec2f) -> f32 {
     return orrery_gradient_noise(vec3f(position, 0.0), 4u, 0u).w;
 }
 
-fn noise3(position: vec3f) -> f32 {
+fn noise(position: vec3f) -> f32 {
     return orrery_gradient_noise(position, 8u, 0u).w;
 }
 
-fn fbm2(position: vec2f, octaves: u32) -> f32 {
+fn fbm(position: vec2f, octaves: u32) -> f32 {
     return orrery_fbm(vec3f(position, 0.0), 4u, octaves);
 }
 
-fn fbm3(position: vec3f, octaves: u32) -> f32 {
+fn fbm(position: vec3f, octaves: u32) -> f32 {
     return orrery_fbm(position, 8u, octaves);
 }
 
-// Flows without divergence. In two dimensions the stream function is noise2.
-fn curl_noise2(position: vec2f) -> vec2f {
+// Flows without divergence. In two dimensions the stream function is noise.
+fn curl_noise(position: vec2f) -> vec2f {
     let gradient = orrery_gradient_noise(vec3f(position, 0.0), 4u, 0u);
     return vec2f(gradient.y, -gradient.x);
 }
 
-fn curl_noise3(position: vec3f) -> vec3f {
+fn curl_noise(position: vec3f) -> vec3f {
     let x = orrery_gradient_noise(position, 8u, 0u);
     let y = orrery_gradient_noise(position, 8u, 1u);
     let z = orrery_gradient_noise(position, 8u, 2u);

@@ -2,23 +2,20 @@
 // which Threefry starts at an unrelated point of its period of 2^128 - 1.
 
 var<private> orrery_random_state: vec4u;
-var<private> orrery_random_started: bool;
 
-fn orrery_random_start(counter: vec4u) {
+// The front end calls this at the start of a shader that draws any. The step tells dispatches apart after their
+// count has wrapped.
+fn orrery_random_begin() {
+    let counter = vec4u(orrery_invocation, orrery.dispatch, orrery.step, 0u);
     orrery_random_state = threefry(counter, vec4u(orrery.seed, 0u, 0u, 0u));
-    orrery_random_started = true;
 }
 
 // From here on, this invocation's numbers depend only on `stream` and the run's seed.
 fn random_seed(stream: u32) {
-    orrery_random_start(vec4u(stream, 0u, 0u, 1u));
+    orrery_random_state = threefry(vec4u(stream, 0u, 0u, 1u), vec4u(orrery.seed, 0u, 0u, 0u));
 }
 
 fn random_u32() -> u32 {
-    if (!orrery_random_started) {
-        // The step tells dispatches apart after their count has wrapped.
-        orrery_random_start(vec4u(orrery_invocation, orrery.dispatch, orrery.step, 0u));
-    }
     let state = orrery_random_state;
     let z = state.z ^ state.x;
     let w = state.w ^ state.y;

@@ -89,7 +89,7 @@ fn workgroup_prefix_sum(value: f32) -> f32 {
     return bitcast<f32>(orrery_prefix(bitcast<u32>(value), orrery_sum));
 }
 
-fn workgroup_prefix_sum_u32(value: u32) -> u32 {
+fn workgroup_prefix_sum(value: u32) -> u32 {
     return orrery_prefix(value, orrery_sum_u32);
 }
 
@@ -105,39 +105,63 @@ fn workgroup_max(value: f32) -> f32 {
     return bitcast<f32>(orrery_reduce_words(bitcast<u32>(value), orrery_max));
 }
 
-fn workgroup_sum_u32(value: u32) -> u32 {
+fn workgroup_sum(value: u32) -> u32 {
     return orrery_reduce_words(value, orrery_sum_u32);
 }
 
-fn workgroup_min_u32(value: u32) -> u32 {
+fn workgroup_min(value: u32) -> u32 {
     return orrery_reduce_words(value, orrery_min_u32);
 }
 
-fn workgroup_max_u32(value: u32) -> u32 {
+fn workgroup_max(value: u32) -> u32 {
     return orrery_reduce_words(value, orrery_max_u32);
 }
 
-fn workgroup_sum_i32(value: i32) -> i32 {
-    return i32(workgroup_sum_u32(u32(value)));
+fn workgroup_sum(value: i32) -> i32 {
+    return i32(workgroup_sum(u32(value)));
 }
 
 // Flipping the sign bit puts signed numbers in unsigned order.
-fn workgroup_min_i32(value: i32) -> i32 {
-    return i32(workgroup_min_u32(u32(value) ^ 0x80000000u) ^ 0x80000000u);
+fn workgroup_min(value: i32) -> i32 {
+    return i32(workgroup_min(u32(value) ^ 0x80000000u) ^ 0x80000000u);
 }
 
-fn workgroup_max_i32(value: i32) -> i32 {
-    return i32(workgroup_max_u32(u32(value) ^ 0x80000000u) ^ 0x80000000u);
+fn workgroup_max(value: i32) -> i32 {
+    return i32(workgroup_max(u32(value) ^ 0x80000000u) ^ 0x80000000u);
 }
 
-fn workgroup_sum_vec4f(value: vec4f) -> vec4f {
+fn workgroup_sum(value: vec4f) -> vec4f {
     return orrery_reduce_vectors(value, orrery_sum);
 }
 
-fn workgroup_min_vec4f(value: vec4f) -> vec4f {
+fn workgroup_min(value: vec4f) -> vec4f {
     return orrery_reduce_vectors(value, orrery_min);
 }
 
-fn workgroup_max_vec4f(value: vec4f) -> vec4f {
+fn workgroup_max(value: vec4f) -> vec4f {
     return orrery_reduce_vectors(value, orrery_max);
+}
+
+fn workgroup_sum(value: vec3f) -> vec3f {
+    return workgroup_sum(value.xyzz).xyz;
+}
+
+fn workgroup_sum(value: vec2f) -> vec2f {
+    return workgroup_sum(value.xyyy).xy;
+}
+
+fn workgroup_min(value: vec3f) -> vec3f {
+    return workgroup_min(value.xyzz).xyz;
+}
+
+fn workgroup_min(value: vec2f) -> vec2f {
+    return workgroup_min(value.xyyy).xy;
+}
+
+fn workgroup_max(value: vec3f) -> vec3f {
+    return workgroup_max(value.xyzz).xyz;
+}
+
+fn workgroup_max(value: vec2f) -> vec2f {
+    return workgroup_max(value.xyyy).xy;
 }
