@@ -277,7 +277,7 @@ declare function restart(): void;
 declare function range(count: number): number[];
 
 declare const orrery: {
-    /** Passes of the script finished so far. */
+    /** Steps finished so far. */
     readonly step: number;
     readonly time: number;
     readonly dt: number;

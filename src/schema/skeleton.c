@@ -4,12 +4,11 @@ static const char compute_body[] = "fn main(@builtin(global_invocation_id) id: v
                                    "    // The last workgroup may reach past the data: return early there.\n"
                                    "}\n";
 
-static const char full_screen_body[] =
-    "@fragment\n"
-    "fn fs_main(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {\n"
-    "    let uv = pixel.xy / orrery.resolution;\n"
-    "    return vec4<f32>(uv, 0.0, 1.0);\n"
-    "}\n";
+static const char full_screen_body[] = "// `in.uv` runs from 0 to 1 across the canvas, from the top left.\n"
+                                       "@fragment\n"
+                                       "fn fs_main(in: FullScreen) -> @location(0) vec4<f32> {\n"
+                                       "    return vec4<f32>(in.uv, 0.0, 1.0);\n"
+                                       "}\n";
 
 static const char render_body[] =
     "struct Varyings {\n"
@@ -35,6 +34,11 @@ static void describe_layer(const SchemaResource *resource, const char *variable,
     }
     text_addf(out, "// %s is drawn as %.0f %s of %u floats each: %s.\n", variable,
               (double)resource->layer.count, layout->items, layout->floats, layout->fields);
+    const WgslType *element = resource->type->kind == WGSL_ARRAY ? resource->type->element : resource->type;
+    if (element->kind == WGSL_F32 || element == wgsl_vector(wgsl_scalar(WGSL_F32), 4)) {
+        text_addf(out, "// Fill one with write_%s(index: u32, %s).\n", variable,
+                  wgsl_writer_parameters(layout->shape));
+    }
 }
 
 static const char *camera_variable(const SchemaShader *shader) {

@@ -112,6 +112,8 @@ Span wgsl_origin(const WgslProgram *program, uint32_t line, uint32_t column);
 
 // The structs and variables of the interface, as a skeleton declares them.
 void wgsl_write_declarations(const WgslInterface *interface, Text *out);
+// What the writer `write_X` of a drawn buffer takes after its index.
+const char *wgsl_writer_parameters(WgslShape shape);
 // `source` with those declarations brought up to date and all else kept. False after reporting errors.
 bool wgsl_refresh_declarations(const Source *source, const WgslInterface *interface, Text *out, Diags *diags);
 

@@ -59,3 +59,7 @@ Node *wgsl_supply_writer(Module *module, Name *name, const WgslBinding *binding,
     text_add(&text, "}");
     return wgsl_parse_generated(module, text_string(&text), UNIT_LIBRARY, at);
 }
+
+const char *wgsl_writer_parameters(WgslShape shape) {
+    return shapes[shape].parameters;
+}
