@@ -93,7 +93,7 @@ size_t orr_sim_control_count(const orr_sim *sim) {
 }
 
 static const char *parameter_text(orr_sim *sim, const SchemaControl *control) {
-    Numbers numbers = parameter_numbers(sim, control->parameter);
+    Numbers numbers = parameter_numbers(&sim->scratch, sim, control->parameter);
     if (!numbers.count) {
         return "";
     }

@@ -52,7 +52,8 @@ bool events_take(orr_sim *sim) {
     case EVENT_RESTART:
     case EVENT_RESET:
         events->restart_is_due = false;
-        return restart_whole(sim, event.kind == EVENT_RESTART);
+        restart_whole(sim, event.kind == EVENT_RESTART);
+        return true;
     case EVENT_REWIND:
         restart_rewind(sim);
         return true;

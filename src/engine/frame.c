@@ -2,6 +2,7 @@
 #include "engine/download.h"
 #include "engine/shader_log.h"
 #include "engine/sim.h"
+#include "engine/state.h"
 
 #include <math.h>
 
@@ -125,6 +126,14 @@ static orr_status collect(orr_sim *sim, void *context) {
         return sim_fail(sim);
     }
     return readbacks == ORR_OK && logs == ORR_OK && !gpu_in_flight(sim->gpu) ? ORR_OK : ORR_WAITING;
+}
+
+orr_status frame_settle(orr_sim *sim) {
+    orr_status status = downloads_capture(sim);
+    if (status == ORR_OK) {
+        status = sim->clock.frame_is_counted ? advance(sim, &(Frame){0}) : run_events(sim);
+    }
+    return status == ORR_OK ? collect(sim, NULL) : status == ORR_FAILED ? sim_fail(sim) : status;
 }
 
 orr_status orr_sim_finish(orr_sim *sim) {

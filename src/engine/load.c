@@ -2,6 +2,7 @@
 #include "engine/sim.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define DEFAULT_MEMORY_LIMIT ((size_t)1 << 30)
 
@@ -15,6 +16,22 @@ static bool evaluate_schema(orr_sim *sim, const Setting *constants, size_t count
                       ? schema_read(&sim->arena, sim->vm, sim->source, sim_diags(sim))
                       : NULL;
     return sim->schema != NULL;
+}
+
+static const char *spell_constants(orr_sim *sim, const Setting *constants, size_t count) {
+    Text text = {.arena = &sim->arena};
+    for (size_t i = 0; count && i < lang_top_level_count(sim->vm); i++) {
+        const char *name = lang_top_level_at(sim->vm, i).key;
+        size_t last = count;
+        while (last && strcmp(constants[last - 1].name, name) != 0) {
+            last--;
+        }
+        if (last) {
+            text_addf(&text, "%s%s=", text.length ? ", " : "", name);
+            text_add_number(&text, constants[last - 1].numbers[0]);
+        }
+    }
+    return text_string(&text);
 }
 
 // Which settings name constants is known only once the schema has been read, so those take a second reading.
@@ -33,6 +50,7 @@ static bool read_schema(orr_sim *sim, const orr_sim_desc *desc, bool *names_cons
             LIST_ADD(&sim->scratch, constants, setting);
         }
     }
+    sim->set_constants = spell_constants(sim, constants.items, constants.count);
     return !constants.count || evaluate_schema(sim, constants.items, constants.count);
 }
 
@@ -52,7 +70,7 @@ static orr_status load(orr_sim *sim, void *context) {
     if (!sim->source || !read_schema(sim, desc, names_constant)) {
         return sim_fail(sim);
     }
-    sim->choices = ARENA_ARRAY(&sim->arena, Choice, sim->schema->parameters.count);
+    parameters_describe(sim);
     resources_describe(sim);
     views_describe(sim);
     shaders_describe(sim);

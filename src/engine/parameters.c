@@ -26,9 +26,9 @@ static void gather(Arena *arena, LangValue value, int depth, Numbers *numbers) {
     }
 }
 
-Numbers parameter_numbers(orr_sim *sim, const SchemaParameter *parameter) {
+Numbers parameter_numbers(Arena *arena, const orr_sim *sim, const SchemaParameter *parameter) {
     Numbers numbers = {0};
-    gather(&sim->scratch, parameter_entry(sim, parameter).value, 0, &numbers);
+    gather(arena, parameter_entry(sim, parameter).value, 0, &numbers);
     return numbers;
 }
 
@@ -52,10 +52,26 @@ static LangValue scatter(LangVm *vm, LangValue value, int depth, Numbers *rest) 
     return value;
 }
 
-static void store(orr_sim *sim, const SchemaParameter *parameter, Numbers numbers) {
+void parameters_store(orr_sim *sim, const SchemaParameter *parameter, Numbers numbers) {
     LangValue value = scatter(sim->vm, parameter_entry(sim, parameter).value, 0, &numbers);
     lang_put(sim->vm, lang_pinned(sim->vm, parameter->object), parameter->key, value);
     uniforms_mark_all_stale(sim);
+}
+
+void parameters_choose(orr_sim *sim, const SchemaParameter *parameter, Numbers numbers) {
+    Choice *choice = &sim->choices[parameter->index];
+    choice->is_made = numbers.count != 0;
+    choice->numbers.count = 0;
+    for (size_t i = 0; i < numbers.count; i++) {
+        LIST_ADD(&sim->arena, choice->numbers, numbers.items[i]);
+    }
+}
+
+void parameters_describe(orr_sim *sim) {
+    sim->choices = ARENA_ARRAY(&sim->arena, Choice, sim->schema->parameters.count);
+    for (size_t i = 0; i < sim->schema->parameters.count; i++) {
+        sim->choices[i].written = parameter_numbers(&sim->arena, sim, &sim->schema->parameters.items[i]);
+    }
 }
 
 // Whatever reads the parameter's object must still accept it.
@@ -123,24 +139,18 @@ static bool follow_control(orr_sim *sim, const SchemaParameter *parameter) {
 }
 
 bool parameters_set(orr_sim *sim, const SchemaParameter *parameter, const double *numbers, size_t count) {
-    Numbers before = parameter_numbers(sim, parameter);
+    Numbers before = parameter_numbers(&sim->scratch, sim, parameter);
     if (!check_numbers(sim, parameter, numbers, count, before.count)) {
         return false;
     }
     Numbers given = {.items = (double *)numbers, .count = count};
-    store(sim, parameter, given);
+    parameters_store(sim, parameter, given);
     if (!is_acceptable(sim, parameter)) {
-        store(sim, parameter, before);
+        parameters_store(sim, parameter, before);
         return false;
     }
-    Choice *choice = &sim->choices[parameter->index];
-    choice->is_made = true;
-    choice->numbers.count = 0;
-    bool changed = false;
-    for (size_t i = 0; i < count; i++) {
-        LIST_ADD(&sim->arena, choice->numbers, numbers[i]);
-        changed |= numbers[i] != before.items[i];
-    }
+    bool changed = count && memcmp(numbers, before.items, count * sizeof *numbers) != 0;
+    parameters_choose(sim, parameter, given);
     if (parameter->control && count == 1) {
         warn_if_off_control(sim, parameter->control, numbers[0]);
     }
@@ -160,7 +170,7 @@ bool parameters_apply_preset(orr_sim *sim, const char *name) {
 void parameters_reapply(orr_sim *sim) {
     for (size_t i = 0; i < sim->schema->parameters.count; i++) {
         if (sim->choices[i].is_made) {
-            store(sim, &sim->schema->parameters.items[i], sim->choices[i].numbers);
+            parameters_store(sim, &sim->schema->parameters.items[i], sim->choices[i].numbers);
         }
     }
 }

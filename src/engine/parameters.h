@@ -10,6 +10,7 @@ typedef LIST(double) Numbers;
 typedef struct Choice {
     bool is_made;
     Numbers numbers;
+    Numbers written; // in the schema
 } Choice;
 
 // "name=value", understood.
@@ -20,6 +21,8 @@ typedef struct Setting {
     size_t count;
 } Setting;
 
+void parameters_describe(orr_sim *sim);
+
 // Each returns false after reporting an error, with nothing changed.
 bool setting_parse(orr_sim *sim, const char *text, Setting *setting);
 bool parameters_set(orr_sim *sim, const SchemaParameter *parameter, const double *numbers, size_t count);
@@ -27,8 +30,11 @@ bool parameters_set_text(orr_sim *sim, const char *text);
 bool parameters_apply_preset(orr_sim *sim, const char *name);
 
 LangEntry parameter_entry(const orr_sim *sim, const SchemaParameter *parameter);
-// Its components in order, in scratch memory.
-Numbers parameter_numbers(orr_sim *sim, const SchemaParameter *parameter);
+// Its components in order.
+Numbers parameter_numbers(Arena *arena, const orr_sim *sim, const SchemaParameter *parameter);
+// The two halves of parameters_set, with no checks or events: the value now, and the one that restarts keep.
+void parameters_store(orr_sim *sim, const SchemaParameter *parameter, Numbers numbers);
+void parameters_choose(orr_sim *sim, const SchemaParameter *parameter, Numbers numbers);
 
 // Writes the choices into a machine that has gone back to its first state.
 void parameters_reapply(orr_sim *sim);

@@ -1,6 +1,7 @@
 #include "engine/pipelines.h"
 
 #include "draw/draw.h"
+#include "engine/replace.h"
 #include "engine/sim.h"
 
 static GpuLayoutEntry layout_entry(const SchemaShader *shader, const Slot *slot) {
@@ -82,13 +83,44 @@ static void create_layouts(orr_sim *sim, const Shader *shader, Program *program)
     }
 }
 
+static const char *write_recipe(orr_sim *sim, const SchemaShader *shader, const Program *program) {
+    Text recipe = {.arena = &sim->arena};
+    GpuTargetFormat target = painter_target_format(&sim->schema->canvases.items[shader->canvas]);
+    text_addf(&recipe, "%d %u %d %d %d %d", target.colors[0], target.samples, target.depth, shader->blend,
+              shader->topology, shader->depth);
+    for (size_t i = 0; i < program->slots.count; i++) {
+        GpuLayoutEntry entry = layout_entry(shader, &program->slots.items[i]);
+        text_addf(&recipe, ", %d %d", entry.kind, entry.format);
+    }
+    return text_string(&recipe);
+}
+
+static void create_module(orr_sim *sim, const Shader *shader, Program *program) {
+    program->recipe = write_recipe(sim, shader->schema, program);
+    const Program *kept = replace_find_program(sim->earlier, shader, program);
+    if (!kept) {
+        program->module = gpu_own(&sim->owner, gpu_create_shader(sim->gpu, program->wgsl->code));
+        create_layouts(sim, shader, program);
+        return;
+    }
+    program->module = gpu_share(&sim->owner, kept->module);
+    for (uint32_t group = 0; group < program->group_count; group++) {
+        program->layouts[group] = gpu_share(&sim->owner, kept->layouts[group]);
+    }
+    for (size_t cull = 0; cull < COUNT_OF(program->pipelines); cull++) {
+        program->pipelines[cull] = gpu_share(&sim->owner, kept->pipelines[cull]);
+    }
+}
+
 bool pipeline_create(orr_sim *sim, Shader *shader, Program *program, GpuCull cull) {
     if (!program->module) {
         if (!fits_device(sim, shader, program)) {
             return false;
         }
-        program->module = gpu_own(&sim->owner, gpu_create_shader(sim->gpu, program->wgsl->code));
-        create_layouts(sim, shader, program);
+        create_module(sim, shader, program);
+    }
+    if (program->pipelines[cull]) {
+        return true;
     }
     const SchemaShader *schema = shader->schema;
     GpuPipelineDesc desc = {.shader = program->module, .layout_count = program->group_count};

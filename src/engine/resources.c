@@ -1,3 +1,4 @@
+#include "engine/replace.h"
 #include "engine/sim.h"
 
 #include <inttypes.h>
@@ -70,35 +71,36 @@ GpuTextureDesc resource_texture_desc(const SchemaResource *resource) {
                             .usage = GPU_TEXTURE_SAMPLED | GPU_TEXTURE_STORAGE | GPU_TEXTURE_COPY};
 }
 
-static GpuHandle create_state(Gpu *gpu, const SchemaResource *resource, uint32_t extra_usage) {
-    GpuTextureDesc texture = resource_texture_desc(resource);
-    switch (resource->kind) {
+static GpuHandle create_state(Gpu *gpu, const Resource *resource) {
+    const SchemaResource *schema = resource->schema;
+    GpuTextureDesc texture = resource_texture_desc(schema);
+    switch (schema->kind) {
     case RESOURCE_STORAGE:
-        return gpu_create_buffer(gpu, resource->size, GPU_BUFFER_STORAGE | extra_usage);
+        return gpu_create_buffer(gpu, schema->size, GPU_BUFFER_STORAGE | resource->usage);
     case RESOURCE_TEXTURE:
         return gpu_create_texture(gpu, &texture);
     default:
-        return gpu_create_sampler(gpu, resource->linear, resource->address);
+        return gpu_create_sampler(gpu, schema->linear, schema->address);
     }
 }
 
 void resources_create(orr_sim *sim) {
-    uint32_t *extra_usage = ARENA_ARRAY(&sim->scratch, uint32_t, sim->schema->resources.count);
     for (size_t i = 0; i < sim->schema->shaders.count; i++) {
         const SchemaShader *shader = &sim->schema->shaders.items[i];
         if (shader->indices) {
-            extra_usage[shader->indices->index] |= GPU_BUFFER_INDEX;
+            sim->resources[shader->indices->index].usage |= GPU_BUFFER_INDEX;
         }
         if (shader->indirect && shader->interface.is_render) {
-            extra_usage[shader->indirect->index] |= GPU_BUFFER_INDIRECT;
+            sim->resources[shader->indirect->index].usage |= GPU_BUFFER_INDIRECT;
         }
     }
     for (size_t i = 0; i < sim->schema->resources.count; i++) {
         Resource *resource = &sim->resources[i];
+        const Resource *kept = replace_find_resource(sim->earlier, resource);
         bool has_object = resource_holds_data(resource->schema) || resource->schema->kind == RESOURCE_SAMPLER;
         for (uint32_t state = 0; has_object && state <= resource->schema->history; state++) {
-            resource->states[state] =
-                gpu_own(&sim->owner, create_state(sim->gpu, resource->schema, extra_usage[i]));
+            resource->states[state] = kept ? gpu_share(&sim->owner, kept->states[state])
+                                           : gpu_own(&sim->owner, create_state(sim->gpu, resource));
         }
     }
 }

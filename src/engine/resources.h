@@ -9,6 +9,7 @@ struct Resource {
     // A buffer, texture or sampler; with history, one for each state.
     GpuHandle states[SCHEMA_MAX_HISTORY + 1];
     uint32_t current;
+    uint32_t usage; // of a buffer, beyond storage
     Uniform uniform;
     Readback readback;
 };

@@ -10,7 +10,7 @@ void restart_rewind(orr_sim *sim) {
     uniforms_set_time(sim, 0);
 }
 
-bool restart_begin(orr_sim *sim) {
+void restart_begin(orr_sim *sim) {
     sim->clock.frames = 0;
     sim->builtins.dispatch = 0;
     sim->messages.prints_so_far = 0;
@@ -18,10 +18,9 @@ bool restart_begin(orr_sim *sim) {
     restart_rewind(sim);
     uniforms_mark_all_stale(sim);
     parameters_announce(sim);
-    return true;
 }
 
-bool restart_whole(orr_sim *sim, bool keep_paused) {
+void restart_whole(orr_sim *sim, bool keep_paused) {
     bool was_paused = clock_is_paused(sim);
     lang_restore(sim->vm, sim->first_state.bytes, sim->first_state.length);
     lang_seed(sim->vm, sim->builtins.seed);
@@ -30,5 +29,5 @@ bool restart_whole(orr_sim *sim, bool keep_paused) {
         clock_set_paused(sim, was_paused);
     }
     resources_clear_all(sim);
-    return restart_begin(sim);
+    restart_begin(sim);
 }

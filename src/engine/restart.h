@@ -3,11 +3,9 @@
 
 #include "orrery/sim.h"
 
-// Each returns false after reporting an error.
-
 // Prepares the first step, for a machine and resources that are as they were when created.
-bool restart_begin(orr_sim *sim);
+void restart_begin(orr_sim *sim);
 // Starts the script and the clock again, keeping the contents of resources and variables.
 void restart_rewind(orr_sim *sim);
 // As if loaded anew with the parameters that were set from outside.
-bool restart_whole(orr_sim *sim, bool keep_paused);
+void restart_whole(orr_sim *sim, bool keep_paused);

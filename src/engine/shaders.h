@@ -19,6 +19,7 @@ typedef struct Program {
     const WgslProgram *wgsl;
     LIST(Slot) slots; // in order of group and binding
     uint32_t group_count;
+    const char *recipe; // all but the code that its objects were made from
     GpuHandle module;
     GpuHandle layouts[GPU_MAX_GROUPS];
     GpuHandle pipelines[GPU_CULL_FRONT + 1]; // a compute shader has only the first

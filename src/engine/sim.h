@@ -30,7 +30,8 @@ struct orr_sim {
     const Source *source;
     LangVm *vm;
     const Schema *schema;
-    Text first_state; // of the machine, for restarts
+    Text first_state;          // of the machine, for restarts
+    const char *set_constants; // "A=1, B=2", in the schema's order
     bool for_browser;
 
     // Beside the schema's lists.
@@ -40,6 +41,7 @@ struct orr_sim {
     Choice *choices;
 
     Gpu *gpu;
+    orr_sim *earlier; // that it is to replace, while it starts
     GpuOwner owner;
     Batch batch;
     struct IndirectFolder *indirect_folder;

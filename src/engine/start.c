@@ -1,6 +1,7 @@
 // Brings a loaded simulation onto a device.
 #include "engine/sim.h"
 
+#include "engine/replace.h"
 #include "engine/restart.h"
 #include "orrery/gpu.h"
 
@@ -15,6 +16,8 @@ static bool create_objects(orr_sim *sim, const Start *start) {
     }
     sim->gpu = start->gpu;
     sim->owner = (GpuOwner){.gpu = sim->gpu, .arena = &sim->arena};
+    orr_sim *earlier = start->desc.replacing;
+    sim->earlier = earlier && earlier->stage == STAGE_RUNNING && earlier->gpu == sim->gpu ? earlier : NULL;
     sim->clock.is_live = start->desc.live;
     bool fits = resources_fit_device(sim);
     if (!shaders_compile(sim) || !fits) {
@@ -44,8 +47,16 @@ static orr_status start_on_device(orr_sim *sim, void *context) {
     if (status != ORR_OK) {
         return status == ORR_FAILED ? sim_fail(sim) : status;
     }
-    sim->stage = start->desc.compile_only ? STAGE_CHECKED : STAGE_RUNNING;
-    return sim->stage == STAGE_CHECKED || restart_begin(sim) ? ORR_OK : sim_fail(sim);
+    if (start->desc.compile_only) {
+        sim->stage = STAGE_CHECKED;
+    } else if (sim->earlier) {
+        status = replace_take_over(sim, sim->earlier);
+        sim->earlier = status == ORR_WAITING ? sim->earlier : NULL;
+    } else {
+        sim->stage = STAGE_RUNNING;
+        restart_begin(sim);
+    }
+    return status;
 }
 
 orr_status orr_sim_start(orr_sim *sim, orr_gpu *gpu, const orr_start_desc *desc) {

@@ -160,7 +160,7 @@ static orr_status find_numbers(orr_sim *sim, void *context) {
     const SchemaParameter *parameter = schema_find_parameter(schema, query->name, schema->at, NULL);
     SchemaField field;
     if (parameter) {
-        query->numbers = parameter_numbers(sim, parameter);
+        query->numbers = parameter_numbers(&sim->scratch, sim, parameter);
     } else if (resource && resource->kind == RESOURCE_UNIFORM) {
         schema_find_parameter(schema, query->name, schema->at, sim_diags(sim));
     } else if (schema_find_field(schema, query->name, &field, schema->at, sim_diags(sim))) {

@@ -5,6 +5,13 @@ GpuHandle gpu_own(GpuOwner *owner, GpuHandle handle) {
     return handle;
 }
 
+GpuHandle gpu_share(GpuOwner *owner, GpuHandle handle) {
+    if (handle) {
+        gpu_retain(owner->gpu, gpu_own(owner, handle));
+    }
+    return handle;
+}
+
 GpuStatus gpu_owner_status(GpuOwner *owner, GpuProblem *problem) {
     for (; owner->known_ready < owner->handles.count; owner->known_ready++) {
         GpuStatus status = gpu_status(owner->gpu, owner->handles.items[owner->known_ready], problem);

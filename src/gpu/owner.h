@@ -14,6 +14,8 @@ typedef struct GpuOwner {
 
 // Takes over the caller's count, and returns the handle.
 GpuHandle gpu_own(GpuOwner *owner, GpuHandle handle);
+// Adds a count of its own. 0 stays 0.
+GpuHandle gpu_share(GpuOwner *owner, GpuHandle handle);
 // The first failure among the objects, else whether any is pending. Not for staging buffers being read.
 GpuStatus gpu_owner_status(GpuOwner *owner, GpuProblem *problem);
 // The owner can be used again.

@@ -1,0 +1,169 @@
+#include "engine/replace.h"
+
+#include "engine/restart.h"
+#include "engine/sim.h"
+#include "engine/state.h"
+
+#include <string.h>
+
+static bool same_type(const WgslType *a, const WgslType *b) {
+    if (!a || !b) {
+        return a == b;
+    }
+    bool same =
+        a->kind == b->kind && a->count == b->count && a->size == b->size && same_type(a->element, b->element);
+    for (uint64_t i = 0; same && a->kind == WGSL_STRUCT && i < a->count; i++) {
+        same = a->members[i].offset == b->members[i].offset &&
+               !strcmp(a->members[i].name, b->members[i].name) &&
+               same_type(a->members[i].type, b->members[i].type);
+    }
+    return same;
+}
+
+static const Resource *namesake(const orr_sim *earlier, const Resource *resource) {
+    const SchemaResource *found =
+        schema_find_resource(earlier->schema, resource->schema->name, (Span){0}, NULL);
+    return found && found->kind == resource->schema->kind ? &earlier->resources[found->index] : NULL;
+}
+
+const Resource *replace_find_resource(const orr_sim *earlier, const Resource *resource) {
+    const Resource *found = earlier ? namesake(earlier, resource) : NULL;
+    if (!found || resource->schema->kind == RESOURCE_SAMPLER) {
+        return NULL;
+    }
+    const SchemaResource *a = resource->schema;
+    const SchemaResource *b = found->schema;
+    bool same_shape = a->kind == RESOURCE_TEXTURE ? a->format == b->format && a->width == b->width &&
+                                                        a->height == b->height && a->depth == b->depth
+                                                  : same_type(a->type, b->type);
+    bool same_data = !strcmp(a->data ? a->data : "", b->data ? b->data : "");
+    return same_shape && same_data && a->history == b->history && !(resource->usage & ~found->usage) ? found
+                                                                                                     : NULL;
+}
+
+const Program *replace_find_program(const orr_sim *earlier, const Shader *shader, const Program *program) {
+    const SchemaShader *found =
+        earlier ? schema_find_shader(earlier->schema, shader->schema->id, (Span){0}, NULL) : NULL;
+    if (!found) {
+        return NULL;
+    }
+    const Shader *other = &earlier->shaders[found->index];
+    const Program *candidate = program == &shader->folded ? &other->folded : &other->plain;
+    bool same = candidate->module && !strcmp(candidate->recipe, program->recipe) &&
+                !strcmp(candidate->wgsl->code, program->wgsl->code);
+    return same ? candidate : NULL;
+}
+
+// Returns false if a resource that held something has had to be made anew.
+static bool take_resources(orr_sim *sim, const orr_sim *earlier) {
+    bool kept_all = true;
+    for (size_t i = 0; i < sim->schema->resources.count; i++) {
+        Resource *resource = &sim->resources[i];
+        const Resource *found = replace_find_resource(earlier, resource);
+        if (!found) {
+            kept_all &= !resource_holds_data(resource->schema) || !namesake(earlier, resource);
+            continue;
+        }
+        resource->current = found->current;
+        if (resource->schema->kind == RESOURCE_READBACK) {
+            memcpy(resource->readback.bytes, found->readback.bytes, (size_t)resource->schema->size);
+            resource->readback.has_value = found->readback.has_value;
+        }
+    }
+    return kept_all;
+}
+
+static bool same_numbers(Numbers a, Numbers b) {
+    return a.count == b.count && (!a.count || !memcmp(a.items, b.items, a.count * sizeof *a.items));
+}
+
+// A value stays as it stood, unless its author has just written another.
+static void take_values(orr_sim *sim, orr_sim *earlier) {
+    for (size_t i = 0; i < sim->schema->parameters.count; i++) {
+        const SchemaParameter *parameter = &sim->schema->parameters.items[i];
+        const char *name = arena_format(&sim->scratch, "%s.%s", parameter->owner, parameter->key);
+        const SchemaParameter *found = schema_find_parameter(earlier->schema, name, (Span){0}, NULL);
+        if (!found || !same_numbers(sim->choices[i].written, earlier->choices[found->index].written) ||
+            !same_type(parameter->type, found->type)) {
+            continue;
+        }
+        const Choice *choice = &earlier->choices[found->index];
+        parameters_choose(sim, parameter, choice->is_made ? choice->numbers : (Numbers){0});
+        parameters_store(sim, parameter, parameter_numbers(&sim->scratch, earlier, found));
+    }
+    clock_set_paused(sim, clock_is_paused(earlier));
+}
+
+static void take_views(orr_sim *sim, const orr_sim *earlier) {
+    for (size_t i = 0; i < sim->schema->canvases.count; i++) {
+        View *view = &sim->views[i];
+        const SchemaCanvas *found = schema_find_canvas(earlier->schema, view->schema->id, (Span){0}, NULL);
+        if (found) {
+            const SchemaCanvas *own = view->schema;
+            *view = earlier->views[found - earlier->schema->canvases.items];
+            view->schema = own;
+            view->painter = NULL;
+            view->is_measuring = false;
+            if (own->width != found->width || own->height != found->height) {
+                view->width = own->width;
+                view->height = own->height;
+            }
+        }
+    }
+}
+
+static orr_status save(orr_sim *earlier, void *state) {
+    state_save(earlier, state);
+    return ORR_OK;
+}
+
+static bool take_whole_state(orr_sim *sim, orr_sim *earlier) {
+    if (strcmp(sim->source->text, earlier->source->text) != 0 ||
+        strcmp(sim->set_constants, earlier->set_constants) != 0) {
+        return false;
+    }
+    Text state = {.arena = &earlier->scratch};
+    if (sim_enter_running(earlier, save, &state) != ORR_OK) {
+        return false;
+    }
+    parameters_forget(sim);
+    return !state_restore(sim, state.bytes, state.length);
+}
+
+// The script of an edited schema starts from its top, and the clock too if there is something to initialise.
+static void take_what_fits(orr_sim *sim, orr_sim *earlier, bool keeps_time) {
+    take_values(sim, earlier);
+    if (keeps_time && earlier->script.has_run) {
+        LangPin time_object = sim->clock.time_object;
+        sim->clock = earlier->clock;
+        sim->clock.time_object = time_object;
+        sim->clock.frame_is_counted = false;
+        sim->builtins = earlier->builtins;
+        sim->events.list.count = sim->events.next = 0;
+        sim->script.needs_init = false;
+        sim->script.has_run = true;
+        uniforms_set_time(sim, clock_time(&sim->clock));
+        uniforms_show_time(sim);
+    }
+    sim->clock.elapsed = earlier->clock.elapsed;
+}
+
+static orr_status settle(orr_sim *earlier, void *context) {
+    (void)context;
+    return frame_settle(earlier);
+}
+
+orr_status replace_take_over(orr_sim *sim, orr_sim *earlier) {
+    if (sim_enter_running(earlier, settle, NULL) == ORR_WAITING) {
+        return ORR_WAITING;
+    }
+    sim->stage = STAGE_RUNNING;
+    restart_begin(sim);
+    bool keeps_time = take_resources(sim, earlier);
+    if (!keeps_time || !take_whole_state(sim, earlier)) {
+        take_what_fits(sim, earlier, keeps_time);
+    }
+    take_views(sim, earlier);
+    sim->dispatches = earlier->dispatches;
+    return ORR_OK;
+}
