@@ -1,5 +1,6 @@
 #include "wgsl/shader.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,4 +57,14 @@ const char *shader_translate(Shader *shader, const char *text) {
 
 const char *shader_with_main(Shader *shader, const char *declarations, const char *body) {
     return arena_format(&shader->arena, "%s fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {\n%s\n}", declarations, body);
+}
+
+char *shader_read(Shader *shader, const char *name) {
+    enum { MOST_BYTES = 1 << 13 };
+    char *text = arena_alloc(&shader->arena, MOST_BYTES + 1, 1);
+    FILE *file = fopen(arena_format(&shader->arena, "%s/tests/wgsl/programs/%s.wgsl", ORRERY_ROOT, name), "rb");
+    assert_non_null(file);
+    assert_in_range(fread(text, 1, MOST_BYTES, file), 1, MOST_BYTES - 1);
+    fclose(file);
+    return text;
 }

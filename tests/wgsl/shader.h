@@ -30,3 +30,5 @@ const Source *shader_source(Shader *shader, const char *text);
 const char *shader_translate(Shader *shader, const char *text);
 // `body` inside a `main` whose parameters are `id` and `lane`, on line 2 if `declarations` is one line.
 const char *shader_with_main(Shader *shader, const char *declarations, const char *body);
+// The text of programs/NAME.wgsl.
+char *shader_read(Shader *shader, const char *name);
