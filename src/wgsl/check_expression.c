@@ -95,6 +95,8 @@ static void check_name(Module *module, Node *node) {
         node->type = declaration->type;
         node->is_constant = declaration->kind == NODE_CONST || declaration->kind == NODE_OVERRIDE;
         node->is_reference = declaration->kind == NODE_VAR && !wgsl_is(node->type, WGSL_HANDLE);
+    } else {
+        node->is_constant = true; // it has been reported as undeclared, and should cause nothing more
     }
 }
 

@@ -179,7 +179,7 @@ static void check_struct(Module *module, Node *node) {
     }
     WgslType *type = wgsl_struct(module->arena, node->name->text, members.items, members.count);
     if (type) type->spelling = node->text;
-    else if (is_known) diag_error(module->diags, node->name_at, "this type is over 1 TiB, or nested more than %d deep", WGSL_MAX_TYPE_DEPTH);
+    else if (is_known) wgsl_report_too_large(module, node->name_at);
     node->type = type;
 }
 
@@ -199,6 +199,7 @@ bool wgsl_workgroup_size(Module *module, uint32_t size[3]) {
     Node *argument = entry ? wgsl_attribute(entry, "workgroup_size")->kid[0] : NULL;
     for (size_t axis = 0; axis < 3; axis++) {
         if (argument) wgsl_check_expression(module, NULL, argument);
+        if (argument && !argument->type && module->diags->error_count) return false;
         int64_t count = argument ? wgsl_natural(argument) : 1;
         if (count < 1 || count > MAX_WORKGROUP_SIDE) {
             return diag_error(module->diags, argument->at, "a workgroup's size must be a constant whole number from 1 to %d", MAX_WORKGROUP_SIDE);

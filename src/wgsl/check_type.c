@@ -25,6 +25,10 @@ static const WgslType *vector_or_matrix(Module *module, Node *name) {
     return is_vector ? vector : wgsl_matrix(module->arena, vector, (uint64_t)(name->text[3] - '0'));
 }
 
+void wgsl_report_too_large(Module *module, Span at) {
+    diag_error(module->diags, at, "this type is over 1 TiB, has more than %d fields in all, or is nested more than %d deep", WGSL_MAX_FIELDS, WGSL_MAX_TYPE_DEPTH);
+}
+
 static const WgslType *array_type(Module *module, Node *name) {
     if (!name->kid[0] || wgsl_count(name->kid[0]) > 2) return needs_arguments(module, name, "f32, 4");
     const WgslType *element = wgsl_check_type(module, name->kid[0]);
@@ -38,7 +42,7 @@ static const WgslType *array_type(Module *module, Node *name) {
         if (wgsl_natural(count) < 1) return NULL;
     }
     const WgslType *array = wgsl_array(module->arena, element, count ? (uint64_t)wgsl_natural(count) : 0);
-    if (element && !array) diag_error(module->diags, name->at, "this type is over 1 TiB, or nested more than %d deep", WGSL_MAX_TYPE_DEPTH);
+    if (element && !array) wgsl_report_too_large(module, name->at);
     return array;
 }
 

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_ITEMS = 256 };
+enum { MOST_BYTES = 1024 };
 
 // Up to three scalars, and the type of each.
 typedef struct Operands {
@@ -162,7 +162,7 @@ static const Value *construct(Arena *arena, const Node *call) {
     const WgslType *type = call->type;
     const Node *first = call->kid[1];
     bool is_flat = wgsl_is_scalar(type) || type->kind == WGSL_VECTOR;
-    if (type->kind == WGSL_MATRIX || type->count > MOST_ITEMS || (!first && !is_flat)) return NULL;
+    if (type->kind == WGSL_MATRIX || type->size > MOST_BYTES || (!first && !is_flat)) return NULL;
     Value *items = NULL;
     Value *result = composite(arena, (size_t)type->count, &items);
     size_t room = type->count ? (size_t)type->count : 1;

@@ -42,7 +42,7 @@ static WgslType *compose(Arena *arena, WgslKind kind, const char *prefix, const 
     uint64_t stride = round_up(element->size, element->align);
     *type = (WgslType){.kind = kind, .name = arena_format(arena, "%s<%s%s>", prefix, shown->name, suffix),
                        .size = stride * count, .align = element->align, .element = element, .count = count,
-                       .stride = stride, .depth = element->depth + 1, .has_atomic = kind == WGSL_ATOMIC || element->has_atomic};
+                       .stride = stride, .depth = element->depth + 1, .fields = element->fields, .has_atomic = kind == WGSL_ATOMIC || element->has_atomic};
     type->spelling = shown->spelling == shown->name ? type->name : arena_format(arena, "%s<%s%s>", prefix, shown->spelling, suffix);
     return type;
 }
@@ -79,7 +79,8 @@ WgslType *wgsl_struct(Arena *arena, const char *name, const WgslMember *members,
     *type = (WgslType){.kind = WGSL_STRUCT, .name = name, .spelling = name, .align = 1, .count = count, .members = placed};
     for (size_t i = 0; i < count; i++) {
         const WgslType *inner = members[i].type;
-        if (!inner || inner->depth >= WGSL_MAX_TYPE_DEPTH || type->size > MAX_BYTES) return NULL;
+        if (!inner || inner->depth >= WGSL_MAX_TYPE_DEPTH || type->size > MAX_BYTES || type->fields + inner->fields >= WGSL_MAX_FIELDS) return NULL;
+        type->fields += inner->fields + 1;
         uint64_t align = members[i].align ? members[i].align : inner->align;
         placed[i] = members[i];
         placed[i].offset = round_up(type->size, align);

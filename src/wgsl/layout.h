@@ -3,7 +3,7 @@
 
 #include "wgsl/type.h"
 
-enum { WGSL_MAX_TYPE_DEPTH = 32 };
+enum { WGSL_MAX_TYPE_DEPTH = 32, WGSL_MAX_FIELDS = 4096 };
 
 const WgslType *wgsl_scalar(WgslKind kind);
 // A `count` of 1 gives the scalar itself.

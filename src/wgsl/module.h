@@ -106,6 +106,7 @@ bool wgsl_workgroup_size(Module *module, uint32_t size[3]);
 const WgslType *wgsl_check_expression(Module *module, Node *owner, Node *expression);
 void wgsl_check_call(Module *module, Node *owner, Node *call);
 const WgslType *wgsl_check_type(Module *module, Node *name);
+void wgsl_report_too_large(Module *module, Span at);
 // The type of `left operator right`, where `operator` is in `node`.
 const WgslType *wgsl_check_operator(Module *module, const Node *node, const Node *left, const Node *right);
 // Reports `value` if it evidently cannot stand for `type`; `what` wants that type.

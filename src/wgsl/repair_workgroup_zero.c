@@ -54,6 +54,7 @@ static void zero(Module *module, const char *place, const WgslType *type, bool s
         const char *index = wgsl_fresh_name(module, "index");
         uint64_t count = 1;
         for (const WgslType *level = type; level->kind == WGSL_ARRAY; level = level->element) count *= level->count;
+        if (!count) return; // the compiler refuses an array with no length here
         for (uint64_t within = count; type->kind == WGSL_ARRAY; type = type->element) {
             within /= type->count;
             place = count == type->count && within == 1 ? arena_format(arena, "%s[%s]", place, index) : arena_format(arena, "%s[%s / %uu %% %uu]", place, index, (unsigned)within, (unsigned)type->count);

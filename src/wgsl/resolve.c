@@ -1,6 +1,5 @@
 // Binds names to declarations, and orders the globals so that each follows those that it uses.
-#include "wgsl/module.h"
-#include "wgsl/predeclared.h"
+#include "wgsl/passes.h"
 
 // A local declaration in scope, and the one of the same name that it hides.
 typedef struct Shadow {
@@ -96,7 +95,7 @@ static void declare_local(Resolver *resolver, Node *node) {
     node->count = (uint32_t)resolver->scope.count; // until its scope ends
     node->slot = resolver->slots++;
     // Code that repairs put in its scope must still reach built-in and global names.
-    if (name->predeclared || name->global[UNIT_AUTHOR] || starts_with(name->text, "orrery"))
+    if (name->predeclared || name->global[UNIT_AUTHOR] || (module->interface && wgsl_binding_named(module->interface, name->text)) || starts_with(name->text, "orrery"))
         node->text = arena_format(module->arena, "orrery_local_%s", name->text);
 }
 

@@ -23,14 +23,15 @@ static bool needs_copies(const Node *function) {
 }
 
 // Follows a pointer back to its variable, spelling the way in `form` and adding the indices to `indices`.
-static bool trace(Arena *arena, Node *node, Text *form, Chain *indices) {
+static bool trace(Arena *arena, Node *node, Text *form, Chain *indices, unsigned depth) {
+    if (depth > WGSL_MAX_HEIGHT) return false;
     const Node *declaration = node->kind == NODE_NAME ? node->declaration : NULL;
     if (declaration && declaration->global) {
         text_add(form, declaration->text);
         return true;
     }
-    if (declaration) return declaration->kind == NODE_LET && trace(arena, declaration->kid[KID_VALUE], form, indices);
-    if ((node->kind != NODE_INDEX && node->kind != NODE_MEMBER && node->kind != NODE_UNARY) || !trace(arena, node->kid[0], form, indices)) return false;
+    if (declaration) return declaration->kind == NODE_LET && trace(arena, declaration->kid[KID_VALUE], form, indices, depth + 1);
+    if ((node->kind != NODE_INDEX && node->kind != NODE_MEMBER && node->kind != NODE_UNARY) || !trace(arena, node->kid[0], form, indices, depth + 1)) return false;
     if (node->kind == NODE_MEMBER) text_addf(form, ".%s", node->text);
     if (node->kind == NODE_INDEX) {
         text_add(form, "[]");
@@ -105,7 +106,7 @@ static void specialize_call(Node *call, void *context) {
         text_add(&key, " ");
         if (!takes_global_pointer(parameter)) {
             wgsl_chain(&arguments, wgsl_copy(module->arena, argument));
-        } else if (!trace(module->arena, argument, &key, &arguments)) {
+        } else if (!trace(module->arena, argument, &key, &arguments, 0)) {
             diag_error(module->diags, argument->at, "parameter `%s` needs a pointer into a variable declared outside functions", parameter->name->text);
             return;
         }

@@ -8,12 +8,13 @@ static bool is_schema_constant(const Node *node, const void *context) {
 
 // The schema's `N = 100` is a float to JavaScript but an integer here, so `1 / N` is 0.
 static bool drops_fraction(const Node *node) {
-    while (node->kind == NODE_NAME && node->declaration && (node->declaration->kind == NODE_CONST || node->declaration->kind == NODE_LET)) node = node->declaration->kid[KID_VALUE];
+    if (node->kind == NODE_NAME && node->declaration && node->declaration->kind == NODE_CONST) node = node->declaration->kid[KID_VALUE];
     return node->kind == NODE_BINARY && *node->text == '/' && wgsl_is(node->type, WGSL_ABSTRACT_INT) && node->value &&
            node->kid[0]->value->integer % node->kid[1]->value->integer && wgsl_any(node, is_schema_constant, NULL);
 }
 
-static void check_division(Module *module, const Node *node) {
+static void check_division(Node *node, void *context) {
+    Module *module = context;
     const WgslType *type = node->kind == NODE_ASSIGN && node->kid[0] ? node->kid[0]->type : node->type;
     if (!wgsl_is_float(wgsl_scalar_of(type)) || node->kind == NODE_INDEX || node->kind == NODE_NAME || wgsl_called_function(node)) return;
     for (size_t i = 0; i < 2; i++) {
@@ -51,11 +52,7 @@ static void check_vertex(Node *node, void *context) {
     }
 }
 
-static void check_node(Node *node, void *module) {
-    check_division(module, node);
-}
-
 void wgsl_check_traps(Module *module, Node *global) {
-    if (global->global->unit != UNIT_LIBRARY) wgsl_walk(global, check_node, module);
+    if (global->global->unit != UNIT_LIBRARY) wgsl_walk(global, check_division, module);
     if (global == module->entry[STAGE_VERTEX]) wgsl_walk(global, check_vertex, module);
 }

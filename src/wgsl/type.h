@@ -42,6 +42,7 @@ struct WgslType {
     const WgslMember *members;
     const char *spelling; // in translated code, where a struct may have another name
     uint32_t depth;       // of nesting
+    uint32_t fields; // in it and in all structs within it
     bool has_atomic;
 };
 
@@ -55,10 +56,10 @@ WgslTypes *wgsl_types_parse(Arena *arena, const Source *source, Diags *diags);
 const WgslType *wgsl_types_find(WgslTypes *types, const char *spelling, Span at, Diags *diags);
 // The struct or alias of that name, or NULL.
 const WgslType *wgsl_types_declared(const WgslTypes *types, const char *name);
-// A `count` of 0 makes it runtime-sized. NULL if it would be over 1 TiB.
+// A `count` of 0 makes it runtime-sized. NULL if it would be too large.
 const WgslType *wgsl_types_array(WgslTypes *types, const WgslType *element, uint64_t count);
 // Adds a struct and works out its members' offsets; for a uniform, by the stricter rules of that space:
-// there an array's `stride` is a multiple of 16, whatever its element. NULL if it would be over 1 TiB.
+// there an array's `stride` is a multiple of 16, whatever its element. NULL if it would be too large.
 const WgslType *wgsl_types_struct(WgslTypes *types, const char *name, const WgslMember *members, size_t count,
                                   bool uniform);
 

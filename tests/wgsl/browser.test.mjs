@@ -1,86 +1,82 @@
 // Dawn is the judge of what browsers accept.
-import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { after, test } from 'node:test';
-import { create } from 'webgpu';
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { globSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { create } from "webgpu";
 
-process.env.VK_DRIVER_FILES ??= lavapipe();
+process.env.VK_DRIVER_FILES ??= globSync(join(process.execPath, "../../share/vulkan/icd.d/lvp_icd*.json"))[0];
 let gpu = create([]);
 const adapter = await gpu.requestAdapter();
-const device = await adapter.requestDevice({ requiredFeatures: ['subgroups', 'shader-f16'] });
+const device = await adapter.requestDevice({ requiredFeatures: ["subgroups", "shader-f16"] });
 after(() => {
     device.destroy();
     gpu = null;
 });
 
-function lavapipe() {
-    const folder = `${process.execPath}/../../share/vulkan/icd.d`.replace(/[^/]+\/[^/]+\/\.\.\/\.\.\//, '');
-    return `${folder}/${readdirSync(folder).find((name) => name.startsWith('lvp_icd'))}`;
-}
-
 function translate(input, ...options) {
     const tool = `${process.env.ORRERY_BUILD}/tests/wgsl_tool_translate`;
-    const { stdout, stderr } = spawnSync(tool, options, { input, encoding: 'utf8' });
-    assert.notEqual(stdout, '', stderr);
+    const { stdout, stderr } = spawnSync(tool, options, { input, encoding: "utf8" });
+    assert.notEqual(stdout, "", stderr);
     return { code: stdout, report: stderr };
 }
 
 async function refusal(code) {
-    device.pushErrorScope('validation');
+    device.pushErrorScope("validation");
     device.createShaderModule({ code });
-    return (await device.popErrorScope())?.message ?? '';
+    return (await device.popErrorScope())?.message ?? "";
 }
 
-test('every translation compiles', async () => {
-    const folder = new URL('programs/', import.meta.url);
+test("every translation compiles", async () => {
+    const folder = new URL("programs/", import.meta.url);
     for (const name of readdirSync(folder)) {
-        for (const options of [[], ['folded'], ['browser'], ['browser', 'folded']]) {
+        for (const options of [[], ["folded"], ["browser"], ["browser", "folded"]]) {
             const { code } = translate(readFileSync(new URL(name, folder)), ...options);
-            assert.equal(await refusal(code), '', `${name} ${options}`);
+            assert.equal(await refusal(code), "", `${name} ${options}`);
         }
     }
 });
 
-test('subgroups are enabled for the browser only', async () => {
-    const source = 'enable f16, subgroups; fn main() { out[0] = subgroupAdd(i32(1.5h)); print(2h); }';
+test("subgroups are enabled for the browser only", async () => {
+    const source = "enable f16, subgroups; fn main() { out[0] = subgroupAdd(i32(1.5h)); print(2h); }";
     assert.doesNotMatch(translate(source).code, /enable subgroups/);
-    assert.equal(await refusal(translate(source.replace(', subgroups', ''), 'browser').code), '');
+    assert.equal(await refusal(translate(source.replace(", subgroups", ""), "browser").code), "");
 });
 
-test('a full-screen shader is given its vertices, random numbers and log', async () => {
+test("a full-screen shader is given its vertices, random numbers and log", async () => {
     const source = `fn fs_main(in: FullScreen) -> @location(0) vec4f {
         print(in.uv); return vec4f(in.uv, random(), fwidth(in.uv.x)); }`;
-    assert.equal(await refusal(translate(source, 'render', 'browser').code), '');
+    assert.equal(await refusal(translate(source, "render", "browser").code), "");
 });
 
-test('the uniformity analysis agrees with Dawn', async () => {
+test("the uniformity analysis agrees with Dawn", async () => {
     const declarations = `
         var<workgroup> flag: u32; var<private> own: u32;
         fn wait() { workgroupBarrier(); }
         fn wait_if(a: u32, b: u32) { if a > 0 { wait(); } }
         fn first(a: u32, b: u32) -> u32 { return a; }
         fn put(p: ptr<function, u32>, a: u32) { *p = a; }`;
-    const values = ['lane', 'group.x', 'params.last', 'u32(input[0])', 'u32(input[lane])', 'u32(out[0])', 'own', 'flag',
-        'workgroupUniformLoad(&flag)', 'arrayLength(&out)', 'first(group.x, lane)', 'first(lane, 1)'];
+    const values = ["lane", "group.x", "params.last", "u32(input[0])", "u32(input[lane])", "u32(out[0])", "own", "flag",
+        "workgroupUniformLoad(&flag)", "arrayLength(&out)", "first(group.x, lane)", "first(lane, 1)"];
     const shapes = [
-        'if X > 0 { return; } wait();',
-        'if X > 0 { out[0] = 1; } wait();',
-        'for (var i = 0u; i < X; i++) { wait(); }',
-        'for (var i = 0u; i < X; i++) { if i == lane { break; } } wait();',
-        'for (var i = 0u; i < 99; i++) { wait(); if i == X { continue; } out[0]++; }',
-        'for (var i = 0u; i < 99; i++) { if i == X { return; } } wait();',
-        'var a = lane; a = X; wait_if(a, lane);',
-        'var a = 0u; if X > 0 { a = 1; } wait_if(a, 0);',
-        'var a = 0u; var b = 0u; loop { wait_if(b, 0); b = a; a = X; continuing { break if params.one > 0; } }',
-        'switch X { case 1: { break; } default: { out[0] = 1; } } wait();',
-        'switch X { case 1: { return; } default: {} } wait();',
-        'var a = vec2u(); a.x = X; a.y = 0; wait_if(a.y, 0);',
-        'var a = 0u; put(&a, X); wait_if(a, 0);',
-        'var a = 0u; let p = &a; *p = X; wait_if(*p, 0);',
-        'let b = X > 0 && workgroup_sum(1.0) > 0;',
+        "if X > 0 { return; } wait();",
+        "if X > 0 { out[0] = 1; } wait();",
+        "for (var i = 0u; i < X; i++) { wait(); }",
+        "for (var i = 0u; i < X; i++) { if i == lane { break; } } wait();",
+        "for (var i = 0u; i < 99; i++) { wait(); if i == X { continue; } out[0]++; }",
+        "for (var i = 0u; i < 99; i++) { if i == X { return; } } wait();",
+        "var a = lane; a = X; wait_if(a, lane);",
+        "var a = 0u; if X > 0 { a = 1; } wait_if(a, 0);",
+        "var a = 0u; var b = 0u; loop { wait_if(b, 0); b = a; a = X; continuing { break if params.one > 0; } }",
+        "switch X { case 1: { break; } default: { out[0] = 1; } } wait();",
+        "switch X { case 1: { return; } default: {} } wait();",
+        "var a = vec2u(); a.x = X; a.y = 0; wait_if(a.y, 0);",
+        "var a = 0u; put(&a, X); wait_if(a, 0);",
+        "var a = 0u; let p = &a; *p = X; wait_if(*p, 0);",
+        "let b = X > 0 && workgroup_sum(1.0) > 0;",
     ];
-    const bodies = shapes.flatMap((shape, i) => (i ? values.slice(0, 2) : values).map((value) => shape.replace('X', value)));
+    const bodies = shapes.flatMap((shape, i) => (i ? values.slice(0, 2) : values).map((value) => shape.replace("X", value)));
     for (const body of bodies) {
         const { code, report } = translate(`${declarations}
             fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) { ${body} }`);

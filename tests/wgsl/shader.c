@@ -64,7 +64,7 @@ char *shader_read(Shader *shader, const char *name) {
     char *text = arena_alloc(&shader->arena, MOST_BYTES + 1, 1);
     FILE *file = fopen(arena_format(&shader->arena, "%s/tests/wgsl/programs/%s.wgsl", ORRERY_ROOT, name), "rb");
     assert_non_null(file);
-    assert_in_range(fread(text, 1, MOST_BYTES, file), 1, MOST_BYTES - 1);
+    assert_uint_in_range(fread(text, 1, MOST_BYTES, file), 1, MOST_BYTES - 1);
     fclose(file);
     return text;
 }

@@ -103,8 +103,9 @@ static void unrolling_changes_no_result(void **state) {
     assert_string_equal(mistakes_of(shader, "unroll"), "");
     size_t loops = 0;
     for (const char *code = shader->program->code; (code = strstr(code, "for (")); code++) loops++;
-    // Left: a counter that the body changes, `continue` in a switch, no trips, and three copies of `j < i`.
-    assert_int_equal(loops, 6);
+    // Left: a counter that the body changes, `continue` in a switch, no trips, three copies of `j < i`,
+    // and the helper that copies the uniform's array.
+    assert_int_equal(loops, 7);
     shader->options.skipped_repairs = WGSL_REPAIR_UNROLL;
     assert_string_equal(mistakes_of(shader, "unroll"), "");
 }
@@ -149,7 +150,7 @@ static void the_compilers_errors_lead_back_to_the_author(void **state) {
     assert_int_equal(gpu_status(test_gpu(), handle, &problem), GPU_FAILED);
     Position position = span_position(wgsl_origin(shader->program, problem.line, problem.column));
     assert_int_equal(position.line, 3);
-    assert_in_range(position.column, 14, 29);
+    assert_uint_in_range(position.column, 14, 29);
     gpu_release(test_gpu(), handle);
 }
 
