@@ -3,8 +3,12 @@
 
 static void write_field(const WgslMember *member, Text *out) {
     text_add(out, "    ");
-    if (member->align) text_addf(out, "@align(%u) ", (unsigned)member->align);
-    if (member->size) text_addf(out, "@size(%u) ", (unsigned)member->size);
+    if (member->align) {
+        text_addf(out, "@align(%u) ", (unsigned)member->align);
+    }
+    if (member->size) {
+        text_addf(out, "@size(%u) ", (unsigned)member->size);
+    }
     text_addf(out, "%s: %s,", member->name, member->type->name);
 }
 
@@ -16,7 +20,9 @@ static void write_struct_over(const WgslType *type, const Node *former, Text *ou
         EACH (field, former ? former->kid[KID_LIST] : NULL) {
             const char *rest = field->at.source->text + field->at.offset + field->at.length;
             rest += strspn(rest, ", \t");
-            if (same(field->text, type->members[i].name) && starts_with(rest, "//")) text_addf(out, " %.*s", (int)strcspn(rest, "\n"), rest);
+            if (same(field->text, type->members[i].name) && starts_with(rest, "//")) {
+                text_addf(out, " %.*s", (int)strcspn(rest, "\n"), rest);
+            }
         }
         text_add(out, "\n");
     }
@@ -29,25 +35,34 @@ void wgsl_write_struct(const WgslType *type, Text *out) {
 
 // Adds the structs that `type` is made of, innermost first, unless they are in `written`.
 static void write_structs(const WgslInterface *interface, const WgslType *type, Map *written, Text *out) {
-    while (type->kind == WGSL_ARRAY) type = type->element;
-    if (type->kind != WGSL_STRUCT || map_get(written, type->name, strlen(type->name))) return;
+    while (type->kind == WGSL_ARRAY) {
+        type = type->element;
+    }
+    if (type->kind != WGSL_STRUCT || map_get(written, type->name, strlen(type->name))) {
+        return;
+    }
     map_put(written, type->name, strlen(type->name), written);
     // As declared, without a uniform's padding.
     const WgslType *declared = interface->types ? wgsl_types_declared(interface->types, type->name) : NULL;
     type = wgsl_is(declared, WGSL_STRUCT) ? declared : type;
-    for (size_t i = 0; i < type->count; i++) write_structs(interface, type->members[i].type, written, out);
+    for (size_t i = 0; i < type->count; i++) {
+        write_structs(interface, type->members[i].type, written, out);
+    }
     wgsl_write_struct(type, out);
     text_add(out, "\n\n");
 }
 
 void wgsl_write_variable(const WgslBinding *binding, const char *name, const char *type, Text *out) {
     static const char *const spaces[] = {"<uniform>", "<storage, read>", "<storage, read_write>", ""};
-    text_addf(out, "@group(%u) @binding(%u) var%s %s: %s;", binding->group, binding->binding, spaces[binding->space], name, type);
+    text_addf(out, "@group(%u) @binding(%u) var%s %s: %s;", binding->group, binding->binding,
+              spaces[binding->space], name, type);
 }
 
 void wgsl_write_declarations(const WgslInterface *interface, Text *out) {
     Map written = {.arena = out->arena};
-    for (size_t i = 0; i < interface->binding_count; i++) write_structs(interface, interface->bindings[i].type, &written, out);
+    for (size_t i = 0; i < interface->binding_count; i++) {
+        write_structs(interface, interface->bindings[i].type, &written, out);
+    }
     for (size_t i = 0; i < interface->binding_count; i++) {
         const WgslBinding *binding = &interface->bindings[i];
         wgsl_write_variable(binding, binding->name, binding->type->name, out);
@@ -64,7 +79,8 @@ typedef struct Edit {
     Text *out;
 } Edit;
 
-static bool start_edit(Edit *edit, const Source *source, const WgslInterface *interface, Text *out, Diags *diags) {
+static bool start_edit(Edit *edit, const Source *source, const WgslInterface *interface, Text *out,
+                       Diags *diags) {
     // Errors in the author's code are no reason to refuse: they may be what the refresh will mend.
     Diags *ignored = ARENA_NEW(out->arena, Diags);
     ignored->arena = out->arena;
@@ -76,7 +92,10 @@ static bool start_edit(Edit *edit, const Source *source, const WgslInterface *in
         wgsl_parse(wgsl_module(out->arena, diags), source, UNIT_AUTHOR, NULL); // again, to report why
         return false;
     }
-    while (edit->count < module->declared.count && !module->declared.items[edit->count]->is_supplied && module->declared.items[edit->count]->at.source == source) edit->count++;
+    while (edit->count < module->declared.count && !module->declared.items[edit->count]->is_supplied &&
+           module->declared.items[edit->count]->at.source == source) {
+        edit->count++;
+    }
     return true;
 }
 
@@ -94,20 +113,26 @@ static void refresh_structs(Edit *edit) {
     const WgslTypes *types = edit->module->interface->types;
     for (size_t i = 0; types && i < edit->count; i++) {
         const Node *node = edit->module->declared.items[i];
-        const WgslType *actual = node->kind == NODE_STRUCT ? wgsl_types_declared(types, node->name->text) : NULL;
-        if (wgsl_is(actual, WGSL_STRUCT) && (!node->type || wgsl_compare_structs(edit->out->arena, node->type, actual).message)) {
+        const WgslType *actual =
+            node->kind == NODE_STRUCT ? wgsl_types_declared(types, node->name->text) : NULL;
+        if (wgsl_is(actual, WGSL_STRUCT) &&
+            (!node->type || wgsl_compare_structs(edit->out->arena, node->type, actual).message)) {
             cut(edit, node);
             write_struct_over(actual, node, edit->out);
         }
     }
 }
 
-// The binding of the same name or, failing that, the one at its place if no other variable has that one's name.
+// The binding of the same name or, failing that, the one at its place if no other variable has that one's
+// name.
 static const WgslBinding *binding_meant(Module *module, const Node *variable) {
     const WgslBinding *binding = wgsl_binding_named(module->interface, variable->name->text);
-    if (binding) return binding;
+    if (binding) {
+        return binding;
+    }
     binding = wgsl_binding_at(module->interface, variable);
-    const Node *namesake = binding ? wgsl_name(module, binding->name, strlen(binding->name))->global[UNIT_AUTHOR] : NULL;
+    const Node *namesake =
+        binding ? wgsl_name(module, binding->name, strlen(binding->name))->global[UNIT_AUTHOR] : NULL;
     return namesake && !namesake->is_supplied && wgsl_is_bound(namesake) ? NULL : binding;
 }
 
@@ -120,8 +145,12 @@ static void refresh_variable(Edit *edit, const Node *variable, const WgslBinding
     }
     const Node *type = variable->kid[KID_TYPE];
     bool keeps_view = variable->type && type && !wgsl_compare_view(arena, variable->type, binding).message;
-    if (!keeps_view) write_structs(edit->module->interface, binding->type, written, edit->out);
-    const char *spelling = keeps_view ? arena_copy(arena, edit->source->text + type->at.offset, type->at.length) : binding->type->name;
+    if (!keeps_view) {
+        write_structs(edit->module->interface, binding->type, written, edit->out);
+    }
+    const char *spelling = keeps_view
+                               ? arena_copy(arena, edit->source->text + type->at.offset, type->at.length)
+                               : binding->type->name;
     wgsl_write_variable(binding, variable->name->text, spelling, edit->out);
 }
 
@@ -132,38 +161,53 @@ static void refresh_variables(Edit *edit) {
     bool *is_declared = ARENA_ARRAY(module->arena, bool, interface->binding_count);
     for (size_t i = 0; i < edit->count; i++) {
         const Name *name = module->declared.items[i]->name;
-        if (name) map_put(&written, name->text, strlen(name->text), module);
+        if (name) {
+            map_put(&written, name->text, strlen(name->text), module);
+        }
     }
     bool has_any = false;
     for (size_t i = 0; i < edit->count; i++) {
         const Node *node = module->declared.items[i];
-        if (!wgsl_is_bound(node) || !wgsl_attribute(node, "binding")) continue;
+        if (!wgsl_is_bound(node) || !wgsl_attribute(node, "binding")) {
+            continue;
+        }
         const WgslBinding *binding = binding_meant(module, node);
         refresh_variable(edit, node, binding, &written);
         has_any = true;
-        if (binding) is_declared[binding - interface->bindings] = true;
+        if (binding) {
+            is_declared[binding - interface->bindings] = true;
+        }
     }
     // A file that leaves all its declarations to Orrery stays that way.
     for (size_t i = 0; has_any && i < interface->binding_count; i++) {
         const WgslBinding *binding = &interface->bindings[i];
-        if (is_declared[i] || map_get(&written, binding->name, strlen(binding->name))) continue;
+        if (is_declared[i] || map_get(&written, binding->name, strlen(binding->name))) {
+            continue;
+        }
         const char *rest = edit->source->text + edit->copied;
-        if (starts_with(rest + strspn(rest, " \t"), "//")) copy_to(edit, edit->copied + (uint32_t)strcspn(rest, "\n"));
+        if (starts_with(rest + strspn(rest, " \t"), "//")) {
+            copy_to(edit, edit->copied + (uint32_t)strcspn(rest, "\n"));
+        }
         text_add(edit->out, "\n");
         write_structs(interface, binding->type, &written, edit->out);
         wgsl_write_variable(binding, binding->name, binding->type->name, edit->out);
     }
 }
 
-bool wgsl_refresh_declarations(const Source *source, const WgslInterface *interface, Text *out, Diags *diags) {
+bool wgsl_refresh_declarations(const Source *source, const WgslInterface *interface, Text *out,
+                               Diags *diags) {
     Edit edit;
     Text halfway = {.arena = out->arena};
-    if (!start_edit(&edit, source, interface, &halfway, diags)) return false;
+    if (!start_edit(&edit, source, interface, &halfway, diags)) {
+        return false;
+    }
     refresh_structs(&edit);
     copy_to(&edit, source->length);
     // Which variables still fit depends on the new structs.
     Source renewed = {source->path, text_string(&halfway), (uint32_t)halfway.length};
-    if (!start_edit(&edit, &renewed, interface, out, diags)) return false;
+    if (!start_edit(&edit, &renewed, interface, out, diags)) {
+        return false;
+    }
     refresh_variables(&edit);
     copy_to(&edit, renewed.length);
     return true;

@@ -15,22 +15,35 @@ typedef struct Operands {
 } Operands;
 
 static bool set_integer(Value *out, int64_t integer, const WgslType *scalar) {
-    integer = scalar->kind == WGSL_U32 ? (uint32_t)integer : scalar->kind == WGSL_I32 ? (int32_t)integer : scalar->kind == WGSL_BOOL ? integer != 0 : integer;
+    integer = scalar->kind == WGSL_U32    ? (uint32_t)integer
+              : scalar->kind == WGSL_I32  ? (int32_t)integer
+              : scalar->kind == WGSL_BOOL ? integer != 0
+                                          : integer;
     *out = (Value){.integer = integer, .real = (double)integer};
     return true;
 }
 
 static bool set_real(Value *out, double real, const WgslType *scalar) {
-    if (!(fabs(real) < (scalar->kind == WGSL_ABSTRACT_FLOAT ? INFINITY : 3.4e38)) || scalar->kind == WGSL_F16) return false;
+    if (!(fabs(real) < (scalar->kind == WGSL_ABSTRACT_FLOAT ? INFINITY : 3.4e38)) ||
+        scalar->kind == WGSL_F16) {
+        return false;
+    }
     *out = (Value){.real = scalar->kind == WGSL_F32 ? (float)real : real};
     return true;
 }
 
 static bool convert_scalar(Value *out, Value value, const WgslType *from, const WgslType *to) {
-    if (wgsl_is_float(to)) return set_real(out, value.real, to);
-    if (to->kind == WGSL_BOOL) return set_integer(out, value.real != 0, to);
-    if (!wgsl_is_float(from)) return set_integer(out, value.integer, to);
-    return value.real > (to->kind == WGSL_U32 ? -1 : INT32_MIN) && value.real < INT32_MAX && set_integer(out, (int64_t)value.real, to);
+    if (wgsl_is_float(to)) {
+        return set_real(out, value.real, to);
+    }
+    if (to->kind == WGSL_BOOL) {
+        return set_integer(out, value.real != 0, to);
+    }
+    if (!wgsl_is_float(from)) {
+        return set_integer(out, value.integer, to);
+    }
+    return value.real > (to->kind == WGSL_U32 ? -1 : INT32_MIN) && value.real < INT32_MAX &&
+           set_integer(out, (int64_t)value.real, to);
 }
 
 static Value *composite(Arena *arena, size_t count, Value **items) {
@@ -43,13 +56,19 @@ static Value *composite(Arena *arena, size_t count, Value **items) {
 const Value *wgsl_convert(Arena *arena, const Value *value, const WgslType *from, const WgslType *to) {
     from = wgsl_scalar_of(from);
     to = wgsl_scalar_of(to);
-    if (!value || !from || !to || from == to) return from && to ? value : NULL;
-    if (!wgsl_is_scalar(from) || !wgsl_is_scalar(to)) return NULL;
+    if (!value || !from || !to || from == to) {
+        return from && to ? value : NULL;
+    }
+    if (!wgsl_is_scalar(from) || !wgsl_is_scalar(to)) {
+        return NULL;
+    }
     Value *items = NULL;
     Value *result = composite(arena, value->count, &items);
     for (size_t i = 0; i < value->count; i++) {
         const Value *item = wgsl_convert(arena, &value->items[i], from, to);
-        if (!item) return NULL;
+        if (!item) {
+            return NULL;
+        }
         items[i] = *item;
     }
     return value->count || convert_scalar(result, *value, from, to) ? result : NULL;
@@ -57,7 +76,8 @@ const Value *wgsl_convert(Arena *arena, const Value *value, const WgslType *from
 
 static bool compare(Value *out, const Operands *in) {
     const Value *v = in->value;
-    int order = wgsl_is_float(in->scalar) ? (v[0].real > v[1].real) - (v[0].real < v[1].real) : (v[0].integer > v[1].integer) - (v[0].integer < v[1].integer);
+    int order = wgsl_is_float(in->scalar) ? (v[0].real > v[1].real) - (v[0].real < v[1].real)
+                                          : (v[0].integer > v[1].integer) - (v[0].integer < v[1].integer);
     const char *holds = order < 0 ? "< <= !=" : order > 0 ? "> >= !=" : "== <= >=";
     return set_integer(out, wgsl_among(in->operation, holds), wgsl_scalar(WGSL_BOOL));
 }
@@ -78,26 +98,49 @@ static bool integer_operator(Value *out, const Operands *in) {
         return b && a != INT64_MIN && set_integer(out, *in->operation == '/' ? a / b : a % b, in->scalar);
     case '<':
     case '>':
-        return b >= 0 && b < (is_abstract ? 63 : 32) && set_integer(out, *in->operation == '<' ? (int64_t)((uint64_t)a << b) : a >> b, in->scalar);
+        return b >= 0 && b < (is_abstract ? 63 : 32) &&
+               set_integer(out, *in->operation == '<' ? (int64_t)((uint64_t)a << b) : a >> b, in->scalar);
     default:
-        return set_integer(out, *in->operation == '&' ? a & b : *in->operation == '|' ? a | b : a ^ b, in->scalar);
+        return set_integer(out,
+                           *in->operation == '&'   ? a & b
+                           : *in->operation == '|' ? a | b
+                                                   : a ^ b,
+                           in->scalar);
     }
 }
 
 static bool binary(Value *out, const Operands *in) {
     char symbol = *in->operation;
-    if (wgsl_among(in->operation, "< > <= >= == !=")) return compare(out, in);
-    if (!wgsl_is_float(in->scalar)) return integer_operator(out, in);
+    if (wgsl_among(in->operation, "< > <= >= == !=")) {
+        return compare(out, in);
+    }
+    if (!wgsl_is_float(in->scalar)) {
+        return integer_operator(out, in);
+    }
     double a = in->value[0].real;
     double b = in->value[1].real;
-    if ((symbol == '/' || symbol == '%') && b == 0) return false;
-    return set_real(out, symbol == '+' ? a + b : symbol == '-' ? a - b : symbol == '*' ? a * b : symbol == '/' ? a / b : fmod(a, b), in->scalar);
+    if ((symbol == '/' || symbol == '%') && b == 0) {
+        return false;
+    }
+    return set_real(out,
+                    symbol == '+'   ? a + b
+                    : symbol == '-' ? a - b
+                    : symbol == '*' ? a * b
+                    : symbol == '/' ? a / b
+                                    : fmod(a, b),
+                    in->scalar);
 }
 
 static bool unary(Value *out, const Operands *in) {
     Value a = in->value[0];
-    if (wgsl_is_float(in->scalar)) return set_real(out, -a.real, in->scalar);
-    return set_integer(out, *in->operation == '!' ? !a.integer : *in->operation == '~' ? ~a.integer : (int64_t)(0 - (uint64_t)a.integer), in->scalar);
+    if (wgsl_is_float(in->scalar)) {
+        return set_real(out, -a.real, in->scalar);
+    }
+    return set_integer(out,
+                       *in->operation == '!'   ? !a.integer
+                       : *in->operation == '~' ? ~a.integer
+                                               : (int64_t)(0 - (uint64_t)a.integer),
+                       in->scalar);
 }
 
 static bool count_bits(Value *out, const Operands *in) {
@@ -111,7 +154,10 @@ static bool count_bits(Value *out, const Operands *in) {
         }
     }
     const char *name = in->operation;
-    int64_t count = strstr(name, "One") ? ones : strstr(name, "Trailing") ? lowest : *name == 'c' ? 31 - highest : highest;
+    int64_t count = strstr(name, "One")        ? ones
+                    : strstr(name, "Trailing") ? lowest
+                    : *name == 'c'             ? 31 - highest
+                                               : highest;
     return in->value[0].integer > 0 && set_integer(out, count, in->scalar);
 }
 
@@ -119,25 +165,46 @@ static bool function(Value *out, const Operands *in) {
     static const struct {
         const char *name;
         double (*apply)(double);
-    } functions[] = {{"ceil", ceil}, {"floor", floor}, {"round", rint}, {"trunc", trunc}, {"sqrt", sqrt}, {"log2", log2}, {"exp2", exp2}};
+    } functions[] = {{"ceil", ceil}, {"floor", floor}, {"round", rint}, {"trunc", trunc},
+                     {"sqrt", sqrt}, {"log2", log2},   {"exp2", exp2}};
     const char *name = in->operation;
     const Value *v = in->value;
-    for (size_t i = 0; i < COUNT_OF(functions); i++)
-        if (same(name, functions[i].name)) return set_real(out, functions[i].apply(v[0].real), in->scalar);
-    if (same(name, "pow")) return set_real(out, pow(v[0].real, v[1].real), in->scalar);
-    if (starts_with(name, "count") || starts_with(name, "first")) return count_bits(out, in);
-    if (same(name, "abs") && v[0].real < 0) return unary(out, in);
-    if (same(name, "clamp")) *out = v[v[0].real < v[1].real ? 1 : v[0].real > v[2].real ? 2 : 0];
-    else *out = v[same(name, "min") ? v[1].real < v[0].real : same(name, "max") ? v[1].real > v[0].real : same(name, "select") && v[2].real != 0];
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        if (same(name, functions[i].name)) {
+            return set_real(out, functions[i].apply(v[0].real), in->scalar);
+        }
+    }
+    if (same(name, "pow")) {
+        return set_real(out, pow(v[0].real, v[1].real), in->scalar);
+    }
+    if (starts_with(name, "count") || starts_with(name, "first")) {
+        return count_bits(out, in);
+    }
+    if (same(name, "abs") && v[0].real < 0) {
+        return unary(out, in);
+    }
+    if (same(name, "clamp")) {
+        *out = v[v[0].real < v[1].real ? 1 : v[0].real > v[2].real ? 2 : 0];
+    } else {
+        *out = v[same(name, "min")   ? v[1].real < v[0].real
+                 : same(name, "max") ? v[1].real > v[0].real
+                                     : same(name, "select") && v[2].real != 0];
+    }
     return wgsl_among(name, "abs clamp min max select");
 }
 
-static const Value *componentwise(Arena *arena, Operands in, const WgslType *type, const Node *const nodes[3], bool (*apply)(Value *, const Operands *)) {
-    if (!wgsl_is_scalar(in.scalar) || !(wgsl_is_scalar(type) || wgsl_is(type, WGSL_VECTOR))) return NULL;
+static const Value *componentwise(Arena *arena, Operands in, const WgslType *type, const Node *const nodes[3],
+                                  bool (*apply)(Value *, const Operands *)) {
+    if (!wgsl_is_scalar(in.scalar) || !(wgsl_is_scalar(type) || wgsl_is(type, WGSL_VECTOR))) {
+        return NULL;
+    }
     size_t width = (size_t)wgsl_width(type);
     for (size_t i = 0; i < 3 && nodes[i]; i++) {
         const Node *node = nodes[i];
-        if (!node->value || wgsl_is(node->type, WGSL_MATRIX) || (node->value->count && node->value->count != width)) return NULL;
+        if (!node->value || wgsl_is(node->type, WGSL_MATRIX) ||
+            (node->value->count && node->value->count != width)) {
+            return NULL;
+        }
     }
     Value *items = NULL;
     Value *result = composite(arena, width > 1 ? width : 0, &items);
@@ -145,36 +212,52 @@ static const Value *componentwise(Arena *arena, Operands in, const WgslType *typ
         for (size_t i = 0; i < 3 && nodes[i]; i++) {
             const Value *value = nodes[i]->value;
             in.value[i] = value->count ? value->items[component] : *value;
-            if (wgsl_is_float(in.scalar) && !set_real(&in.value[i], in.value[i].real, in.scalar)) return NULL;
+            if (wgsl_is_float(in.scalar) && !set_real(&in.value[i], in.value[i].real, in.scalar)) {
+                return NULL;
+            }
         }
-        if (!apply(&items[component], &in)) return NULL;
+        if (!apply(&items[component], &in)) {
+            return NULL;
+        }
     }
     return result;
 }
 
-const Value *wgsl_evaluate_operator(Arena *arena, const char *symbol, const WgslType *type, const Node *left, const Node *right) {
+const Value *wgsl_evaluate_operator(Arena *arena, const char *symbol, const WgslType *type, const Node *left,
+                                    const Node *right) {
     const WgslType *scalar = wgsl_scalar_of(type);
-    if (wgsl_is(scalar, WGSL_BOOL)) scalar = wgsl_common_scalar(wgsl_scalar_of(left->type), wgsl_scalar_of(right->type));
-    return componentwise(arena, (Operands){.operation = symbol, .scalar = scalar}, type, (const Node *[]){left, right, NULL}, binary);
+    if (wgsl_is(scalar, WGSL_BOOL)) {
+        scalar = wgsl_common_scalar(wgsl_scalar_of(left->type), wgsl_scalar_of(right->type));
+    }
+    return componentwise(arena, (Operands){.operation = symbol, .scalar = scalar}, type,
+                         (const Node *[]){left, right, NULL}, binary);
 }
 
 static const Value *construct(Arena *arena, const Node *call) {
     const WgslType *type = call->type;
     const Node *first = call->kid[1];
     bool is_flat = wgsl_is_scalar(type) || type->kind == WGSL_VECTOR;
-    if (type->kind == WGSL_MATRIX || type->size > MOST_BYTES || (!first && !is_flat)) return NULL;
+    if (type->kind == WGSL_MATRIX || type->size > MOST_BYTES || (!first && !is_flat)) {
+        return NULL;
+    }
     Value *items = NULL;
     Value *result = composite(arena, (size_t)type->count, &items);
     size_t room = type->count ? (size_t)type->count : 1;
     size_t filled = 0;
     EACH (argument, call->kid[1]) {
-        const Value *value = filled < room ? wgsl_convert(arena, argument->value, argument->type, type->members ? type->members[filled].type : type) : NULL;
+        const Value *value = filled < room ? wgsl_convert(arena, argument->value, argument->type,
+                                                          type->members ? type->members[filled].type : type)
+                                           : NULL;
         size_t parts = value && is_flat && value->count ? value->count : 1;
-        if (!value || filled + parts > room) return NULL;
+        if (!value || filled + parts > room) {
+            return NULL;
+        }
         memcpy(&items[filled], is_flat && value->count ? value->items : value, parts * sizeof *items);
         filled += parts;
     }
-    for (; filled < room; filled++) items[filled] = items[0];
+    for (; filled < room; filled++) {
+        items[filled] = items[0];
+    }
     return result;
 }
 
@@ -182,42 +265,59 @@ static const Value *call_value(Arena *arena, const Node *call) {
     const Node *arguments[3] = {0};
     size_t count = 0;
     EACH (argument, call->kid[1]) {
-        if (!argument->value) return NULL;
-        if (count < 3) arguments[count++] = argument;
+        if (!argument->value) {
+            return NULL;
+        }
+        if (count < 3) {
+            arguments[count++] = argument;
+        }
     }
-    if (wgsl_called_builtin(call))
-        return componentwise(arena, (Operands){.operation = call->kid[0]->text, .scalar = wgsl_scalar_of(call->type)}, call->type, arguments, function);
+    if (wgsl_called_builtin(call)) {
+        return componentwise(
+            arena, (Operands){.operation = call->kid[0]->text, .scalar = wgsl_scalar_of(call->type)},
+            call->type, arguments, function);
+    }
     return wgsl_called_function(call) ? NULL : construct(arena, call);
 }
 
 static const Value *member_value(Arena *arena, const Node *node) {
     const Node *base = node->kid[0];
     const WgslMember *member = wgsl_member(base->type, node->text);
-    if (member) return &base->value->items[member - base->type->members];
+    if (member) {
+        return &base->value->items[member - base->type->members];
+    }
     size_t length = strlen(node->text);
     const char *letters = strchr("rgba", node->text[0]) ? "rgba" : "xyzw";
     Value *items = NULL;
     Value *result = composite(arena, length > 1 ? length : 0, &items);
-    for (size_t i = 0; i < length; i++) items[i] = base->value->items[strchr(letters, node->text[i]) - letters];
+    for (size_t i = 0; i < length; i++) {
+        items[i] = base->value->items[strchr(letters, node->text[i]) - letters];
+    }
     return result;
 }
 
 const Value *wgsl_evaluate(Arena *arena, const Node *expression) {
     const Node *node = expression;
     const Node *first = node->kid[0];
-    if (!node->type) return NULL;
+    if (!node->type) {
+        return NULL;
+    }
     switch (node->kind) {
     case NODE_NAME:
         return node->declaration ? node->declaration->value : NULL;
     case NODE_UNARY:
-        return componentwise(arena, (Operands){.operation = node->text, .scalar = wgsl_scalar_of(node->type)}, node->type, (const Node *[]){first, NULL, NULL}, unary);
+        return componentwise(arena, (Operands){.operation = node->text, .scalar = wgsl_scalar_of(node->type)},
+                             node->type, (const Node *[]){first, NULL, NULL}, unary);
     case NODE_BINARY:
-        return first->value ? wgsl_evaluate_operator(arena, node->text, node->type, first, node->kid[1]) : NULL;
+        return first->value ? wgsl_evaluate_operator(arena, node->text, node->type, first, node->kid[1])
+                            : NULL;
     case NODE_CALL:
         return call_value(arena, node);
     case NODE_INDEX: {
         int64_t index = wgsl_natural(node->kid[1]);
-        return first->value && index >= 0 && (uint64_t)index < first->value->count ? &first->value->items[index] : NULL;
+        return first->value && index >= 0 && (uint64_t)index < first->value->count
+                   ? &first->value->items[index]
+                   : NULL;
     }
     case NODE_MEMBER:
         return first->value && first->value->count == first->type->count ? member_value(arena, node) : NULL;
@@ -227,5 +327,8 @@ const Value *wgsl_evaluate(Arena *arena, const Node *expression) {
 }
 
 int64_t wgsl_natural(const Node *expression) {
-    return expression && expression->value && wgsl_is_integer(expression->type) && expression->value->integer >= 0 ? expression->value->integer : -1;
+    return expression && expression->value && wgsl_is_integer(expression->type) &&
+                   expression->value->integer >= 0
+               ? expression->value->integer
+               : -1;
 }

@@ -5,17 +5,26 @@
 #define MAX_BYTES ((uint64_t)1 << 40)
 enum { UNIFORM_ALIGN = 16 };
 
-#define VECTOR(tag, scalar, bytes, n, slots) \
-    {.kind = WGSL_VECTOR, .name = "vec" #n "<" scalar ">", .spelling = "vec" #n "<" scalar ">", .size = (uint64_t)(bytes) * (n), \
-     .align = (uint64_t)(bytes) * (slots), .element = &numeric[tag][0], .count = (n), .stride = (bytes), .depth = 1}
-#define FAMILY(tag, scalar, bytes) \
-    [tag] = {{.kind = (tag), .name = (scalar), .spelling = (scalar), .size = (bytes), .align = (bytes)}, \
-             VECTOR(tag, scalar, bytes, 2, 2), VECTOR(tag, scalar, bytes, 3, 4), VECTOR(tag, scalar, bytes, 4, 4)}
+#define VECTOR(tag, scalar, bytes, n, slots)                                                                 \
+    {                                                                                                        \
+        .kind = WGSL_VECTOR, .name = "vec" #n "<" scalar ">", .spelling = "vec" #n "<" scalar ">",           \
+        .size = (uint64_t)(bytes) * (n), .align = (uint64_t)(bytes) * (slots), .element = &numeric[tag][0],  \
+        .count = (n), .stride = (bytes), .depth = 1                                                          \
+    }
+#define FAMILY(tag, scalar, bytes)                                                                           \
+    [tag] = {{.kind = (tag), .name = (scalar), .spelling = (scalar), .size = (bytes), .align = (bytes)},     \
+             VECTOR(tag, scalar, bytes, 2, 2),                                                               \
+             VECTOR(tag, scalar, bytes, 3, 4),                                                               \
+             VECTOR(tag, scalar, bytes, 4, 4)}
 
 // Each scalar, then its vectors.
 static const WgslType numeric[WGSL_POINTER][4] = {
-    FAMILY(WGSL_BOOL, "bool", 4), FAMILY(WGSL_I32, "i32", 4), FAMILY(WGSL_U32, "u32", 4),
-    FAMILY(WGSL_F32, "f32", 4), FAMILY(WGSL_F16, "f16", 2), FAMILY(WGSL_ABSTRACT_INT, "abstract-int", 4),
+    FAMILY(WGSL_BOOL, "bool", 4),
+    FAMILY(WGSL_I32, "i32", 4),
+    FAMILY(WGSL_U32, "u32", 4),
+    FAMILY(WGSL_F32, "f32", 4),
+    FAMILY(WGSL_F16, "f16", 2),
+    FAMILY(WGSL_ABSTRACT_INT, "abstract-int", 4),
     FAMILY(WGSL_ABSTRACT_FLOAT, "abstract-float", 4),
 };
 
@@ -36,19 +45,30 @@ const WgslType *wgsl_vector(const WgslType *scalar, uint64_t count) {
 }
 
 // `prefix<element suffix>`, laid out as `count` elements.
-static WgslType *compose(Arena *arena, WgslKind kind, const char *prefix, const WgslType *shown, const char *suffix,
-                         const WgslType *element, uint64_t count) {
+static WgslType *compose(Arena *arena, WgslKind kind, const char *prefix, const WgslType *shown,
+                         const char *suffix, const WgslType *element, uint64_t count) {
     WgslType *type = ARENA_NEW(arena, WgslType);
     uint64_t stride = round_up(element->size, element->align);
-    *type = (WgslType){.kind = kind, .name = arena_format(arena, "%s<%s%s>", prefix, shown->name, suffix),
-                       .size = stride * count, .align = element->align, .element = element, .count = count,
-                       .stride = stride, .depth = element->depth + 1, .fields = element->fields, .has_atomic = kind == WGSL_ATOMIC || element->has_atomic};
-    type->spelling = shown->spelling == shown->name ? type->name : arena_format(arena, "%s<%s%s>", prefix, shown->spelling, suffix);
+    *type = (WgslType){.kind = kind,
+                       .name = arena_format(arena, "%s<%s%s>", prefix, shown->name, suffix),
+                       .size = stride * count,
+                       .align = element->align,
+                       .element = element,
+                       .count = count,
+                       .stride = stride,
+                       .depth = element->depth + 1,
+                       .fields = element->fields,
+                       .has_atomic = kind == WGSL_ATOMIC || element->has_atomic};
+    type->spelling = shown->spelling == shown->name
+                         ? type->name
+                         : arena_format(arena, "%s<%s%s>", prefix, shown->spelling, suffix);
     return type;
 }
 
 const WgslType *wgsl_matrix(Arena *arena, const WgslType *column, uint64_t count) {
-    if (!wgsl_is(column, WGSL_VECTOR)) return NULL;
+    if (!wgsl_is(column, WGSL_VECTOR)) {
+        return NULL;
+    }
     const char *prefix = arena_format(arena, "mat%ux%u", (unsigned)count, (unsigned)column->count);
     return compose(arena, WGSL_MATRIX, prefix, column->element, "", column, count);
 }
@@ -58,7 +78,8 @@ const WgslType *wgsl_atomic(Arena *arena, const WgslType *integer) {
 }
 
 const WgslType *wgsl_pointer(Arena *arena, const WgslType *target) {
-    return target && target->kind != WGSL_POINTER ? compose(arena, WGSL_POINTER, "ptr", target, "", target, 1) : NULL;
+    return target && target->kind != WGSL_POINTER ? compose(arena, WGSL_POINTER, "ptr", target, "", target, 1)
+                                                  : NULL;
 }
 
 const WgslType *wgsl_handle(Arena *arena, const char *name, const WgslType *texel) {
@@ -68,7 +89,10 @@ const WgslType *wgsl_handle(Arena *arena, const char *name, const WgslType *texe
 }
 
 const WgslType *wgsl_array(Arena *arena, const WgslType *element, uint64_t count) {
-    if (!element || element->depth >= WGSL_MAX_TYPE_DEPTH || count > MAX_BYTES / larger(round_up(element->size, element->align), 1)) return NULL;
+    if (!element || element->depth >= WGSL_MAX_TYPE_DEPTH ||
+        count > MAX_BYTES / larger(round_up(element->size, element->align), 1)) {
+        return NULL;
+    }
     const char *suffix = count ? arena_format(arena, ", %llu", (unsigned long long)count) : "";
     return compose(arena, WGSL_ARRAY, "array", element, suffix, element, count);
 }
@@ -76,10 +100,14 @@ const WgslType *wgsl_array(Arena *arena, const WgslType *element, uint64_t count
 WgslType *wgsl_struct(Arena *arena, const char *name, const WgslMember *members, size_t count) {
     WgslMember *placed = ARENA_ARRAY(arena, WgslMember, count);
     WgslType *type = ARENA_NEW(arena, WgslType);
-    *type = (WgslType){.kind = WGSL_STRUCT, .name = name, .spelling = name, .align = 1, .count = count, .members = placed};
+    *type = (WgslType){
+        .kind = WGSL_STRUCT, .name = name, .spelling = name, .align = 1, .count = count, .members = placed};
     for (size_t i = 0; i < count; i++) {
         const WgslType *inner = members[i].type;
-        if (!inner || inner->depth >= WGSL_MAX_TYPE_DEPTH || type->size > MAX_BYTES || type->fields + inner->fields >= WGSL_MAX_FIELDS) return NULL;
+        if (!inner || inner->depth >= WGSL_MAX_TYPE_DEPTH || type->size > MAX_BYTES ||
+            type->fields + inner->fields >= WGSL_MAX_FIELDS) {
+            return NULL;
+        }
         type->fields += inner->fields + 1;
         uint64_t align = members[i].align ? members[i].align : inner->align;
         placed[i] = members[i];
@@ -95,7 +123,9 @@ WgslType *wgsl_struct(Arena *arena, const char *name, const WgslMember *members,
 
 static const WgslType *uniform_array(Arena *arena, const WgslType *type) {
     const WgslType *element = wgsl_uniform_layout(arena, type->element);
-    if (!element || (element == type->element && type->stride % UNIFORM_ALIGN == 0)) return element ? type : NULL;
+    if (!element || (element == type->element && type->stride % UNIFORM_ALIGN == 0)) {
+        return element ? type : NULL;
+    }
     WgslType *padded = ARENA_NEW(arena, WgslType);
     *padded = *type;
     padded->element = element;
@@ -119,16 +149,24 @@ static const WgslType *uniform_struct(Arena *arena, const WgslType *type) {
         }
     }
     WgslType *padded = wgsl_struct(arena, type->name, members, (size_t)type->count);
-    if (!padded) return NULL;
+    if (!padded) {
+        return NULL;
+    }
     padded->spelling = type->spelling;
-    for (size_t i = 0; i < type->count; i++) changed |= padded->members[i].offset != type->members[i].offset;
+    for (size_t i = 0; i < type->count; i++) {
+        changed |= padded->members[i].offset != type->members[i].offset;
+    }
     return changed ? padded : type;
 }
 
 const WgslType *wgsl_uniform_layout(Arena *arena, const WgslType *type) {
     enum { MOST_BYTES = 1 << 20 }; // far over any device's limit, and bounds the work on nested structs
-    if (!type || type->size > MOST_BYTES) return type;
-    return type->kind == WGSL_ARRAY ? uniform_array(arena, type) : type->kind == WGSL_STRUCT ? uniform_struct(arena, type) : type;
+    if (!type || type->size > MOST_BYTES) {
+        return type;
+    }
+    return type->kind == WGSL_ARRAY    ? uniform_array(arena, type)
+           : type->kind == WGSL_STRUCT ? uniform_struct(arena, type)
+                                       : type;
 }
 
 bool wgsl_is(const WgslType *type, WgslKind kind) {
@@ -148,7 +186,9 @@ bool wgsl_is_scalar(const WgslType *type) {
 }
 
 const WgslType *wgsl_scalar_of(const WgslType *type) {
-    while (type && type->element && type->kind != WGSL_POINTER && type->kind != WGSL_HANDLE) type = type->element;
+    while (type && type->element && type->kind != WGSL_POINTER && type->kind != WGSL_HANDLE) {
+        type = type->element;
+    }
     return type;
 }
 
@@ -157,7 +197,9 @@ uint64_t wgsl_width(const WgslType *type) {
 }
 
 const WgslType *wgsl_with_scalar(Arena *arena, const WgslType *type, const WgslType *scalar) {
-    if (!type || wgsl_scalar_of(type) == scalar) return type;
+    if (!type || wgsl_scalar_of(type) == scalar) {
+        return type;
+    }
     switch (type->kind) {
     case WGSL_MATRIX:
         return wgsl_matrix(arena, wgsl_vector(scalar, type->element->count), type->count);
@@ -170,13 +212,16 @@ const WgslType *wgsl_with_scalar(Arena *arena, const WgslType *type, const WgslT
 
 const WgslType *wgsl_concrete(Arena *arena, const WgslType *type) {
     const WgslType *scalar = wgsl_scalar_of(type);
-    if (wgsl_is(scalar, WGSL_ABSTRACT_INT) || wgsl_is(scalar, WGSL_ABSTRACT_FLOAT))
+    if (wgsl_is(scalar, WGSL_ABSTRACT_INT) || wgsl_is(scalar, WGSL_ABSTRACT_FLOAT)) {
         return wgsl_with_scalar(arena, type, wgsl_scalar(wgsl_is_float(scalar) ? WGSL_F32 : WGSL_I32));
+    }
     return type;
 }
 
 bool wgsl_converts(const WgslType *from, const WgslType *to) {
-    if (!from || !to || from == to) return true;
+    if (!from || !to || from == to) {
+        return true;
+    }
     switch (from->kind) {
     case WGSL_ABSTRACT_INT:
         return wgsl_is_integer(to) || wgsl_is_float(to);
@@ -186,12 +231,16 @@ bool wgsl_converts(const WgslType *from, const WgslType *to) {
     case WGSL_HANDLE:
         return !strcmp(from->spelling, to->spelling);
     default:
-        return from->kind == to->kind && from->count == to->count && wgsl_converts(from->element, to->element);
+        return from->kind == to->kind && from->count == to->count &&
+               wgsl_converts(from->element, to->element);
     }
 }
 
 const WgslMember *wgsl_member(const WgslType *type, const char *name) {
-    for (size_t i = 0; wgsl_is(type, WGSL_STRUCT) && i < type->count; i++)
-        if (!strcmp(type->members[i].name, name)) return &type->members[i];
+    for (size_t i = 0; wgsl_is(type, WGSL_STRUCT) && i < type->count; i++) {
+        if (!strcmp(type->members[i].name, name)) {
+            return &type->members[i];
+        }
+    }
     return NULL;
 }

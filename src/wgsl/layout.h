@@ -1,4 +1,5 @@
-// Makes and compares types. A NULL type is one that the front end does not know, and passes through all of these.
+// Makes and compares types. A NULL type is one that the front end does not know, and passes through all of
+// these.
 #pragma once
 
 #include "wgsl/type.h"

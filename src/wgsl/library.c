@@ -27,9 +27,11 @@ static const char workgroup_wgsl[] = {
 #include "src/wgsl/library/workgroup.wgsl.inc"
 };
 
-#define FILE_OF(name) {"(library)/" #name ".wgsl", name##_wgsl, sizeof name##_wgsl - 1}
+#define FILE_OF(name)                                                                                        \
+    { "(library)/" #name ".wgsl", name##_wgsl, sizeof name##_wgsl - 1 }
 
-static const Source files[] = {FILE_OF(atomic), FILE_OF(color), FILE_OF(compensated), FILE_OF(hash), FILE_OF(math), FILE_OF(noise), FILE_OF(random), FILE_OF(workgroup)};
+static const Source files[] = {FILE_OF(atomic), FILE_OF(color), FILE_OF(compensated), FILE_OF(hash),
+                               FILE_OF(math),   FILE_OF(noise), FILE_OF(random),      FILE_OF(workgroup)};
 
 _Static_assert(COUNT_OF(files) <= 32, "Module.library_files has a bit for each");
 
@@ -37,10 +39,16 @@ _Static_assert(COUNT_OF(files) <= 32, "Module.library_files has a bit for each")
 static bool declares(const char *text, const char *name) {
     size_t length = strlen(name);
     for (const char *found = text; (found = strstr(found, name)); found++) {
-        if (found - text < 3 || found[-1] != ' ' || !strchr(" (:", found[length])) continue;
+        if (found - text < 3 || found[-1] != ' ' || !strchr(" (:", found[length])) {
+            continue;
+        }
         const char *keyword = found - 1;
-        while (keyword > text && keyword[-1] != ' ' && keyword[-1] != '\n') keyword--;
-        if ((keyword == text || keyword[-1] == '\n') && *keyword != '/') return true;
+        while (keyword > text && keyword[-1] != ' ' && keyword[-1] != '\n') {
+            keyword--;
+        }
+        if ((keyword == text || keyword[-1] == '\n') && *keyword != '/') {
+            return true;
+        }
     }
     return false;
 }

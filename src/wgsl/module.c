@@ -4,8 +4,12 @@
 
 Module *wgsl_module(Arena *arena, Diags *diags) {
     Module *module = ARENA_NEW(arena, Module);
-    *module = (Module){.arena = arena, .diags = diags, .names = {.arena = arena}, .files = {.arena = arena},
-                       .helpers = {.arena = arena}, .helper_names = {.arena = arena}};
+    *module = (Module){.arena = arena,
+                       .diags = diags,
+                       .names = {.arena = arena},
+                       .files = {.arena = arena},
+                       .helpers = {.arena = arena},
+                       .helper_names = {.arena = arena}};
     return module;
 }
 
@@ -33,6 +37,9 @@ bool wgsl_needs_helper(Module *module, const char *name) {
 }
 
 void wgsl_unportable(Module *module, Span at, const char *message) {
-    if (module->options.for_browser) diag_error(module->diags, at, "%s", message);
-    else diag_warning(module->diags, at, "%s, which browsers refuse", message);
+    if (module->options.for_browser) {
+        diag_error(module->diags, at, "%s", message);
+    } else {
+        diag_warning(module->diags, at, "%s, which browsers refuse", message);
+    }
 }

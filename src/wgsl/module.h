@@ -40,20 +40,20 @@ struct Module {
 
     Map names;
     LIST(Name *) name_list;
-    Nodes declared;     // all that has been parsed
-    Nodes queue;        // those of them that are resolved, or are about to be
-    Nodes ordered;      // the queue, with each after all that it uses
+    Nodes declared; // all that has been parsed
+    Nodes queue;    // those of them that are resolved, or are about to be
+    Nodes ordered;  // the queue, with each after all that it uses
     size_t resolved, checked;
-    Nodes includes;     // strings
-    Nodes directives;   // `enable` and `requires`
-    Map files;          // the include names seen
+    Nodes includes;   // strings
+    Nodes directives; // `enable` and `requires`
+    Map files;        // the include names seen
     bool has_common;
     uint32_t library_files; // a bit for each that has been parsed
     bool allows_divergent_derivatives, allows_divergent_subgroups;
 
     Node *entry[STAGE_COUNT];
     Node *size_constant; // orrery_workgroup_size, if it is used
-    Node *zeroing; // the statements that zero workgroup memory
+    Node *zeroing;       // the statements that zero workgroup memory
     Text helpers;        // generated declarations
     Map helper_names;
     unsigned serial; // numbers generated names
@@ -110,7 +110,8 @@ void wgsl_report_too_large(Module *module, Span at);
 // The type of `left operator right`, where `operator` is in `node`.
 const WgslType *wgsl_check_operator(Module *module, const Node *node, const Node *left, const Node *right);
 // Reports `value` if it evidently cannot stand for `type`; `what` wants that type.
-bool wgsl_expect_type(Module *module, const Node *value, const WgslType *type, const char *what, const char *name);
+bool wgsl_expect_type(Module *module, const Node *value, const WgslType *type, const char *what,
+                      const char *name);
 // The one scalar that both convert to; NULL if there is none, or either is unknown.
 const WgslType *wgsl_common_scalar(const WgslType *a, const WgslType *b);
 // Notes that `owner` writes through the reference or pointer, and reports it if that is read-only.
@@ -118,7 +119,8 @@ void wgsl_note_write(Module *module, Node *owner, const Node *target);
 
 // The value of a checked expression from those of its kids, or NULL.
 const Value *wgsl_evaluate(Arena *arena, const Node *expression);
-const Value *wgsl_evaluate_operator(Arena *arena, const char *symbol, const WgslType *type, const Node *left, const Node *right);
+const Value *wgsl_evaluate_operator(Arena *arena, const char *symbol, const WgslType *type, const Node *left,
+                                    const Node *right);
 const Value *wgsl_convert(Arena *arena, const Value *value, const WgslType *from, const WgslType *to);
 // A checked expression's value, if it is a known integer from 0 up; otherwise -1.
 int64_t wgsl_natural(const Node *expression);

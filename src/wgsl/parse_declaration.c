@@ -4,7 +4,8 @@
 static void parse_diagnostic(Parser *parser) {
     wgsl_expect(parser, "(");
     const Node *severity = wgsl_parse_list(parser, ")");
-    if (severity && severity->text && severity->next && severity->next->text && !same(severity->text, "error")) {
+    if (severity && severity->text && severity->next && severity->next->text &&
+        !same(severity->text, "error")) {
         parser->module->allows_divergent_derivatives |= same(severity->next->text, "derivative_uniformity");
         parser->module->allows_divergent_subgroups |= same(severity->next->text, "subgroup_uniformity");
     }
@@ -20,7 +21,9 @@ Node *wgsl_parse_attributes(Parser *parser) {
             continue;
         }
         wgsl_parse_identifier(parser, node);
-        if (wgsl_accept(parser, "(")) node->kid[0] = wgsl_parse_list(parser, ")");
+        if (wgsl_accept(parser, "(")) {
+            node->kid[0] = wgsl_parse_list(parser, ")");
+        }
         wgsl_chain(&attributes, wgsl_finish_node(parser, node));
     }
     return attributes.first;
@@ -28,13 +31,22 @@ Node *wgsl_parse_attributes(Parser *parser) {
 
 Node *wgsl_parse_variable(Parser *parser) {
     const char *word = parser->token->text;
-    NodeKind kind = same(word, "let") ? NODE_LET : same(word, "var") ? NODE_VAR : same(word, "const") ? NODE_CONST : NODE_OVERRIDE;
-    if (kind == NODE_OVERRIDE && !same(word, "override")) return NULL;
+    NodeKind kind = same(word, "let")     ? NODE_LET
+                    : same(word, "var")   ? NODE_VAR
+                    : same(word, "const") ? NODE_CONST
+                                          : NODE_OVERRIDE;
+    if (kind == NODE_OVERRIDE && !same(word, "override")) {
+        return NULL;
+    }
     Node *node = wgsl_start_node(parser, kind);
     parser->token++;
-    if (kind == NODE_VAR && wgsl_accept(parser, TEMPLATE_OPEN)) node->kid[KID_LIST] = wgsl_parse_list(parser, TEMPLATE_CLOSE);
+    if (kind == NODE_VAR && wgsl_accept(parser, TEMPLATE_OPEN)) {
+        node->kid[KID_LIST] = wgsl_parse_list(parser, TEMPLATE_CLOSE);
+    }
     wgsl_parse_identifier(parser, node);
-    if (wgsl_accept(parser, ":")) node->kid[KID_TYPE] = wgsl_parse_name(parser);
+    if (wgsl_accept(parser, ":")) {
+        node->kid[KID_TYPE] = wgsl_parse_name(parser);
+    }
     if (kind == NODE_LET || kind == NODE_CONST || !node->kid[KID_TYPE] || same(parser->token->text, "=")) {
         wgsl_expect(parser, "=");
         node->kid[KID_VALUE] = wgsl_parse_expression(parser);
@@ -53,10 +65,13 @@ static Node *parse_typed_names(Parser *parser, NodeKind kind, const char *closer
         node->kid[KID_TYPE] = wgsl_parse_name(parser);
         wgsl_chain(&items, wgsl_finish_node(parser, node));
         if (kind == NODE_FIELD && same(parser->token->text, ";")) {
-            wgsl_syntax_error(parser, wgsl_token_span(parser, parser->token), "a struct's fields are separated by commas, not semicolons");
+            wgsl_syntax_error(parser, wgsl_token_span(parser, parser->token),
+                              "a struct's fields are separated by commas, not semicolons");
             diag_mend(parser->module->diags, "write `,` after each field");
         }
-        if (!wgsl_accept(parser, ",")) break;
+        if (!wgsl_accept(parser, ",")) {
+            break;
+        }
     }
     wgsl_expect(parser, closer);
     return items.first;
@@ -81,7 +96,9 @@ static void parse_struct(Parser *parser, Node *node) {
     wgsl_parse_identifier(parser, node);
     wgsl_expect(parser, "{");
     node->kid[KID_LIST] = parse_typed_names(parser, NODE_FIELD, "}");
-    if (!node->kid[KID_LIST]) wgsl_syntax_error(parser, node->name_at, "a struct needs at least one field");
+    if (!node->kid[KID_LIST]) {
+        wgsl_syntax_error(parser, node->name_at, "a struct needs at least one field");
+    }
     wgsl_accept(parser, ";");
 }
 
@@ -104,9 +121,12 @@ static Node *parse_global(Parser *parser) {
     } else if (wgsl_accept(parser, "const_assert")) {
         node->kid[0] = wgsl_parse_expression(parser);
     } else if (wgsl_expected(parser, "a declaration")) {
-        diag_mend(parser->module->diags, "outside functions, start with `fn`, `const`, `var`, `struct`, `alias` or `override`");
+        diag_mend(parser->module->diags,
+                  "outside functions, start with `fn`, `const`, `var`, `struct`, `alias` or `override`");
     }
-    if (node->kind != NODE_FUNCTION && node->kind != NODE_STRUCT) wgsl_expect(parser, ";");
+    if (node->kind != NODE_FUNCTION && node->kind != NODE_STRUCT) {
+        wgsl_expect(parser, ";");
+    }
     node->kid[KID_ATTRIBUTES] = attributes;
     return wgsl_finish_node(parser, node);
 }
@@ -116,8 +136,11 @@ static bool parse_directive(Parser *parser) {
     Module *module = parser->module;
     const char *word = parser->token->text;
     if (wgsl_accept(parser, "#")) {
-        if (!wgsl_accept(parser, "include") || parser->token->kind != TOKEN_STRING) wgsl_expected(parser, "`#include \"file.wgsl\"`");
-        else LIST_ADD(module->arena, module->includes, wgsl_parse_unary(parser));
+        if (!wgsl_accept(parser, "include") || parser->token->kind != TOKEN_STRING) {
+            wgsl_expected(parser, "`#include \"file.wgsl\"`");
+        } else {
+            LIST_ADD(module->arena, module->includes, wgsl_parse_unary(parser));
+        }
     } else if (wgsl_accept(parser, "diagnostic")) {
         parse_diagnostic(parser);
     } else if (wgsl_accept(parser, "enable") || wgsl_accept(parser, "requires")) {
@@ -138,7 +161,9 @@ static void declare(Module *module, Node *node, Unit unit) {
     node->global = ARENA_NEW(module->arena, Global);
     node->global->unit = unit;
     LIST_ADD(module->arena, module->declared, node);
-    if (!node->name) return;
+    if (!node->name) {
+        return;
+    }
     Node *earlier = node->name->global[unit];
     if (earlier && unit == UNIT_LIBRARY && node->kind == NODE_FUNCTION) {
         node->global->overload = earlier;
@@ -146,7 +171,10 @@ static void declare(Module *module, Node *node, Unit unit) {
         node->name->global[unit] = node;
     } else if (earlier) {
         diag_error(module->diags, node->name_at, "`%s` is already declared", node->name->text);
-        if (earlier->at.source) diag_mend(module->diags, "rename or remove this one or that at %s:%u", earlier->at.source->path, span_position(earlier->name_at).line);
+        if (earlier->at.source) {
+            diag_mend(module->diags, "rename or remove this one or that at %s:%u", earlier->at.source->path,
+                      span_position(earlier->name_at).line);
+        }
     } else {
         node->name->global[unit] = node;
     }
@@ -161,10 +189,14 @@ static bool start(Parser *parser) {
 
 bool wgsl_parse(Module *module, const Source *source, Unit unit, const Span *origin) {
     Parser parser = {.module = module, .source = source, .origin = origin};
-    if (!start(&parser)) return false;
+    if (!start(&parser)) {
+        return false;
+    }
     while (parser.token->kind != TOKEN_END) {
         Node *node = parse_directive(&parser) ? NULL : parse_global(&parser);
-        if (node && !parser.failed) declare(module, node, unit);
+        if (node && !parser.failed) {
+            declare(module, node, unit);
+        }
     }
     return !parser.failed;
 }
@@ -177,15 +209,21 @@ static const Source *generated_source(Module *module, const char *text) {
 
 Node *wgsl_parse_generated(Module *module, const char *text, Unit unit, Span origin) {
     size_t first = module->declared.count;
-    if (!wgsl_parse(module, generated_source(module, text), unit, &origin)) return NULL;
+    if (!wgsl_parse(module, generated_source(module, text), unit, &origin)) {
+        return NULL;
+    }
     module->declared.items[first]->is_supplied = true;
     return module->declared.items[first];
 }
 
 Node *wgsl_parse_type(Module *module, const char *text, Span origin) {
     Parser parser = {.module = module, .source = generated_source(module, text), .origin = &origin};
-    if (!start(&parser)) return NULL;
+    if (!start(&parser)) {
+        return NULL;
+    }
     Node *type = wgsl_parse_name(&parser);
-    if (parser.token->kind != TOKEN_END) wgsl_expected(&parser, "the end of the type");
+    if (parser.token->kind != TOKEN_END) {
+        wgsl_expected(&parser, "the end of the type");
+    }
     return parser.failed ? NULL : type;
 }

@@ -3,18 +3,34 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { LEVEL_OR = 1, LEVEL_AND, LEVEL_BIT_OR, LEVEL_XOR, LEVEL_BIT_AND, LEVEL_EQUAL, LEVEL_ORDER, LEVEL_SHIFT, LEVEL_SUM, LEVEL_PRODUCT };
+enum {
+    LEVEL_OR = 1,
+    LEVEL_AND,
+    LEVEL_BIT_OR,
+    LEVEL_XOR,
+    LEVEL_BIT_AND,
+    LEVEL_EQUAL,
+    LEVEL_ORDER,
+    LEVEL_SHIFT,
+    LEVEL_SUM,
+    LEVEL_PRODUCT
+};
 
 // C's precedence, which wgpu-native follows where WGSL demands parentheses. 0 if it is no binary operator.
 static int level_of(const char *text) {
     static const struct {
         char text[3];
         int level;
-    } levels[] = {{"*", LEVEL_PRODUCT}, {"/", LEVEL_PRODUCT}, {"%", LEVEL_PRODUCT}, {"+", LEVEL_SUM}, {"-", LEVEL_SUM}, {"--", LEVEL_SUM},
-                  {"<<", LEVEL_SHIFT}, {">>", LEVEL_SHIFT}, {"<", LEVEL_ORDER}, {">", LEVEL_ORDER}, {"<=", LEVEL_ORDER}, {">=", LEVEL_ORDER},
-                  {"==", LEVEL_EQUAL}, {"!=", LEVEL_EQUAL}, {"&", LEVEL_BIT_AND}, {"^", LEVEL_XOR}, {"|", LEVEL_BIT_OR}, {"&&", LEVEL_AND}, {"||", LEVEL_OR}};
-    for (size_t i = 0; i < COUNT_OF(levels); i++)
-        if (same(levels[i].text, text)) return levels[i].level;
+    } levels[] = {{"*", LEVEL_PRODUCT}, {"/", LEVEL_PRODUCT}, {"%", LEVEL_PRODUCT}, {"+", LEVEL_SUM},
+                  {"-", LEVEL_SUM},     {"--", LEVEL_SUM},    {"<<", LEVEL_SHIFT},  {">>", LEVEL_SHIFT},
+                  {"<", LEVEL_ORDER},   {">", LEVEL_ORDER},   {"<=", LEVEL_ORDER},  {">=", LEVEL_ORDER},
+                  {"==", LEVEL_EQUAL},  {"!=", LEVEL_EQUAL},  {"&", LEVEL_BIT_AND}, {"^", LEVEL_XOR},
+                  {"|", LEVEL_BIT_OR},  {"&&", LEVEL_AND},    {"||", LEVEL_OR}};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        if (same(levels[i].text, text)) {
+            return levels[i].level;
+        }
+    }
     return 0;
 }
 
@@ -32,9 +48,14 @@ static bool may_mix(int outer, int inner) {
 }
 
 static void check_mixing(Parser *parser, const Node *outer, const Node *inner) {
-    if (parser->failed || inner->kind != NODE_BINARY || inner->is_parenthesized || may_mix(level_of(outer->text), level_of(inner->text))) return;
+    if (parser->failed || inner->kind != NODE_BINARY || inner->is_parenthesized ||
+        may_mix(level_of(outer->text), level_of(inner->text))) {
+        return;
+    }
     Module *module = parser->module;
-    wgsl_unportable(module, inner->at, arena_format(module->arena, "`%s` and `%s` are mixed without parentheses", outer->text, inner->text));
+    wgsl_unportable(
+        module, inner->at,
+        arena_format(module->arena, "`%s` and `%s` are mixed without parentheses", outer->text, inner->text));
     diag_mend(module->diags, "put parentheses round the `%s` and its operands", inner->text);
 }
 
@@ -52,13 +73,22 @@ static bool read_number(Arena *arena, Node *node) {
         value->integer = strtoll(text, &suffix, is_hex ? 16 : 10);
         value->real = (double)value->integer;
     }
-    if (wgsl_among(suffix, "lf li lu")) return true;
-    WgslKind kind = *suffix == 'f' ? WGSL_F32 : *suffix == 'h' ? WGSL_F16 : *suffix == 'u' ? WGSL_U32 : *suffix == 'i' ? WGSL_I32
-                    : is_float ? WGSL_ABSTRACT_FLOAT : WGSL_ABSTRACT_INT;
+    if (wgsl_among(suffix, "lf li lu")) {
+        return true;
+    }
+    WgslKind kind = *suffix == 'f'   ? WGSL_F32
+                    : *suffix == 'h' ? WGSL_F16
+                    : *suffix == 'u' ? WGSL_U32
+                    : *suffix == 'i' ? WGSL_I32
+                    : is_float       ? WGSL_ABSTRACT_FLOAT
+                                     : WGSL_ABSTRACT_INT;
     node->type = wgsl_scalar(kind);
-    node->value = wgsl_convert(arena, value, wgsl_scalar(is_float ? WGSL_ABSTRACT_FLOAT : WGSL_ABSTRACT_INT), node->type);
+    node->value = wgsl_convert(arena, value, wgsl_scalar(is_float ? WGSL_ABSTRACT_FLOAT : WGSL_ABSTRACT_INT),
+                               node->type);
     bool fits = is_float || (!errno && (text[0] != '0' || is_hex || suffix == text + 1) &&
-                value->integer <= (kind == WGSL_U32 ? UINT32_MAX : kind == WGSL_I32 ? INT32_MAX : INT64_MAX));
+                             value->integer <= (kind == WGSL_U32   ? UINT32_MAX
+                                                : kind == WGSL_I32 ? INT32_MAX
+                                                                   : INT64_MAX));
     return fits && (!*suffix || wgsl_among(suffix, is_float ? "f h" : "i u"));
 }
 
@@ -77,7 +107,8 @@ static Node *parse_literal(Parser *parser) {
         node->type = wgsl_scalar(WGSL_BOOL);
         node->value = &truth[same(token->text, "true")];
     } else if (!read_number(arena, node)) {
-        wgsl_syntax_error(parser, node->at, arena_format(arena, "`%s` is malformed, or too large for its type", token->text));
+        wgsl_syntax_error(parser, node->at,
+                          arena_format(arena, "`%s` is malformed, or too large for its type", token->text));
         diag_mend(parser->module->diags, "numbers look like `7`, `7u`, `0x7fu`, `0.5` or `1e-3`");
     }
     return node;
@@ -87,7 +118,9 @@ Node *wgsl_parse_list(Parser *parser, const char *closer) {
     Chain items = {0};
     while (!parser->failed && !same(parser->token->text, closer)) {
         wgsl_chain(&items, wgsl_parse_expression(parser));
-        if (!wgsl_accept(parser, ",")) break;
+        if (!wgsl_accept(parser, ",")) {
+            break;
+        }
     }
     wgsl_expect(parser, closer);
     return items.first;
@@ -96,13 +129,18 @@ Node *wgsl_parse_list(Parser *parser, const char *closer) {
 Node *wgsl_parse_name(Parser *parser) {
     Node *node = wgsl_start_node(parser, NODE_NAME);
     wgsl_parse_identifier(parser, node);
-    if (wgsl_accept(parser, TEMPLATE_OPEN)) node->kid[0] = wgsl_parse_list(parser, TEMPLATE_CLOSE);
+    if (wgsl_accept(parser, TEMPLATE_OPEN)) {
+        node->kid[0] = wgsl_parse_list(parser, TEMPLATE_CLOSE);
+    }
     return wgsl_finish_node(parser, node);
 }
 
 static Node *parse_primary(Parser *parser) {
     const Token *token = parser->token;
-    if (token->kind == TOKEN_NUMBER || token->kind == TOKEN_STRING || same(token->text, "true") || same(token->text, "false")) return parse_literal(parser);
+    if (token->kind == TOKEN_NUMBER || token->kind == TOKEN_STRING || same(token->text, "true") ||
+        same(token->text, "false")) {
+        return parse_literal(parser);
+    }
     if (wgsl_accept(parser, "(")) {
         Node *inner = wgsl_parse_expression(parser);
         inner->is_parenthesized = true;
@@ -110,11 +148,17 @@ static Node *parse_primary(Parser *parser) {
         return inner;
     }
     if (token->kind != TOKEN_WORD || same(token->text, "if")) {
-        if (wgsl_expected(parser, "a value") && token->name) diag_mend(parser->module->diags, "`if` gives no value: write `select(if_false, if_true, condition)`");
+        if (wgsl_expected(parser, "a value") && token->name) {
+            diag_mend(parser->module->diags,
+                      "`if` gives no value: write `select(if_false, if_true, condition)`");
+        }
     }
     Node *name = wgsl_parse_name(parser);
-    if (!wgsl_accept(parser, "(")) return name;
-    return wgsl_finish_node(parser, wgsl_node(parser->module->arena, NODE_CALL, name->at, name, wgsl_parse_list(parser, ")")));
+    if (!wgsl_accept(parser, "(")) {
+        return name;
+    }
+    return wgsl_finish_node(
+        parser, wgsl_node(parser->module->arena, NODE_CALL, name->at, name, wgsl_parse_list(parser, ")")));
 }
 
 static Node *parse_postfix(Parser *parser) {
@@ -153,7 +197,8 @@ Node *wgsl_parse_unary(Parser *parser) {
 }
 
 static Node *parse_operations(Parser *parser, Node *left, Span start, int lowest) {
-    for (int level; parser->token->kind == TOKEN_SYMBOL && (level = level_of(parser->token->text)) >= lowest;) {
+    for (int level;
+         parser->token->kind == TOKEN_SYMBOL && (level = level_of(parser->token->text)) >= lowest;) {
         Node *node = wgsl_node(parser->module->arena, NODE_BINARY, start, left, NULL);
         node->name_at = wgsl_token_span(parser, parser->token);
         bool is_double_minus = same(parser->token->text, "--"); // a--b is a - -b

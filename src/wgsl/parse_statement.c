@@ -6,8 +6,12 @@ static Node *parse_statements(Parser *parser) {
     Chain statements = {0};
     wgsl_parse_attributes(parser);
     wgsl_expect(parser, "{");
-    while (parser->token->kind != TOKEN_END && !same(parser->token->text, "}") && !same(parser->token->text, "fn"))
-        if (!wgsl_accept(parser, ";")) wgsl_chain(&statements, parse_statement(parser));
+    while (parser->token->kind != TOKEN_END && !same(parser->token->text, "}") &&
+           !same(parser->token->text, "fn")) {
+        if (!wgsl_accept(parser, ";")) {
+            wgsl_chain(&statements, parse_statement(parser));
+        }
+    }
     wgsl_expect(parser, "}");
     return statements.first;
 }
@@ -24,21 +28,29 @@ static void parse_assigned_value(Parser *parser, Node *node) {
     if (wgsl_accept(parser, "++") || wgsl_accept(parser, "--")) {
         static const Value one = {.integer = 1, .real = 1};
         Node *step = node->kid[1] = wgsl_node(parser->module->arena, NODE_LITERAL, node->name_at, NULL, NULL);
-        *step = (Node){.kind = NODE_LITERAL, .at = step->at, .text = "1", .type = wgsl_scalar(WGSL_ABSTRACT_INT), .value = &one, .is_constant = true};
+        *step = (Node){.kind = NODE_LITERAL,
+                       .at = step->at,
+                       .text = "1",
+                       .type = wgsl_scalar(WGSL_ABSTRACT_INT),
+                       .value = &one,
+                       .is_constant = true};
         node->text = token->text + 1;
     } else if (wgsl_among(token->text, "= += -= *= /= %= &= |= ^= <<= >>=")) {
         node->text = arena_copy(parser->module->arena, token->text, token->length - 1);
         parser->token++;
         node->kid[1] = wgsl_parse_expression(parser);
     } else if (wgsl_expected(parser, "`=` or a call") && token->kind == TOKEN_WORD) {
-        diag_mend(parser->module->diags, "a declaration looks like `let %s = 1.0;` or `var %s: f32;`", token->text, token->text);
+        diag_mend(parser->module->diags, "a declaration looks like `let %s = 1.0;` or `var %s: f32;`",
+                  token->text, token->text);
     }
 }
 
 // A declaration, assignment or call, without its semicolon.
 static Node *parse_simple(Parser *parser) {
     Node *node = wgsl_parse_variable(parser);
-    if (node) return node;
+    if (node) {
+        return node;
+    }
     node = wgsl_start_node(parser, NODE_ASSIGN);
     if (wgsl_accept(parser, "_")) {
         node->text = "";
@@ -46,8 +58,11 @@ static Node *parse_simple(Parser *parser) {
         node->kid[1] = wgsl_parse_expression(parser);
     } else {
         node->kid[0] = wgsl_parse_unary(parser);
-        if (node->kid[0]->kind == NODE_CALL) node->kind = NODE_EVALUATE;
-        else parse_assigned_value(parser, node);
+        if (node->kid[0]->kind == NODE_CALL) {
+            node->kind = NODE_EVALUATE;
+        } else {
+            parse_assigned_value(parser, node);
+        }
     }
     return wgsl_finish_node(parser, node);
 }
@@ -73,16 +88,21 @@ static void parse_if(Parser *parser, Node *first) {
         }
         node = following;
     }
-    while (links.count) wgsl_finish_node(parser, links.items[--links.count]);
+    while (links.count) {
+        wgsl_finish_node(parser, links.items[--links.count]);
+    }
 }
 
 static Node *parse_case(Parser *parser) {
     Node *node = wgsl_start_node(parser, NODE_CASE);
     Chain values = {0};
-    if (!same(parser->token->text, "default") && !wgsl_accept(parser, "case")) wgsl_expected(parser, "`case` or `default`");
+    if (!same(parser->token->text, "default") && !wgsl_accept(parser, "case")) {
+        wgsl_expected(parser, "`case` or `default`");
+    }
     do {
         bool is_default = wgsl_accept(parser, "default");
-        wgsl_chain(&values, is_default ? wgsl_text(parser->module->arena, node->at, "default", NULL, NULL) : wgsl_parse_expression(parser));
+        wgsl_chain(&values, is_default ? wgsl_text(parser->module->arena, node->at, "default", NULL, NULL)
+                                       : wgsl_parse_expression(parser));
     } while (wgsl_accept(parser, ",") && !wgsl_among(parser->token->text, ": {"));
     wgsl_accept(parser, ":");
     node->kid[0] = values.first;
@@ -96,7 +116,9 @@ static void parse_switch(Parser *parser, Node *node) {
     node->kid[0] = wgsl_parse_expression(parser);
     wgsl_parse_attributes(parser);
     wgsl_expect(parser, "{");
-    while (!parser->failed && !wgsl_accept(parser, "}")) wgsl_chain(&cases, parse_case(parser));
+    while (!parser->failed && !wgsl_accept(parser, "}")) {
+        wgsl_chain(&cases, parse_case(parser));
+    }
     node->kid[1] = cases.first;
 }
 
@@ -125,8 +147,12 @@ static bool parse_compound(Parser *parser, Node *node) {
         node->kid[1] = wgsl_parse_expression(parser);
         node->kid[3] = wgsl_parse_block(parser);
     } else {
-        node->kind = wgsl_accept(parser, "loop") ? NODE_LOOP : wgsl_accept(parser, "continuing") ? NODE_CONTINUING : NODE_BLOCK;
-        if (node->kind == NODE_BLOCK && !same(parser->token->text, "{")) return false;
+        node->kind = wgsl_accept(parser, "loop")         ? NODE_LOOP
+                     : wgsl_accept(parser, "continuing") ? NODE_CONTINUING
+                                                         : NODE_BLOCK;
+        if (node->kind == NODE_BLOCK && !same(parser->token->text, "{")) {
+            return false;
+        }
         node->kid[0] = parse_statements(parser);
     }
     return true;
@@ -134,14 +160,23 @@ static bool parse_compound(Parser *parser, Node *node) {
 
 // The statements that are a keyword and perhaps a value. False if none starts here.
 static bool parse_keyword(Parser *parser, Node *node) {
-    if (wgsl_accept(parser, "break")) node->kind = wgsl_accept(parser, "if") ? NODE_BREAK_IF : NODE_BREAK;
-    else if (wgsl_accept(parser, "continue")) node->kind = NODE_CONTINUE;
-    else if (wgsl_accept(parser, "discard")) node->kind = NODE_DISCARD;
-    else if (wgsl_accept(parser, "return")) node->kind = NODE_RETURN;
-    else if (wgsl_accept(parser, "const_assert")) node->kind = NODE_CONST_ASSERT;
-    else return false;
-    if (node->kind == NODE_BREAK_IF || node->kind == NODE_CONST_ASSERT || (node->kind == NODE_RETURN && !wgsl_among(parser->token->text, "; }")))
+    if (wgsl_accept(parser, "break")) {
+        node->kind = wgsl_accept(parser, "if") ? NODE_BREAK_IF : NODE_BREAK;
+    } else if (wgsl_accept(parser, "continue")) {
+        node->kind = NODE_CONTINUE;
+    } else if (wgsl_accept(parser, "discard")) {
+        node->kind = NODE_DISCARD;
+    } else if (wgsl_accept(parser, "return")) {
+        node->kind = NODE_RETURN;
+    } else if (wgsl_accept(parser, "const_assert")) {
+        node->kind = NODE_CONST_ASSERT;
+    } else {
+        return false;
+    }
+    if (node->kind == NODE_BREAK_IF || node->kind == NODE_CONST_ASSERT ||
+        (node->kind == NODE_RETURN && !wgsl_among(parser->token->text, "; }"))) {
         node->kid[0] = wgsl_parse_expression(parser);
+    }
     return true;
 }
 

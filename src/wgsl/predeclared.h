@@ -14,7 +14,7 @@ typedef enum Rule {
     RULE_LENGTH,    // as RULE_FLOATS, giving a scalar
     RULE_DOT,       // as RULE_NUMBERS, giving a scalar
     RULE_SELECT,
-    RULE_INSERT, // the type of the first two
+    RULE_INSERT,  // the type of the first two
     RULE_FIRST,   // the first argument's type
     RULE_ELEMENT, // the scalar of the first argument
     RULE_POINTEE, // what the first argument points at, without `atomic`

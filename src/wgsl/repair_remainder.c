@@ -21,9 +21,13 @@ static Node *remainder_of(Module *module, const WgslType *type, Span at, Node *l
     const char *spelling = type->name;
     const char *name = arena_format(module->arena, "orrery_remainder%u", (unsigned)wgsl_width(type));
     if (wgsl_needs_helper(module, name)) {
-        text_addf(&module->helpers, "fn %s(a: %s, b: %s) -> %s { return select(a - a / b * b, %s(), b == %s()); }\n", name, spelling, spelling, spelling, spelling, spelling);
+        text_addf(&module->helpers,
+                  "fn %s(a: %s, b: %s) -> %s { return select(a - a / b * b, %s(), b == %s()); }\n", name,
+                  spelling, spelling, spelling, spelling, spelling);
     }
-    const char *form = wgsl_is_scalar(type) ? arena_format(module->arena, "%s($0, $1)", name) : arena_format(module->arena, "%s(%s($0), %s($1))", name, spelling, spelling);
+    const char *form = wgsl_is_scalar(type)
+                           ? arena_format(module->arena, "%s($0, $1)", name)
+                           : arena_format(module->arena, "%s(%s($0), %s($1))", name, spelling, spelling);
     Node *call = wgsl_text(module->arena, at, form, left, right);
     call->type = type;
     return call;
@@ -35,7 +39,8 @@ static void repair(Node *node, void *context) {
         wgsl_replace(node, remainder_of(module, node->type, node->at, node->kid[0], node->kid[1]));
     } else if (is_assignment(node)) {
         node->text = "";
-        node->kid[1] = remainder_of(module, node->kid[0]->type, node->at, wgsl_clone(module->arena, node->kid[0]), node->kid[1]);
+        node->kid[1] = remainder_of(module, node->kid[0]->type, node->at,
+                                    wgsl_clone(module->arena, node->kid[0]), node->kid[1]);
     }
 }
 

@@ -18,16 +18,22 @@ static void resolve_node(Resolver *resolver, Node *node);
 static void resolve_list(Resolver *resolver, Node *list);
 
 void wgsl_enqueue(Module *module, Node *global) {
-    if (global->global->is_queued) return;
+    if (global->global->is_queued) {
+        return;
+    }
     global->global->is_queued = true;
     LIST_ADD(module->arena, module->queue, global);
-    if (!global->name) return;
+    if (!global->name) {
+        return;
+    }
     // In the output all units share one scope, where built-in names and `orrery...` keep their meanings.
     const char *text = global->name->text;
     Unit unit = global->global->unit;
     bool is_ours = starts_with(text, "orrery");
-    const char *prefix = unit == UNIT_LIBRARY ? (is_ours ? NULL : "library") : unit == UNIT_COMMON ? "common"
-                         : is_ours || global->name->predeclared ? "own" : NULL;
+    const char *prefix = unit == UNIT_LIBRARY                   ? (is_ours ? NULL : "library")
+                         : unit == UNIT_COMMON                  ? "common"
+                         : is_ours || global->name->predeclared ? "own"
+                                                                : NULL;
     global->text = prefix ? arena_format(module->arena, "orrery_%s_%s", prefix, text) : text;
     if (global->global->overload) {
         global->text = wgsl_fresh_name(module, text);
@@ -35,24 +41,41 @@ void wgsl_enqueue(Module *module, Node *global) {
 }
 
 static const char *foreign_word(const char *word) {
-    static const char *const words[][2] = {{"float", "f32"}, {"double", "f32"}, {"int", "i32"}, {"uint", "u32"}, {"float2", "vec2f"},
-        {"float3", "vec3f"}, {"float4", "vec4f"}, {"ivec2", "vec2i"}, {"ivec3", "vec3i"}, {"uvec2", "vec2u"}, {"uvec3", "vec3u"},
-        {"lerp", "mix"}, {"rsqrt", "inverseSqrt"}, {"barrier", "workgroupBarrier"}, {"printf", "print"}};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (same(word, words[i][0])) return words[i][1];
+    static const char *const words[][2] = {{"float", "f32"},         {"double", "f32"},
+                                           {"int", "i32"},           {"uint", "u32"},
+                                           {"float2", "vec2f"},      {"float3", "vec3f"},
+                                           {"float4", "vec4f"},      {"ivec2", "vec2i"},
+                                           {"ivec3", "vec3i"},       {"uvec2", "vec2u"},
+                                           {"uvec3", "vec3u"},       {"lerp", "mix"},
+                                           {"rsqrt", "inverseSqrt"}, {"barrier", "workgroupBarrier"},
+                                           {"printf", "print"}};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (same(word, words[i][0])) {
+            return words[i][1];
+        }
+    }
     return NULL;
 }
 
 static void report_unknown(Module *module, const Node *node) {
     diag_error(module->diags, node->name_at, "`%s` is not declared", node->text);
-    if (module->diags->dropped_last) return;
+    if (module->diags->dropped_last) {
+        return;
+    }
     Suggest suggest = {.wanted = node->text, .nearest = foreign_word(node->text)};
     for (size_t i = 0; i < module->name_list.count; i++) {
         const Name *name = module->name_list.items[i];
-        if (name->local || name->global[UNIT_AUTHOR] || name->global[UNIT_COMMON] || name->global[UNIT_LIBRARY]) suggest_offer(&suggest, name->text);
+        if (name->local || name->global[UNIT_AUTHOR] || name->global[UNIT_COMMON] ||
+            name->global[UNIT_LIBRARY]) {
+            suggest_offer(&suggest, name->text);
+        }
     }
-    for (size_t i = 0; module->interface && i < module->interface->binding_count; i++) suggest_offer(&suggest, module->interface->bindings[i].name);
-    for (size_t i = 0; module->interface && i < module->interface->constant_count; i++) suggest_offer(&suggest, module->interface->constants[i].name);
+    for (size_t i = 0; module->interface && i < module->interface->binding_count; i++) {
+        suggest_offer(&suggest, module->interface->bindings[i].name);
+    }
+    for (size_t i = 0; module->interface && i < module->interface->constant_count; i++) {
+        suggest_offer(&suggest, module->interface->constants[i].name);
+    }
     wgsl_offer_predeclared(module->arena, &suggest);
     suggest_mend(&suggest, module->diags);
 }
@@ -64,9 +87,14 @@ static void resolve_name(Resolver *resolver, Node *node, bool wants_value) {
     Unit unit = resolver->owner->global->unit;
     Node *found = name->local ? name->local : name->global[unit];
     const Predeclared *builtin = name->predeclared;
-    if (found && found->is_supplied && builtin && !wants_value) found = NULL;
-    bool may_be_supplied = !builtin || (wants_value && builtin->rule != RULE_TYPE) || builtin->rule == RULE_LOG;
-    if (!found && may_be_supplied && module->supply) found = module->supply(module, name, unit, node->name_at);
+    if (found && found->is_supplied && builtin && !wants_value) {
+        found = NULL;
+    }
+    bool may_be_supplied =
+        !builtin || (wants_value && builtin->rule != RULE_TYPE) || builtin->rule == RULE_LOG;
+    if (!found && may_be_supplied && module->supply) {
+        found = module->supply(module, name, unit, node->name_at);
+    }
     if (found && found->global && found->global->is_overloaded) {
         found = wgsl_use_overloads(module, resolver->owner, found);
     }
@@ -77,9 +105,13 @@ static void resolve_name(Resolver *resolver, Node *node, bool wants_value) {
     } else if (!found && !builtin) {
         report_unknown(module, node);
     }
-    if (!found && starts_with(name->text, "texture_storage")) return;
+    if (!found && starts_with(name->text, "texture_storage")) {
+        return;
+    }
     EACH (argument, node->kid[0]) {
-        if (found || !same(name->text, "ptr") || argument == node->kid[0]->next) resolve_node(resolver, argument);
+        if (found || !same(name->text, "ptr") || argument == node->kid[0]->next) {
+            resolve_node(resolver, argument);
+        }
     }
 }
 
@@ -95,14 +127,19 @@ static void declare_local(Resolver *resolver, Node *node) {
     node->count = (uint32_t)resolver->scope.count; // until its scope ends
     node->slot = resolver->slots++;
     // Code that repairs put in its scope must still reach built-in and global names.
-    if (name->predeclared || name->global[UNIT_AUTHOR] || (module->interface && wgsl_binding_named(module->interface, name->text)) || starts_with(name->text, "orrery"))
+    if (name->predeclared || name->global[UNIT_AUTHOR] ||
+        (module->interface && wgsl_binding_named(module->interface, name->text)) ||
+        starts_with(name->text, "orrery")) {
         node->text = arena_format(module->arena, "orrery_local_%s", name->text);
+    }
 }
 
 static void resolve_scoped(Resolver *resolver, Node *const *lists, size_t count) {
     size_t outer = resolver->block_start;
     resolver->block_start = resolver->scope.count;
-    for (size_t i = 0; i < count; i++) resolve_list(resolver, lists[i]);
+    for (size_t i = 0; i < count; i++) {
+        resolve_list(resolver, lists[i]);
+    }
     while (resolver->scope.count > resolver->block_start) {
         Shadow shadow = resolver->scope.items[--resolver->scope.count];
         shadow.local->name->local = shadow.hidden;
@@ -114,9 +151,14 @@ static void resolve_scoped(Resolver *resolver, Node *const *lists, size_t count)
 static void resolve_signature(Resolver *resolver, Node *node) {
     resolve_list(resolver, node->kid[KID_ATTRIBUTES]);
     Node *type = node->kid[KID_TYPE];
-    if (type && type->kind == NODE_NAME) resolve_name(resolver, type, false);
-    else if (type) resolve_signature(resolver, type);
-    EACH (item, node->kind == NODE_VAR ? NULL : node->kid[KID_LIST]) resolve_signature(resolver, item);
+    if (type && type->kind == NODE_NAME) {
+        resolve_name(resolver, type, false);
+    } else if (type) {
+        resolve_signature(resolver, type);
+    }
+    EACH (item, node->kind == NODE_VAR ? NULL : node->kid[KID_LIST]) {
+        resolve_signature(resolver, item);
+    }
 }
 
 static void resolve_node(Resolver *resolver, Node *node) {
@@ -129,7 +171,9 @@ static void resolve_node(Resolver *resolver, Node *node) {
         resolve_list(resolver, node->kid[1]);
         break;
     case NODE_ATTRIBUTE:
-        if (!same(node->text, "builtin") && !same(node->text, "interpolate")) resolve_list(resolver, node->kid[0]);
+        if (!same(node->text, "builtin") && !same(node->text, "interpolate")) {
+            resolve_list(resolver, node->kid[0]);
+        }
         break;
     case NODE_BLOCK:
     case NODE_FOR:
@@ -147,17 +191,23 @@ static void resolve_node(Resolver *resolver, Node *node) {
         break;
     default:
         if (node->kind < NODE_CONST) {
-            for (size_t i = 0; i < NODE_KIDS; i++) resolve_list(resolver, node->kid[i]);
+            for (size_t i = 0; i < NODE_KIDS; i++) {
+                resolve_list(resolver, node->kid[i]);
+            }
             break;
         }
         resolve_signature(resolver, node);
         resolve_list(resolver, node->kid[KID_VALUE]);
-        if (!node->global) declare_local(resolver, node);
+        if (!node->global) {
+            declare_local(resolver, node);
+        }
     }
 }
 
 static void resolve_list(Resolver *resolver, Node *list) {
-    EACH (node, list) resolve_node(resolver, node);
+    EACH (node, list) {
+        resolve_node(resolver, node);
+    }
 }
 
 void wgsl_resolve_within(Module *module, Node *global, Node *list) {
@@ -165,9 +215,15 @@ void wgsl_resolve_within(Module *module, Node *global, Node *list) {
 }
 
 static void report_cycle(Module *module, const Node *user, const Node *used) {
-    if (user == used) diag_error(module->diags, user->name_at, "`%s` uses itself", user->name->text);
-    else diag_error(module->diags, user->name_at, "`%s` uses `%s`, which leads back to it", user->name->text, used->name->text);
-    if (user->kind == NODE_FUNCTION) diag_mend(module->diags, "WGSL has no recursion: use a loop");
+    if (user == used) {
+        diag_error(module->diags, user->name_at, "`%s` uses itself", user->name->text);
+    } else {
+        diag_error(module->diags, user->name_at, "`%s` uses `%s`, which leads back to it", user->name->text,
+                   used->name->text);
+    }
+    if (user->kind == NODE_FUNCTION) {
+        diag_mend(module->diags, "WGSL has no recursion: use a loop");
+    }
 }
 
 // Depth first, on a stack of its own because chains of declarations can be long.
@@ -206,11 +262,17 @@ void wgsl_analyse(Module *module) {
         if (global == module->size_constant) {
             // Its value comes from the entry point's attribute, so it uses whatever that does.
             Global as_author = {.unit = UNIT_AUTHOR};
-            wgsl_resolve_within(module, &(Node){.global = &as_author}, wgsl_attribute(module->entry[STAGE_COMPUTE], "workgroup_size")->kid[0]);
+            wgsl_resolve_within(module, &(Node){.global = &as_author},
+                                wgsl_attribute(module->entry[STAGE_COMPUTE], "workgroup_size")->kid[0]);
             global->global->uses = as_author.uses;
         }
     }
-    for (size_t i = first; i < module->queue.count; i++)
-        if (!module->queue.items[i]->global->is_visited) order_from(module, module->queue.items[i]);
-    while (module->checked < module->ordered.count) wgsl_check_global(module, module->ordered.items[module->checked++]);
+    for (size_t i = first; i < module->queue.count; i++) {
+        if (!module->queue.items[i]->global->is_visited) {
+            order_from(module, module->queue.items[i]);
+        }
+    }
+    while (module->checked < module->ordered.count) {
+        wgsl_check_global(module, module->ordered.items[module->checked++]);
+    }
 }

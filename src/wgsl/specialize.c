@@ -1,5 +1,6 @@
-// wgpu-native refuses pointers to storage, uniform and workgroup memory as arguments. Each function that takes one is
-// copied for each place that it is given: the copy takes that place's indices, and makes the pointer itself.
+// wgpu-native refuses pointers to storage, uniform and workgroup memory as arguments. Each function that
+// takes one is copied for each place that it is given: the copy takes that place's indices, and makes the
+// pointer itself.
 #include "wgsl/passes.h"
 
 enum { MOST_COPIES = 256 };
@@ -11,28 +12,43 @@ typedef struct Specializer {
 
 static bool takes_global_pointer(const Node *parameter) {
     const Node *type = parameter->kid[KID_TYPE];
-    while (type->declaration && type->declaration->kind == NODE_ALIAS) type = type->declaration->kid[KID_TYPE];
+    while (type->declaration && type->declaration->kind == NODE_ALIAS) {
+        type = type->declaration->kid[KID_TYPE];
+    }
     const Node *space = !type->declaration && same(type->text, "ptr") ? type->kid[0] : NULL;
     return space && space->name && wgsl_among(space->text, "storage uniform workgroup");
 }
 
 static bool needs_copies(const Node *function) {
-    EACH (parameter, function ? function->kid[KID_LIST] : NULL)
-        if (takes_global_pointer(parameter)) return true;
+    EACH (parameter, function ? function->kid[KID_LIST] : NULL) {
+        if (takes_global_pointer(parameter)) {
+            return true;
+        }
+    }
     return false;
 }
 
 // Follows a pointer back to its variable, spelling the way in `form` and adding the indices to `indices`.
 static bool trace(Arena *arena, Node *node, Text *form, Chain *indices, unsigned depth) {
-    if (depth > WGSL_MAX_HEIGHT) return false;
+    if (depth > WGSL_MAX_HEIGHT) {
+        return false;
+    }
     const Node *declaration = node->kind == NODE_NAME ? node->declaration : NULL;
     if (declaration && declaration->global) {
         text_add(form, declaration->text);
         return true;
     }
-    if (declaration) return declaration->kind == NODE_LET && trace(arena, declaration->kid[KID_VALUE], form, indices, depth + 1);
-    if ((node->kind != NODE_INDEX && node->kind != NODE_MEMBER && node->kind != NODE_UNARY) || !trace(arena, node->kid[0], form, indices, depth + 1)) return false;
-    if (node->kind == NODE_MEMBER) text_addf(form, ".%s", node->text);
+    if (declaration) {
+        return declaration->kind == NODE_LET &&
+               trace(arena, declaration->kid[KID_VALUE], form, indices, depth + 1);
+    }
+    if ((node->kind != NODE_INDEX && node->kind != NODE_MEMBER && node->kind != NODE_UNARY) ||
+        !trace(arena, node->kid[0], form, indices, depth + 1)) {
+        return false;
+    }
+    if (node->kind == NODE_MEMBER) {
+        text_addf(form, ".%s", node->text);
+    }
     if (node->kind == NODE_INDEX) {
         text_add(form, "[]");
         wgsl_chain(indices, wgsl_text(arena, node->at, "u32($0)", node->kid[1], NULL));
@@ -43,8 +59,12 @@ static bool trace(Arena *arena, Node *node, Text *form, Chain *indices, unsigned
 // The same way as a tree, whose indices are new parameters.
 static Node *rebuild(Module *module, const Node *node, Chain *parameters) {
     Arena *arena = module->arena;
-    if (node->kind == NODE_UNARY) return rebuild(module, node->kid[0], parameters);
-    if (node->kind == NODE_NAME && !node->declaration->global) return rebuild(module, node->declaration->kid[KID_VALUE], parameters);
+    if (node->kind == NODE_UNARY) {
+        return rebuild(module, node->kid[0], parameters);
+    }
+    if (node->kind == NODE_NAME && !node->declaration->global) {
+        return rebuild(module, node->declaration->kid[KID_VALUE], parameters);
+    }
     Node *copy = wgsl_copy(arena, node);
     copy->kid[0] = node->kid[0] ? rebuild(module, node->kid[0], parameters) : NULL;
     if (node->kind == NODE_INDEX) {
@@ -59,9 +79,15 @@ static Node *copy_tree(Arena *arena, Node *list) {
     Chain copies = {0};
     EACH (node, list) {
         Node *copy = wgsl_copy(arena, node);
-        for (size_t i = 0; i < NODE_KIDS; i++) copy->kid[i] = copy_tree(arena, node->kid[i]);
-        if (node->kind == NODE_LET) node->copy = copy;
-        if (node->kind == NODE_NAME && node->declaration && node->declaration->copy) copy->declaration = node->declaration->copy;
+        for (size_t i = 0; i < NODE_KIDS; i++) {
+            copy->kid[i] = copy_tree(arena, node->kid[i]);
+        }
+        if (node->kind == NODE_LET) {
+            node->copy = copy;
+        }
+        if (node->kind == NODE_NAME && node->declaration && node->declaration->copy) {
+            copy->declaration = node->declaration->copy;
+        }
         wgsl_chain(&copies, copy);
     }
     return copies.first;
@@ -73,7 +99,8 @@ static Node *copy_function(Module *module, const Node *function, const Node *arg
     Chain body = {0};
     EACH (parameter, function->kid[KID_LIST]) {
         if (takes_global_pointer(parameter)) {
-            Node *address = wgsl_node(arena, NODE_UNARY, parameter->at, rebuild(module, argument, &parameters), NULL);
+            Node *address =
+                wgsl_node(arena, NODE_UNARY, parameter->at, rebuild(module, argument, &parameters), NULL);
             address->text = "&";
             parameter->copy = wgsl_node(arena, NODE_LET, parameter->at, NULL, address);
             parameter->copy->text = wgsl_fresh_name(module, "pointer");
@@ -97,7 +124,9 @@ static void specialize_call(Node *call, void *context) {
     Specializer *specializer = context;
     Module *module = specializer->module;
     const Node *function = wgsl_called_function(call);
-    if (!needs_copies(function)) return;
+    if (!needs_copies(function)) {
+        return;
+    }
     Text key = {.arena = module->arena};
     Chain arguments = {0};
     const Node *parameter = function->kid[KID_LIST];
@@ -107,14 +136,17 @@ static void specialize_call(Node *call, void *context) {
         if (!takes_global_pointer(parameter)) {
             wgsl_chain(&arguments, wgsl_copy(module->arena, argument));
         } else if (!trace(module->arena, argument, &key, &arguments, 0)) {
-            diag_error(module->diags, argument->at, "parameter `%s` needs a pointer into a variable declared outside functions", parameter->name->text);
+            diag_error(module->diags, argument->at,
+                       "parameter `%s` needs a pointer into a variable declared outside functions",
+                       parameter->name->text);
             return;
         }
         parameter = parameter->next;
     }
     Node *copy = map_get(&specializer->copies, key.bytes, key.length);
     if (!copy && specializer->copies.count == MOST_COPIES) {
-        diag_error(module->diags, call->at, "functions are given pointers to more than %d different places in buffers", MOST_COPIES);
+        diag_error(module->diags, call->at,
+                   "functions are given pointers to more than %d different places in buffers", MOST_COPIES);
         return;
     }
     if (!copy) {
@@ -140,15 +172,21 @@ void wgsl_specialize_pointers(Module *module) {
     bool has_any = false;
     for (size_t i = 0; i < module->ordered.count; i++) {
         Node *node = module->ordered.items[i];
-        if (node->kind != NODE_FUNCTION || !node->global->is_reached) continue;
+        if (node->kind != NODE_FUNCTION || !node->global->is_reached) {
+            continue;
+        }
         node->global->is_reached = !needs_copies(node);
         has_any |= !node->global->is_reached;
-        if (has_any) wgsl_hoist(&(Hoist){module, names_global_place, pin_pointer}, node);
+        if (has_any) {
+            wgsl_hoist(&(Hoist){module, names_global_place, pin_pointer}, node);
+        }
     }
     Specializer specializer = {.module = module, .copies = {.arena = module->arena}};
     for (size_t i = 0; has_any && i < module->ordered.count; i++) {
         Node *node = module->ordered.items[i];
-        if (node->kind == NODE_FUNCTION && node->global->is_reached) wgsl_walk(node->kid[KID_VALUE], specialize_call, &specializer);
+        if (node->kind == NODE_FUNCTION && node->global->is_reached) {
+            wgsl_walk(node->kid[KID_VALUE], specialize_call, &specializer);
+        }
     }
     module->checked = module->ordered.count; // the copies need no checking
 }

@@ -10,20 +10,41 @@ static const char builtins_struct[] =
 
 static const char *own_text(Module *module, const char *name) {
     const WgslProgram *program = module->program;
-    if (!starts_with(name, "orrery")) return NULL;
-    if (same(name, "orrery")) return arena_format(module->arena, "@group(0) @binding(%u) var<uniform> orrery: orrery_Builtins;", program->builtins_binding);
-    if (same(name, "orrery_log")) return arena_format(module->arena, "@group(0) @binding(%u) var<storage, read_write> orrery_log: array<atomic<u32>, %d>;", program->log_binding, WGSL_LOG_BYTES / 4);
-    if (same(name, "orrery_Builtins")) return builtins_struct;
-    if (same(name, "orrery_workgroup_size")) return "const orrery_workgroup_size = 1u;";
-    if (same(name, "orrery_place")) return "var<private> orrery_place: vec3u;";
-    return wgsl_among(name, "orrery_invocation orrery_lane") ? arena_format(module->arena, "var<private> %s: u32;", name) : NULL;
+    if (!starts_with(name, "orrery")) {
+        return NULL;
+    }
+    if (same(name, "orrery")) {
+        return arena_format(module->arena, "@group(0) @binding(%u) var<uniform> orrery: orrery_Builtins;",
+                            program->builtins_binding);
+    }
+    if (same(name, "orrery_log")) {
+        return arena_format(
+            module->arena,
+            "@group(0) @binding(%u) var<storage, read_write> orrery_log: array<atomic<u32>, %d>;",
+            program->log_binding, WGSL_LOG_BYTES / 4);
+    }
+    if (same(name, "orrery_Builtins")) {
+        return builtins_struct;
+    }
+    if (same(name, "orrery_workgroup_size")) {
+        return "const orrery_workgroup_size = 1u;";
+    }
+    if (same(name, "orrery_place")) {
+        return "var<private> orrery_place: vec3u;";
+    }
+    return wgsl_among(name, "orrery_invocation orrery_lane")
+               ? arena_format(module->arena, "var<private> %s: u32;", name)
+               : NULL;
 }
 
 static Node *from_library(Module *module, Name *name, Span at) {
     const char *text = name->global[UNIT_LIBRARY] ? NULL : own_text(module, name->text);
-    Node *found = text ? wgsl_parse_generated(module, text, UNIT_LIBRARY, at) : wgsl_find_in_library(module, name);
+    Node *found =
+        text ? wgsl_parse_generated(module, text, UNIT_LIBRARY, at) : wgsl_find_in_library(module, name);
     const Node *entry = module->entry[STAGE_COMPUTE];
-    if (text && entry && same(name->text, "orrery_workgroup_size")) module->size_constant = found;
+    if (text && entry && same(name->text, "orrery_workgroup_size")) {
+        module->size_constant = found;
+    }
     return found;
 }
 
@@ -39,7 +60,9 @@ static Node *from_common(Module *module, Name *name, Span at) {
     static const char file[] = "common.wgsl";
     if (!module->has_common && module->loader && !map_get(&module->files, file, strlen(file))) {
         const Source *source = module->loader->load(module->loader->context, file, at, true);
-        if (source) wgsl_parse_with_includes(module, source, UNIT_COMMON, 1);
+        if (source) {
+            wgsl_parse_with_includes(module, source, UNIT_COMMON, 1);
+        }
     }
     module->has_common = true;
     return name->global[UNIT_COMMON];
@@ -49,20 +72,26 @@ static Node *from_common(Module *module, Name *name, Span at) {
 static Node *binding_variable(Module *module, const WgslBinding *binding, Span at) {
     for (size_t i = 0; i < module->queue.count; i++) {
         Node *node = module->queue.items[i];
-        if (wgsl_is_bound(node) && wgsl_binding_at(module->interface, node) == binding) return node;
+        if (wgsl_is_bound(node) && wgsl_binding_at(module->interface, node) == binding) {
+            return node;
+        }
     }
     Name *name = wgsl_name(module, binding->name, strlen(binding->name));
     Text text = {.arena = module->arena};
     wgsl_write_variable(binding, binding->name, binding->type->name, &text);
-    return name->global[UNIT_AUTHOR] ? NULL : wgsl_parse_generated(module, text_string(&text), UNIT_AUTHOR, at);
+    return name->global[UNIT_AUTHOR] ? NULL
+                                     : wgsl_parse_generated(module, text_string(&text), UNIT_AUTHOR, at);
 }
 
 static Node *from_writers(Module *module, Name *name, Span at) {
     const char *drawn = name->text + strlen("write_");
     Node *variable = wgsl_name(module, drawn, strlen(drawn))->global[UNIT_AUTHOR];
     bool is_declared = variable && wgsl_is_bound(variable);
-    const WgslBinding *binding = is_declared ? wgsl_binding_at(module->interface, variable) : wgsl_binding_named(module->interface, drawn);
-    if (!binding || binding->shape == WGSL_SHAPE_NONE) return NULL;
+    const WgslBinding *binding = is_declared ? wgsl_binding_at(module->interface, variable)
+                                             : wgsl_binding_named(module->interface, drawn);
+    if (!binding || binding->shape == WGSL_SHAPE_NONE) {
+        return NULL;
+    }
     variable = is_declared ? variable : binding_variable(module, binding, at);
     return variable ? wgsl_supply_writer(module, name, binding, variable, at) : NULL;
 }
@@ -70,7 +99,8 @@ static Node *from_writers(Module *module, Name *name, Span at) {
 static const char *constant_text(Module *module, const WgslConstant *constant, Span at) {
     double value = constant->value;
     if (!isfinite(value)) {
-        diag_error(module->diags, at, "the schema's `%s` is not finite, which no WGSL constant can be", constant->name);
+        diag_error(module->diags, at, "the schema's `%s` is not finite, which no WGSL constant can be",
+                   constant->name);
         value = 0;
     }
     Text text = {.arena = module->arena};
@@ -84,27 +114,41 @@ static const char *constant_text(Module *module, const WgslConstant *constant, S
 static Node *from_schema(Module *module, Name *name, Span at) {
     const WgslInterface *interface = module->interface;
     const WgslBinding *binding = wgsl_binding_named(interface, name->text);
-    if (binding) return binding_variable(module, binding, at);
+    if (binding) {
+        return binding_variable(module, binding, at);
+    }
     Text text = {.arena = module->arena};
     const WgslType *type = interface->types ? wgsl_types_declared(interface->types, name->text) : NULL;
-    if (type && same(type->name, name->text)) wgsl_write_struct(type, &text);
-    else if (type) text_addf(&text, "alias %s = %s;", name->text, type->name);
-    else if (interface->is_full_screen && same(name->text, "FullScreen"))
+    if (type && same(type->name, name->text)) {
+        wgsl_write_struct(type, &text);
+    } else if (type) {
+        text_addf(&text, "alias %s = %s;", name->text, type->name);
+    } else if (interface->is_full_screen && same(name->text, "FullScreen")) {
         text_add(&text, "struct FullScreen { @builtin(position) position: vec4f, @location(0) uv: vec2f }");
-    for (size_t i = 0; !text.length && i < interface->constant_count; i++)
-        if (same(interface->constants[i].name, name->text)) text_add(&text, constant_text(module, &interface->constants[i], at));
+    }
+    for (size_t i = 0; !text.length && i < interface->constant_count; i++) {
+        if (same(interface->constants[i].name, name->text)) {
+            text_add(&text, constant_text(module, &interface->constants[i], at));
+        }
+    }
     return text.length ? wgsl_parse_generated(module, text_string(&text), UNIT_AUTHOR, at) : NULL;
 }
 
 Node *wgsl_supply(Module *module, Name *name, Unit from, Span at) {
-    if (from == UNIT_LIBRARY) return from_library(module, name, at);
+    if (from == UNIT_LIBRARY) {
+        return from_library(module, name, at);
+    }
     Node *found = name->global[UNIT_AUTHOR];
     found = found ? found : from_common(module, name, at);
-    if (found || (name->predeclared && name->predeclared->rule == RULE_LOG)) return found;
+    if (found || (name->predeclared && name->predeclared->rule == RULE_LOG)) {
+        return found;
+    }
     found = from_schema(module, name, at);
     found = found ? found : from_library(module, name, at);
     found = found || !starts_with(name->text, "write_") ? found : from_writers(module, name, at);
-    if (!found) wgsl_find_in_library(module, NULL);
+    if (!found) {
+        wgsl_find_in_library(module, NULL);
+    }
     return found;
 }
 

@@ -19,25 +19,33 @@ typedef struct Lexer {
 } Lexer;
 
 // Longer ones before their prefixes.
-static const char symbols[][4] = {"(", ")", ";", ",", ".", "[", "]", "{", "}", ":", "@", "<<=", ">>=", "&&", "||", "->", "==", "!=",
-    "<=", ">=", "<<", ">>", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "=", "+", "-", "*", "/", "%", "&", "|", "^", "<", ">",
-    "!", "~", "#", "?"};
+static const char symbols[][4] = {"(",   ")",  ";",  ",",  ".",  "[",  "]",  "{",  "}",  ":",  "@",  "<<=",
+                                  ">>=", "&&", "||", "->", "==", "!=", "<=", ">=", "<<", ">>", "++", "--",
+                                  "+=",  "-=", "*=", "/=", "%=", "&=", "|=", "^=", "=",  "+",  "-",  "*",
+                                  "/",   "%",  "&",  "|",  "^",  "<",  ">",  "!",  "~",  "#",  "?"};
 
 static Span here(const Lexer *lexer, size_t length) {
-    return lexer->origin ? *lexer->origin : (Span){lexer->source, (uint32_t)(lexer->next - lexer->source->text), (uint32_t)length};
+    return lexer->origin
+               ? *lexer->origin
+               : (Span){lexer->source, (uint32_t)(lexer->next - lexer->source->text), (uint32_t)length};
 }
 
 // WGSL's line breaks beyond ASCII.
 static size_t wide_break(const char *text) {
-    return starts_with(text, "\xc2\x85") ? 2 : starts_with(text, "\xe2\x80\xa8") || starts_with(text, "\xe2\x80\xa9") ? 3 : 0;
+    return starts_with(text, "\xc2\x85")                                            ? 2
+           : starts_with(text, "\xe2\x80\xa8") || starts_with(text, "\xe2\x80\xa9") ? 3
+                                                                                    : 0;
 }
 
 static size_t blank_length(const char *text) {
-    if ((unsigned char)*text < 0x80) return *text == ' ' || (*text >= '\t' && *text <= '\r');
+    if ((unsigned char)*text < 0x80) {
+        return *text == ' ' || (*text >= '\t' && *text <= '\r');
+    }
     return starts_with(text, "\xe2\x80\x8e") || starts_with(text, "\xe2\x80\x8f") ? 3 : wide_break(text);
 }
 
-// Punctuation that word processors put in: no-break and wide spaces, curly quotes, dashes, minus and times signs.
+// Punctuation that word processors put in: no-break and wide spaces, curly quotes, dashes, minus and times
+// signs.
 static bool is_typographic(const char *text) {
     return starts_with(text, "\xc2\xa0") || starts_with(text, "\xc3\x97") || starts_with(text, "\xe2\x80") ||
            starts_with(text, "\xe2\x88") || starts_with(text, "\xe3\x80\x80");
@@ -52,7 +60,9 @@ static bool skip_block_comment(Lexer *lexer) {
     Span start = here(lexer, 2);
     size_t open = 0;
     do {
-        if (!*lexer->next) return diag_error(lexer->module->diags, start, "this comment is never closed");
+        if (!*lexer->next) {
+            return diag_error(lexer->module->diags, start, "this comment is never closed");
+        }
         bool opens = starts_with(lexer->next, "/*");
         bool closes = starts_with(lexer->next, "*/");
         open = open + opens - closes;
@@ -64,10 +74,15 @@ static bool skip_block_comment(Lexer *lexer) {
 static bool skip_blanks(Lexer *lexer) {
     for (;;) {
         size_t blank = blank_length(lexer->next);
-        if (blank) lexer->next += blank;
-        else if (lexer->next[0] == '/' && lexer->next[1] == '/') lexer->next += strcspn(lexer->next, "\n\v\f");
-        else if (lexer->next[0] != '/' || lexer->next[1] != '*') return true;
-        else if (!skip_block_comment(lexer)) return false;
+        if (blank) {
+            lexer->next += blank;
+        } else if (lexer->next[0] == '/' && lexer->next[1] == '/') {
+            lexer->next += strcspn(lexer->next, "\n\v\f");
+        } else if (lexer->next[0] != '/' || lexer->next[1] != '*') {
+            return true;
+        } else if (!skip_block_comment(lexer)) {
+            return false;
+        }
     }
 }
 
@@ -76,7 +91,10 @@ static size_t number_length(const char *text) {
     char exponent = text[0] == '0' && tolower((unsigned char)text[1]) == 'x' ? 'p' : 'e';
     size_t length = 1;
     while (isalnum((unsigned char)text[length]) || text[length] == '.' || text[length] == '_' ||
-           ((text[length] == '+' || text[length] == '-') && tolower((unsigned char)text[length - 1]) == exponent)) length++;
+           ((text[length] == '+' || text[length] == '-') &&
+            tolower((unsigned char)text[length - 1]) == exponent)) {
+        length++;
+    }
     return length;
 }
 
@@ -94,9 +112,12 @@ static void follow_templates(Lexer *lexer, const char *symbol) {
     } else if (*symbol == '(' || *symbol == '[') {
         lexer->depth++;
     } else if (closes || same(symbol, "&&") || same(symbol, "||")) {
-        while (innermost(lexer)) lexer->candidates.count--;
+        while (innermost(lexer)) {
+            lexer->candidates.count--;
+        }
         lexer->depth -= closes && lexer->depth;
-    } else if (strchr(";{:", *symbol) || same(symbol, "=") || (symbol[1] && !strchr("=!<>", *symbol) && symbol[1] == '=')) {
+    } else if (strchr(";{:", *symbol) || same(symbol, "=") ||
+               (symbol[1] && !strchr("=!<>", *symbol) && symbol[1] == '=')) {
         lexer->depth = 0;
         lexer->candidates.count = 0;
     }
@@ -121,8 +142,9 @@ static bool read_symbol(Lexer *lexer, Token *token) {
         }
     }
     diag_error(lexer->module->diags, here(lexer, 1), "this character has no meaning in WGSL");
-    if (is_typographic(lexer->next))
+    if (is_typographic(lexer->next)) {
         diag_mend(lexer->module->diags, "it is a typographic space, quote or sign: type the plain one");
+    }
     return false;
 }
 
@@ -132,7 +154,9 @@ static bool read_token(Lexer *lexer, Token *token) {
         token->kind = TOKEN_NUMBER;
         token->length = (uint32_t)number_length(text);
     } else if (is_letter(text)) {
-        while (is_letter(text + token->length)) token->length++;
+        while (is_letter(text + token->length)) {
+            token->length++;
+        }
         token->kind = TOKEN_WORD;
         token->name = wgsl_name(lexer->module, text, token->length);
         token->text = token->name->text;
@@ -140,7 +164,9 @@ static bool read_token(Lexer *lexer, Token *token) {
     } else if (*text == '"') {
         token->kind = TOKEN_STRING;
         token->length = (uint32_t)strcspn(text + 1, "\"\n") + 2;
-        if (text[token->length - 1] != '"') return diag_error(lexer->module->diags, here(lexer, 1), "this text has no closing quote");
+        if (text[token->length - 1] != '"') {
+            return diag_error(lexer->module->diags, here(lexer, 1), "this text has no closing quote");
+        }
     } else {
         return read_symbol(lexer, token);
     }
@@ -154,7 +180,9 @@ const Token *wgsl_tokenize(const Parser *parser, size_t *count) {
     Lexer lexer = {.module = module, .source = source, .origin = parser->origin, .next = source->text};
     while (skip_blanks(&lexer)) {
         Token token = {.offset = (uint32_t)(lexer.next - source->text), .text = ""};
-        if (*lexer.next && !read_token(&lexer, &token)) break;
+        if (*lexer.next && !read_token(&lexer, &token)) {
+            break;
+        }
         LIST_ADD(module->arena, lexer.tokens, token);
         lexer.next += token.length;
         if (token.kind == TOKEN_END) {

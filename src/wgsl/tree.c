@@ -2,8 +2,11 @@
 
 bool wgsl_among(const char *word, const char *words) {
     size_t length = strlen(word);
-    for (const char *found = words; length && (found = strstr(found, word)); found++)
-        if ((found == words || found[-1] == ' ') && (found[length] == ' ' || !found[length])) return true;
+    for (const char *found = words; length && (found = strstr(found, word)); found++) {
+        if ((found == words || found[-1] == ' ') && (found[length] == ' ' || !found[length])) {
+            return true;
+        }
+    }
     return false;
 }
 
@@ -34,7 +37,9 @@ Node *wgsl_clone(Arena *arena, const Node *list) {
     Chain clones = {0};
     for (; list; list = list->next) {
         Node *clone = wgsl_copy(arena, list);
-        for (size_t i = 0; i < NODE_KIDS; i++) clone->kid[i] = wgsl_clone(arena, list->kid[i]);
+        for (size_t i = 0; i < NODE_KIDS; i++) {
+            clone->kid[i] = wgsl_clone(arena, list->kid[i]);
+        }
         wgsl_chain(&clones, clone);
     }
     return clones.first;
@@ -48,18 +53,25 @@ void wgsl_replace(Node *node, const Node *with) {
 
 void wgsl_chain(Chain *chain, Node *list) {
     *(chain->last ? &chain->last->next : &chain->first) = list;
-    EACH (node, list) chain->last = node;
+    EACH (node, list) {
+        chain->last = node;
+    }
 }
 
 size_t wgsl_count(const Node *list) {
     size_t count = 0;
-    for (; list; list = list->next) count++;
+    for (; list; list = list->next) {
+        count++;
+    }
     return count;
 }
 
 Node *wgsl_attribute(const Node *declaration, const char *name) {
-    EACH (attribute, declaration->kid[KID_ATTRIBUTES])
-        if (attribute->kind == NODE_ATTRIBUTE && same(attribute->text, name)) return attribute;
+    EACH (attribute, declaration->kid[KID_ATTRIBUTES]) {
+        if (attribute->kind == NODE_ATTRIBUTE && same(attribute->text, name)) {
+            return attribute;
+        }
+    }
     return NULL;
 }
 
@@ -78,10 +90,12 @@ Node *wgsl_root(const Node *expression) {
         if (expression->kind == NODE_NAME) {
             Node *found = expression->declaration;
             // A pointer's `let` holds its root in `declaration` once it has been checked.
-            return found && found->kind == NODE_LET ? found->declaration
-                   : found && (found->kind == NODE_VAR || found->kind == NODE_PARAMETER) ? found : NULL;
+            return found && found->kind == NODE_LET                                      ? found->declaration
+                   : found && (found->kind == NODE_VAR || found->kind == NODE_PARAMETER) ? found
+                                                                                         : NULL;
         }
-        bool leads_on = expression->kind == NODE_INDEX || expression->kind == NODE_MEMBER || expression->kind == NODE_UNARY;
+        bool leads_on = expression->kind == NODE_INDEX || expression->kind == NODE_MEMBER ||
+                        expression->kind == NODE_UNARY;
         expression = leads_on ? expression->kid[0] : NULL;
     }
     return NULL;
@@ -89,16 +103,25 @@ Node *wgsl_root(const Node *expression) {
 
 void wgsl_walk(Node *list, void (*visit)(Node *node, void *context), void *context) {
     EACH (node, list) {
-        for (size_t i = 0; i < NODE_KIDS; i++)
-            if (node->kid[i]) wgsl_walk(node->kid[i], visit, context);
+        for (size_t i = 0; i < NODE_KIDS; i++) {
+            if (node->kid[i]) {
+                wgsl_walk(node->kid[i], visit, context);
+            }
+        }
         visit(node, context);
     }
 }
 
 bool wgsl_any(const Node *node, bool (*test)(const Node *node, const void *context), const void *context) {
-    if (!node) return false;
-    for (size_t i = 0; i < NODE_KIDS; i++)
-        EACH (kid, node->kid[i])
-            if (wgsl_any(kid, test, context)) return true;
+    if (!node) {
+        return false;
+    }
+    for (size_t i = 0; i < NODE_KIDS; i++) {
+        EACH (kid, node->kid[i]) {
+            if (wgsl_any(kid, test, context)) {
+                return true;
+            }
+        }
+    }
     return test(node, context);
 }

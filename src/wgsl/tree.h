@@ -86,7 +86,7 @@ typedef struct Global {
     Nodes uses, writes; // other globals
     bool is_queued, is_visited, is_ordered, is_reached;
     bool has_indirect_use; // by something that is reached, other than the compute entry point
-    bool is_padded; // a uniform that is declared with a padded twin of its type
+    bool is_padded;        // a uniform that is declared with a padded twin of its type
     // The library's functions may share a name. The name leads to the last, and each to the one before it.
     Node *overload;
     bool is_overloaded;
@@ -104,7 +104,7 @@ struct Node {
     Name *name;
     Span name_at;
     Node *declaration; // that a name refers to, or the root of a pointer's `let`
-    Node *copy; // a local declaration's, while its function is being copied
+    Node *copy;        // a local declaration's, while its function is being copied
     Global *global;
     const WgslType *type;
     const Value *value; // where it can be worked out, even through a `let`

@@ -13,10 +13,14 @@ WgslTypes *wgsl_types_parse(Arena *arena, const Source *source, Diags *diags) {
     WgslTypes *types = ARENA_NEW(arena, WgslTypes);
     Module *module = types->module = wgsl_module(arena, diags);
     size_t errors = diags->error_count;
-    if (source && !wgsl_parse(module, source, UNIT_AUTHOR, NULL)) return NULL;
+    if (source && !wgsl_parse(module, source, UNIT_AUTHOR, NULL)) {
+        return NULL;
+    }
     for (size_t i = 0; i < module->declared.count; i++) {
         Node *node = module->declared.items[i];
-        if (node->kind != NODE_STRUCT && node->kind != NODE_ALIAS && node->kind != NODE_CONST) diag_error(diags, node->at, "only structs, aliases and constants can be declared here");
+        if (node->kind != NODE_STRUCT && node->kind != NODE_ALIAS && node->kind != NODE_CONST) {
+            diag_error(diags, node->at, "only structs, aliases and constants can be declared here");
+        }
         wgsl_enqueue(module, node);
     }
     wgsl_analyse(module);
@@ -28,10 +32,14 @@ const WgslType *wgsl_types_find(WgslTypes *types, const char *spelling, Span at,
     size_t errors = diags->error_count;
     module->diags = diags;
     Node *name = wgsl_parse_type(module, spelling, at);
-    if (!name) return NULL;
+    if (!name) {
+        return NULL;
+    }
     wgsl_resolve_within(module, &(Node){.global = &(Global){0}}, name);
     const WgslType *type = wgsl_check_type(module, name);
-    if (diags->error_count == errors && (!type || type->kind == WGSL_POINTER)) diag_error(diags, at, "a resource cannot hold `%s`", spelling);
+    if (diags->error_count == errors && (!type || type->kind == WGSL_POINTER)) {
+        diag_error(diags, at, "a resource cannot hold `%s`", spelling);
+    }
     return diags->error_count == errors ? type : NULL;
 }
 
@@ -45,37 +53,47 @@ const WgslType *wgsl_types_array(WgslTypes *types, const WgslType *element, uint
     return wgsl_array(types->module->arena, element, count);
 }
 
-const WgslType *wgsl_types_struct(WgslTypes *types, const char *name, const WgslMember *members, size_t count, bool uniform) {
+const WgslType *wgsl_types_struct(WgslTypes *types, const char *name, const WgslMember *members, size_t count,
+                                  bool uniform) {
     Module *module = types->module;
     Name *word = wgsl_name(module, name, strlen(name));
     const WgslType *type = wgsl_struct(module->arena, word->text, members, count);
     if (type && !word->global[UNIT_AUTHOR]) {
         Node *node = word->global[UNIT_AUTHOR] = ARENA_NEW(module->arena, Node);
-        *node = (Node){.kind = NODE_STRUCT, .name = word, .type = type, .global = ARENA_NEW(module->arena, Global)};
+        *node = (Node){
+            .kind = NODE_STRUCT, .name = word, .type = type, .global = ARENA_NEW(module->arena, Global)};
         *node->global = (Global){.is_queued = true, .is_visited = true, .is_ordered = true};
     }
     return uniform ? wgsl_uniform_layout(module->arena, type) : type;
 }
 
 bool wgsl_is_identifier(const char *name) {
-    for (const char *letter = name; *letter; letter++)
-        if (!isalnum((unsigned char)*letter) && *letter != '_' && (unsigned char)*letter < 0x80) return false;
+    for (const char *letter = name; *letter; letter++) {
+        if (!isalnum((unsigned char)*letter) && *letter != '_' && (unsigned char)*letter < 0x80) {
+            return false;
+        }
+    }
     return *name && !isdigit((unsigned char)*name) && !starts_with(name, "__") && !wgsl_is_reserved(name);
 }
 
 static double from_half(uint16_t bits) {
     int exponent = (bits >> 10) & 31;
     int fraction = bits & 1023;
-    double size = exponent == 31 ? (fraction ? NAN : INFINITY) : exponent ? ldexp(fraction + 1024, exponent - 25) : ldexp(fraction, -24);
+    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                  : exponent     ? ldexp(fraction + 1024, exponent - 25)
+                                 : ldexp(fraction, -24);
     return bits >> 15 ? -size : size;
 }
 
 static uint16_t to_half(double number) {
     unsigned sign = signbit(number) ? 0x8000 : 0;
     double size = fabs(number);
-    if (!(size < 65520)) return (uint16_t)(sign | (isnan(size) ? 0x7e00 : 0x7c00));
+    if (!(size < 65520)) {
+        return (uint16_t)(sign | (isnan(size) ? 0x7e00 : 0x7c00));
+    }
     int exponent = size < 0x1p-14 ? -14 : ilogb(size);
-    return (uint16_t)(sign | (((unsigned)(exponent + 14) << 10) + (unsigned)rint(ldexp(size, 10 - exponent))));
+    return (uint16_t)(sign |
+                      (((unsigned)(exponent + 14) << 10) + (unsigned)rint(ldexp(size, 10 - exponent))));
 }
 
 typedef union Bits {
@@ -89,16 +107,25 @@ double wgsl_load(const WgslType *scalar, const void *bytes) {
     Bits bits = {0};
     memcpy(&bits, bytes, (size_t)scalar->size);
     WgslKind kind = wgsl_scalar_of(scalar)->kind;
-    return kind == WGSL_F32 ? (double)bits.f32 : kind == WGSL_F16 ? from_half(bits.f16) : kind == WGSL_I32 ? (double)bits.i32 : (double)bits.u32;
+    return kind == WGSL_F32   ? (double)bits.f32
+           : kind == WGSL_F16 ? from_half(bits.f16)
+           : kind == WGSL_I32 ? (double)bits.i32
+                              : (double)bits.u32;
 }
 
 bool wgsl_store(const WgslType *scalar, void *bytes, double number) {
     Bits bits = {0};
     WgslKind kind = wgsl_scalar_of(scalar)->kind;
-    if (kind == WGSL_F32) bits.f32 = (float)number;
-    else if (kind == WGSL_F16) bits.f16 = to_half(number);
-    else if (number != trunc(number) || number < (kind == WGSL_I32 ? INT32_MIN : 0) || number > (kind == WGSL_I32 ? INT32_MAX : UINT32_MAX)) return false;
-    else bits.u32 = (uint32_t)(int64_t)number;
+    if (kind == WGSL_F32) {
+        bits.f32 = (float)number;
+    } else if (kind == WGSL_F16) {
+        bits.f16 = to_half(number);
+    } else if (number != trunc(number) || number < (kind == WGSL_I32 ? INT32_MIN : 0) ||
+               number > (kind == WGSL_I32 ? INT32_MAX : UINT32_MAX)) {
+        return false;
+    } else {
+        bits.u32 = (uint32_t)(int64_t)number;
+    }
     memcpy(bytes, &bits, (size_t)scalar->size);
     return true;
 }

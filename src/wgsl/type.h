@@ -42,7 +42,7 @@ struct WgslType {
     const WgslMember *members;
     const char *spelling; // in translated code, where a struct may have another name
     uint32_t depth;       // of nesting
-    uint32_t fields; // in it and in all structs within it
+    uint32_t fields;      // in it and in all structs within it
     bool has_atomic;
 };
 

@@ -1,15 +1,23 @@
 // Finds barriers and derivatives that only some invocations reach, as WGSL's uniformity analysis does.
 //
-// Each value, and the flow of control, carries the set of things that it depends on. Loops are gone through until
-// nothing changes; a function that would take too long is assumed to be right.
+// Each value, and the flow of control, carries the set of things that it depends on. Loops are gone through
+// until nothing changes; a function that would take too long is assumed to be right.
 #include "wgsl/passes.h"
 
 typedef uint64_t Taint;
 // VARYING differs between invocations, CALLER is the control flow at the call, and the rest are parameters.
-enum { VARYING = 1, CALLER = 2, FIRST_PARAMETER = 2, MOST_PARAMETERS = 62, WORK_PER_BYTE = 50, MOST_WORK = 1 << 20 };
+enum {
+    VARYING = 1,
+    CALLER = 2,
+    FIRST_PARAMETER = 2,
+    MOST_PARAMETERS = 62,
+    WORK_PER_BYTE = 50,
+    MOST_WORK = 1 << 20
+};
 
 typedef struct Uniformity {
-    Taint required, result, stored; // what must be uniform; what the result, and what pointers are left with, depend on
+    Taint required, result,
+        stored; // what must be uniform; what the result, and what pointers are left with, depend on
     const char *reason;
 } Uniformity;
 
@@ -40,7 +48,9 @@ static void statements(Analysis *analysis, const Node *list);
 
 // Returns whether `into` grew.
 static bool merge(Analysis *analysis, State *into, const State *from) {
-    if (!from->values) return false;
+    if (!from->values) {
+        return false;
+    }
     size_t count = analysis->function->slot;
     bool grew = !into->values || (from->control & ~into->control);
     into->values = into->values ? into->values : ARENA_ARRAY(analysis->module->arena, Taint, count + 1);
@@ -63,32 +73,53 @@ static void require(Analysis *analysis, const Node *call, Taint taint, const cha
     Module *module = analysis->module;
     analysis->summary->required |= taint & ~(Taint)VARYING;
     analysis->summary->reason = taint & ~(Taint)VARYING ? reason : analysis->summary->reason;
-    if (!(taint & VARYING) || analysis->work < 0) return;
+    if (!(taint & VARYING) || analysis->work < 0) {
+        return;
+    }
     const char *name = call->kid[0]->text;
     const char *what = same(name, reason) ? "" : arena_format(module->arena, " uses `%s` and", reason);
-    wgsl_unportable(module, call->at, arena_format(module->arena, "`%s`%s might be reached by only some invocations", name, what));
-    diag_mend(module->diags, "%s", starts_with(reason, "textureSample") ? "sample before the `if` or `return`, or use `textureSampleLevel`"
-              : "call it outside any `if`, loop or early `return` that depends on the invocation or on writable memory; put the work inside an `if` instead");
+    wgsl_unportable(
+        module, call->at,
+        arena_format(module->arena, "`%s`%s might be reached by only some invocations", name, what));
+    diag_mend(module->diags, "%s",
+              starts_with(reason, "textureSample")
+                  ? "sample before the `if` or `return`, or use `textureSampleLevel`"
+                  : "call it outside any `if`, loop or early `return` that depends on the invocation or on "
+                    "writable memory; put the work inside an `if` instead");
 }
 
 static Taint variable(Analysis *analysis, const Node *declaration) {
-    if (!declaration || !declaration->global) return declaration && declaration->slot < analysis->function->slot ? analysis->now.values[declaration->slot] : 0;
-    if (declaration->kind != NODE_VAR) return 0;
+    if (!declaration || !declaration->global) {
+        return declaration && declaration->slot < analysis->function->slot
+                   ? analysis->now.values[declaration->slot]
+                   : 0;
+    }
+    if (declaration->kind != NODE_VAR) {
+        return 0;
+    }
     const WgslBinding *binding = declaration->global->binding;
     return binding ? binding->space == WGSL_STORAGE_READ_WRITE : !same(wgsl_space_of(declaration), "uniform");
 }
 
 // Of the place that a reference or pointer names, rather than what is there.
 static Taint place(Analysis *analysis, const Node *node) {
-    if (node->kind == NODE_NAME) return node->declaration && node->declaration->kind == NODE_LET ? variable(analysis, node->declaration) : 0;
-    if (node->kind != NODE_INDEX && node->kind != NODE_MEMBER && node->kind != NODE_UNARY) return expression(analysis, node);
+    if (node->kind == NODE_NAME) {
+        return node->declaration && node->declaration->kind == NODE_LET
+                   ? variable(analysis, node->declaration)
+                   : 0;
+    }
+    if (node->kind != NODE_INDEX && node->kind != NODE_MEMBER && node->kind != NODE_UNARY) {
+        return expression(analysis, node);
+    }
     Taint base = place(analysis, node->kid[0]);
     return base | (node->kid[1] ? expression(analysis, node->kid[1]) : 0);
 }
 
 static void store(Analysis *analysis, const Node *target, Taint taint, bool replaces) {
     const Node *root = wgsl_root(target);
-    if (!root || root->global) return;
+    if (!root || root->global) {
+        return;
+    }
     Taint *value = &analysis->now.values[root->slot];
     *value = (replaces ? 0 : *value) | taint | analysis->now.control;
     analysis->summary->stored |= root->kind == NODE_PARAMETER ? *value : 0;
@@ -108,35 +139,58 @@ static Taint call_function(Analysis *analysis, const Node *call, const Node *fun
         result |= callee->result & mask ? taint : 0;
         stored |= callee->stored & mask ? taint : 0;
     }
-    if (callee->required) require(analysis, call, required, callee->reason);
+    if (callee->required) {
+        require(analysis, call, required, callee->reason);
+    }
     const Node *parameter = function->kid[KID_LIST];
-    for (const Node *argument = call->kid[1]; argument; argument = argument->next, parameter = parameter->next)
-        if (parameter->is_written) store(analysis, argument, stored, false);
+    for (const Node *argument = call->kid[1]; argument;
+         argument = argument->next, parameter = parameter->next) {
+        if (parameter->is_written) {
+            store(analysis, argument, stored, false);
+        }
+    }
     return result;
 }
 
 static Taint call(Analysis *analysis, const Node *node) {
     const Node *function = wgsl_called_function(node);
-    if (function) return call_function(analysis, node, function);
+    if (function) {
+        return call_function(analysis, node, function);
+    }
     const Predeclared *builtin = wgsl_called_builtin(node);
     unsigned flags = builtin ? builtin->flags : 0;
     const char *name = node->kid[0]->text;
-    if (builtin && same(name, "arrayLength")) return 0;
+    if (builtin && same(name, "arrayLength")) {
+        return 0;
+    }
     if (flags & BUILTIN_BARRIER) {
-        require(analysis, node, analysis->now.control | (node->kid[1] ? place(analysis, node->kid[1]) : 0), name);
+        require(analysis, node, analysis->now.control | (node->kid[1] ? place(analysis, node->kid[1]) : 0),
+                name);
         return 0;
     }
     Taint taint = 0;
-    EACH (argument, node->kid[1]) taint |= expression(analysis, argument);
-    if ((flags & BUILTIN_DERIVATIVE) && !analysis->module->allows_divergent_derivatives) require(analysis, node, analysis->now.control, name);
+    EACH (argument, node->kid[1]) {
+        taint |= expression(analysis, argument);
+    }
+    if ((flags & BUILTIN_DERIVATIVE) && !analysis->module->allows_divergent_derivatives) {
+        require(analysis, node, analysis->now.control, name);
+    }
     return taint | (flags & (BUILTIN_DERIVATIVE | BUILTIN_ATOMIC | BUILTIN_SUBGROUP) ? VARYING : 0);
 }
 
 static Taint expression(Analysis *analysis, const Node *node) {
     analysis->work--;
-    if (!node || node->is_constant) return 0;
-    if (node->kind == NODE_NAME) return variable(analysis, node->declaration) | (node->declaration && node->declaration->kind == NODE_LET ? variable(analysis, wgsl_root(node)) : 0);
-    if (node->kind == NODE_CALL) return call(analysis, node);
+    if (!node || node->is_constant) {
+        return 0;
+    }
+    if (node->kind == NODE_NAME) {
+        return variable(analysis, node->declaration) |
+               (node->declaration && node->declaration->kind == NODE_LET ? variable(analysis, wgsl_root(node))
+                                                                         : 0);
+    }
+    if (node->kind == NODE_CALL) {
+        return call(analysis, node);
+    }
     Taint left = expression(analysis, node->kid[0]);
     Taint control = analysis->now.control;
     analysis->now.control |= node->kind == NODE_BINARY && wgsl_among(node->text, "&& ||") ? left : 0;
@@ -170,18 +224,24 @@ static void branch(Analysis *analysis, const Node *node) {
     analysis->jumps -= exits.breaks;
     analysis->to_break = outer;
     analysis->now = exits.broken;
-    if (analysis->jumps == jumps) analysis->now.control = control;
+    if (analysis->jumps == jumps) {
+        analysis->now.control = control;
+    }
 }
 
 static void leave_if(Analysis *analysis, const Node *condition) {
-    if (!condition || !analysis->now.values) return;
+    if (!condition || !analysis->now.values) {
+        return;
+    }
     analysis->now.control |= expression(analysis, condition);
     merge(analysis, &analysis->to_break->broken, &analysis->now);
 }
 
 static void loop(Analysis *analysis, const Node *node) {
     bool is_for = node->kind == NODE_FOR;
-    if (is_for) statements(analysis, node->kid[0]);
+    if (is_for) {
+        statements(analysis, node->kid[0]);
+    }
     Analysis outer = *analysis;
     State head = analysis->now;
     Exits exits = {0};
@@ -192,11 +252,14 @@ static void loop(Analysis *analysis, const Node *node) {
         statements(analysis, node->kid[is_for ? 3 : 0]);
         merge(analysis, &analysis->now, &exits.continued);
         const Node *last = node->kid[is_for ? 2 : 0];
-        while (!is_for && last && last->kind != NODE_CONTINUING) last = last->next;
+        while (!is_for && last && last->kind != NODE_CONTINUING) {
+            last = last->next;
+        }
         statements(analysis, is_for || !last ? last : last->kid[0]);
     } while (merge(analysis, &head, &analysis->now) && analysis->work > 0);
     analysis->now = exits.broken;
-    analysis->now.control = analysis->returns == outer.returns ? outer.now.control : head.control | exits.broken.control;
+    analysis->now.control =
+        analysis->returns == outer.returns ? outer.now.control : head.control | exits.broken.control;
     analysis->jumps = outer.jumps + (analysis->returns - outer.returns);
     analysis->to_break = outer.to_break;
     analysis->to_continue = outer.to_continue;
@@ -210,14 +273,18 @@ static void statement(Analysis *analysis, const Node *node) {
     case NODE_LET:
     case NODE_VAR: {
         const Node *value = node->kid[KID_VALUE];
-        analysis->now.values[node->slot] = (wgsl_is(node->type, WGSL_POINTER) ? place(analysis, value) : expression(analysis, value)) | analysis->now.control;
+        analysis->now.values[node->slot] =
+            (wgsl_is(node->type, WGSL_POINTER) ? place(analysis, value) : expression(analysis, value)) |
+            analysis->now.control;
         break;
     }
     case NODE_ASSIGN: {
         const Node *target = node->kid[0];
         Taint taint = target ? place(analysis, target) : 0;
         taint |= expression(analysis, node->kid[1]);
-        bool is_whole = target && (target->kind == NODE_NAME || (target->kind == NODE_UNARY && target->type == (wgsl_root(target) ? wgsl_root(target)->type : NULL)));
+        bool is_whole = target && (target->kind == NODE_NAME ||
+                                   (target->kind == NODE_UNARY &&
+                                    target->type == (wgsl_root(target) ? wgsl_root(target)->type : NULL)));
         store(analysis, target, taint, is_whole && !*node->text);
         break;
     }
@@ -239,7 +306,8 @@ static void statement(Analysis *analysis, const Node *node) {
     case NODE_CONTINUE:
         analysis->jumps++;
         analysis->to_break->breaks += node->kind == NODE_BREAK;
-        jump(analysis, node->kind == NODE_BREAK ? &analysis->to_break->broken : &analysis->to_continue->continued);
+        jump(analysis,
+             node->kind == NODE_BREAK ? &analysis->to_break->broken : &analysis->to_continue->continued);
         break;
     case NODE_RETURN:
         analysis->summary->result |= expression(analysis, node->kid[0]) | analysis->now.control;
@@ -253,22 +321,31 @@ static void statement(Analysis *analysis, const Node *node) {
 }
 
 static void statements(Analysis *analysis, const Node *list) {
-    for (const Node *node = list; node && analysis->now.values && analysis->work > 0; node = node->next) statement(analysis, node);
+    for (const Node *node = list; node && analysis->now.values && analysis->work > 0; node = node->next) {
+        statement(analysis, node);
+    }
 }
 
 static bool is_uniform_input(const Node *input) {
     const Node *type = input->kid[KID_TYPE]->declaration;
     bool is_struct = type && type->kind == NODE_STRUCT;
-    EACH (field, is_struct ? type->kid[KID_LIST] : NULL)
-        if (!is_uniform_input(field)) return false;
-    return is_struct || wgsl_among(wgsl_builtin_of(input), "workgroup_id num_workgroups subgroup_size num_subgroups");
+    EACH (field, is_struct ? type->kid[KID_LIST] : NULL) {
+        if (!is_uniform_input(field)) {
+            return false;
+        }
+    }
+    return is_struct ||
+           wgsl_among(wgsl_builtin_of(input), "workgroup_id num_workgroups subgroup_size num_subgroups");
 }
 
 void wgsl_check_uniformity(Module *module, Node *function) {
     Uniformity *summary = ARENA_NEW(module->arena, Uniformity);
     function->global->uniformity = summary;
     int64_t work = ((int64_t)function->at.length + 10) * WORK_PER_BYTE;
-    Analysis analysis = {.module = module, .function = function, .summary = summary, .work = work < MOST_WORK ? work : MOST_WORK};
+    Analysis analysis = {.module = module,
+                         .function = function,
+                         .summary = summary,
+                         .work = work < MOST_WORK ? work : MOST_WORK};
     analysis.now = (State){CALLER, ARENA_ARRAY(module->arena, Taint, function->slot + 1)};
     bool is_entry = function == module->entry[STAGE_COMPUTE] || function == module->entry[STAGE_FRAGMENT];
     EACH (parameter, function->kid[KID_LIST]) {

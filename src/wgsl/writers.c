@@ -7,15 +7,24 @@ static const struct {
     const char *parameters;
     const char *floats; // in the order of the layout
 } shapes[] = {
-    [WGSL_SHAPE_SPHERE] = {"center: vec3f, radius: f32, color: vec4f", "center.x center.y center.z radius color.r color.g color.b color.a"},
-    [WGSL_SHAPE_SEGMENT] = {"base: vec3f, vector: vec3f, radius: f32, color: vec4f", "base.x base.y base.z vector.x vector.y vector.z radius 0.0 color.r color.g color.b color.a"},
-    [WGSL_SHAPE_POINT] = {"position: vec3f, color: vec4f", "position.x position.y position.z 0.0 color.r color.g color.b color.a"},
-    [WGSL_SHAPE_TRIANGLE] = {"a: vec3f, b: vec3f, c: vec3f, color: vec4f", "a.x a.y a.z b.x b.y b.z c.x c.y c.z color.r color.g color.b color.a"},
-    [WGSL_SHAPE_VERTEX] = {"position: vec3f, color: vec4f", "position.x position.y position.z color.r color.g color.b color.a"},
-    [WGSL_SHAPE_VERTEX_NORMAL] = {"position: vec3f, color: vec4f, normal: vec3f", "position.x position.y position.z color.r color.g color.b color.a normal.x normal.y normal.z"},
+    [WGSL_SHAPE_SPHERE] = {"center: vec3f, radius: f32, color: vec4f",
+                           "center.x center.y center.z radius color.r color.g color.b color.a"},
+    [WGSL_SHAPE_SEGMENT] =
+        {"base: vec3f, vector: vec3f, radius: f32, color: vec4f",
+         "base.x base.y base.z vector.x vector.y vector.z radius 0.0 color.r color.g color.b color.a"},
+    [WGSL_SHAPE_POINT] = {"position: vec3f, color: vec4f",
+                          "position.x position.y position.z 0.0 color.r color.g color.b color.a"},
+    [WGSL_SHAPE_TRIANGLE] = {"a: vec3f, b: vec3f, c: vec3f, color: vec4f",
+                             "a.x a.y a.z b.x b.y b.z c.x c.y c.z color.r color.g color.b color.a"},
+    [WGSL_SHAPE_VERTEX] = {"position: vec3f, color: vec4f",
+                           "position.x position.y position.z color.r color.g color.b color.a"},
+    [WGSL_SHAPE_VERTEX_NORMAL] =
+        {"position: vec3f, color: vec4f, normal: vec3f",
+         "position.x position.y position.z color.r color.g color.b color.a normal.x normal.y normal.z"},
 };
 
-// Floats to an element of the variable's array, going by its spelling, as types are not yet known. 0 for other views.
+// Floats to an element of the variable's array, going by its spelling, as types are not yet known. 0 for
+// other views.
 static unsigned floats_per_element(const Node *variable) {
     const Node *type = variable->kid[KID_TYPE];
     const Node *element = type && same(type->text, "array") ? type->kid[0] : NULL;
@@ -32,14 +41,18 @@ static void write_body(Text *text, const char *buffer, const char *floats, unsig
         part += length;
     }
     // Past the end, a write would land on the last shape instead.
-    if (bytes) text_addf(text, "if index >= %uu { return; }", (unsigned)(bytes / 4 / count));
+    if (bytes) {
+        text_addf(text, "if index >= %uu { return; }", (unsigned)(bytes / 4 / count));
+    }
     for (unsigned i = 0; i < count; i++) {
         if (width == 1) {
             text_addf(text, "%s[index * %uu + %uu] = %s;", buffer, count, i, parts[i]);
         } else if (count % 4) {
-            text_addf(text, "%s[(index * %uu + %uu) / 4u][(index * %uu + %uu) %% 4u] = %s;", buffer, count, i, count, i, parts[i]);
+            text_addf(text, "%s[(index * %uu + %uu) / 4u][(index * %uu + %uu) %% 4u] = %s;", buffer, count, i,
+                      count, i, parts[i]);
         } else if (i % 4 == 3) {
-            text_addf(text, "%s[index * %uu + %uu] = vec4f(%s, %s, %s, %s);", buffer, count / 4, i / 4, parts[i - 3], parts[i - 2], parts[i - 1], parts[i]);
+            text_addf(text, "%s[index * %uu + %uu] = vec4f(%s, %s, %s, %s);", buffer, count / 4, i / 4,
+                      parts[i - 3], parts[i - 2], parts[i - 1], parts[i]);
         }
     }
 }
@@ -53,7 +66,8 @@ Node *wgsl_supply_writer(Module *module, Name *name, const WgslBinding *binding,
     if (width) {
         write_body(&text, buffer, shapes[binding->shape].floats, width, binding->size);
     } else {
-        diag_error(module->diags, at, "`%s` needs `%s` to be an `array<f32>` or `array<vec4f>`", name->text, variable->name->text);
+        diag_error(module->diags, at, "`%s` needs `%s` to be an `array<f32>` or `array<vec4f>`", name->text,
+                   variable->name->text);
         diag_mend(module->diags, "declare it as one, or assign to its elements yourself");
     }
     text_add(&text, "}");

@@ -10,9 +10,11 @@ typedef struct Case {
 static void check_cases(Shader *shader, const Case *cases, size_t count) {
     size_t wrong = 0;
     for (size_t i = 0; i < count; i++) {
-        const char *report = shader_translate(shader, shader_with_main(shader, cases[i].declarations, cases[i].body));
+        const char *report =
+            shader_translate(shader, shader_with_main(shader, cases[i].declarations, cases[i].body));
         if (*cases[i].report ? !strstr(report, cases[i].report) : *report != 0) {
-            print_error("%s %s\nwanted: %s\ngot: %s\n", cases[i].declarations, cases[i].body, cases[i].report, report);
+            print_error("%s %s\nwanted: %s\ngot: %s\n", cases[i].declarations, cases[i].body, cases[i].report,
+                        report);
             wrong++;
         }
     }
@@ -77,15 +79,18 @@ static void declarations_are_never_misread(void **state) {
         {PARAMS("one: f32"), "_ = p.one;", "field `one` is `f32` here but `i32` in the schema"},
         {PARAMS("one: i32, table: array<f32, 3>"), "_ = p.one;", "orrery skeleton --write"},
         {PARAMS("one: i32, @align(8) half: f32"), "_ = p.one;", "at byte 8 here but 4"},
-        {PARAMS("one: i32, half: f32, table: array<f32, 3>, last: u32, more: f32"), "_ = p.one;", "no field `more`"},
+        {PARAMS("one: i32, half: f32, table: array<f32, 3>, last: u32, more: f32"), "_ = p.one;",
+         "no field `more`"},
         {STORAGE(1, "o: array<atomic<i32>, 8>"), "atomicAdd(&o[0], 1);", ""},
         {STORAGE(1, "o: array<f32>"), "o[0] = 1;", "which `array<f32>` would misread"},
         {STORAGE(1, "o: array<i32, 513>"), "o[0] = 1;", "needs 2052 bytes"},
         {STORAGE(1, "o: i32"), "o = 1;", ""},
         {STORAGE(4, "s: array<vec4f>"), "write_s(0, vec3f(), 1, vec4f());", ""},
         {"struct S { at: vec3f, r: f32, color: vec4f } " STORAGE(4, "s: array<S>"), "s[0].r = 1;", ""},
-        {"struct Body { position: vec3f, mass: f32 }", "bodies[0].mass = 1;", "lacks the schema's field `hits`"},
-        {"struct B { position: vec3f, mass: f32, hits: atomic<u32> } " STORAGE(3, "b: array<B>"), "b[0].mass = 1;", ""},
+        {"struct Body { position: vec3f, mass: f32 }", "bodies[0].mass = 1;",
+         "lacks the schema's field `hits`"},
+        {"struct B { position: vec3f, mass: f32, hits: atomic<u32> } " STORAGE(3, "b: array<B>"),
+         "b[0].mass = 1;", ""},
         {STORAGE(4, "input: array<f32>"), "_ = input[0];", "here it would be `Spheres`"},
         {STORAGE(9, "extra: array<f32>"), "extra[0] = 1;", "error: the schema binds nothing for `extra`"},
         {STORAGE(9, "extra: array<f32>"), "", "warning: the schema binds nothing"},
@@ -97,8 +102,12 @@ static void declarations_are_never_misread(void **state) {
 
 static void only_what_is_reached_is_bound(void **state) {
     Shader *shader = *state;
-    const char *declarations = AT(3) "var<storage> b: array<Body>; fn unused() { Spheres[0] = 1; print(1); } fn set_to(p: ptr<storage, i32, read_write>) { *p = 1; }";
-    assert_string_equal(shader_translate(shader, shader_with_main(shader, declarations, "let p = &out[u32(b[0].mass * orrery.dt)]; set_to(p);")), "");
+    const char *declarations = AT(3) "var<storage> b: array<Body>; fn unused() { Spheres[0] = 1; print(1); } "
+                                     "fn set_to(p: ptr<storage, i32, read_write>) { *p = 1; }";
+    assert_string_equal(
+        shader_translate(shader, shader_with_main(shader, declarations,
+                                                  "let p = &out[u32(b[0].mass * orrery.dt)]; set_to(p);")),
+        "");
     const WgslProgram *program = shader->program;
     const WgslUse expected[] = {{false, false}, {true, true}, {false, false}, {true, false}, {false, false}};
     assert_memory_equal(program->uses, expected, sizeof expected);
@@ -111,8 +120,16 @@ static void only_what_is_reached_is_bound(void **state) {
 
 static void files_are_included_once_and_common_on_demand(void **state) {
     Shader *shader = *state;
-    shader->files = (const char *[]){"b.wgsl", "#include \"c.wgsl\"\nfn b() -> i32 { return C; }", "c.wgsl", "const C = 3;", "ring.wgsl", "#include \"a.wgsl\"",
-        "common.wgsl", "const K = 2; fn twice(x: i32) -> i32 { return K * x * params.one; } fn other() { elsewhere(); }", NULL};
+    shader->files = (const char *[]){
+        "b.wgsl",
+        "#include \"c.wgsl\"\nfn b() -> i32 { return C; }",
+        "c.wgsl",
+        "const C = 3;",
+        "ring.wgsl",
+        "#include \"a.wgsl\"",
+        "common.wgsl",
+        "const K = 2; fn twice(x: i32) -> i32 { return K * x * params.one; } fn other() { elsewhere(); }",
+        NULL};
     static const Case cases[] = {
         {"#include \"b.wgsl\"\n#include \"c.wgsl\"\n", "out[0] = b() + C;", ""},
         {"const K = 0.5;", "out[0] = twice(1);", ""},
@@ -131,16 +148,28 @@ static void what_browsers_refuse_is_a_warning_or_an_error(void **state) {
     shader->options.for_browser = true;
     assert_contains(shader_translate(shader, mixed), "2:16: error: `^` and `*` are mixed");
     shader->interface.is_render = shader->interface.is_full_screen = true;
-    assert_contains(shader_translate(shader, "@vertex fn vs_main() -> FullScreen { var o: FullScreen; o.position = vec4f(0); return o; } fn fs_main() {}"), "whose w is 0");
-    assert_contains(shader_translate(shader, "fn vs_main() -> FullScreen { print(1); return FullScreen(); } fn fs_main() {}"), "cannot `print`");
+    assert_contains(shader_translate(shader, "@vertex fn vs_main() -> FullScreen { var o: FullScreen; "
+                                             "o.position = vec4f(0); return o; } fn fs_main() {}"),
+                    "whose w is 0");
+    assert_contains(
+        shader_translate(shader,
+                         "fn vs_main() -> FullScreen { print(1); return FullScreen(); } fn fs_main() {}"),
+        "cannot `print`");
 }
 
 static void memory_that_is_filled_first_is_not_zeroed(void **state) {
     Shader *shader = *state;
-    static const char *const bodies[] = {"tile[lane] = 1; workgroupBarrier(); out[0] = tile[0];", "tile[lane] = 1; out[0] = tile[0]; workgroupBarrier();",
-        "tile[id.x] = 1; workgroupBarrier();", "tile[lane] += 1; workgroupBarrier();", "peek(); tile[lane] = 1; workgroupBarrier();"};
+    static const char *const bodies[] = {
+        "tile[lane] = 1; workgroupBarrier(); out[0] = tile[0];",
+        "tile[lane] = 1; out[0] = tile[0]; workgroupBarrier();", "tile[id.x] = 1; workgroupBarrier();",
+        "tile[lane] += 1; workgroupBarrier();", "peek(); tile[lane] = 1; workgroupBarrier();"};
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
-        shader_translate(shader, shader_with_main(shader, "var<workgroup> tile: array<i32, 4>; fn peek() { out[0] = tile[0]; } @workgroup_size(4)", bodies[i]));
+        shader_translate(
+            shader,
+            shader_with_main(
+                shader,
+                "var<workgroup> tile: array<i32, 4>; fn peek() { out[0] = tile[0]; } @workgroup_size(4)",
+                bodies[i]));
         assert_int_equal(strstr(shader->program->code, "i32()") != NULL, i > 0);
     }
 }
@@ -148,13 +177,24 @@ static void memory_that_is_filled_first_is_not_zeroed(void **state) {
 static void refreshing_keeps_the_authors_work(void **state) {
     Shader *shader = *state;
     shader->interface.binding_count = 3;
-    const char *before = "// mine\nstruct ParamsStruct {\n    half: f32, // of one\n}\n" AT(0) "var<uniform> p: ParamsStruct;\n" AT(7) "var<storage> gone: f32;\n"
-        STORAGE(2, "out: array<atomic<i32>>") " // counts\nfn main() { atomicAdd(&out[0], p.one); }\n";
-    const char *after = "// mine\nstruct ParamsStruct {\n    one: i32,\n    half: f32, // of one\n    table: array<f32, 3>,\n    last: u32,\n};\n" AT(0) "var<uniform> p: ParamsStruct;\n"
-        STORAGE(1, "out: array<atomic<i32>>") " // counts\n" AT(2) "var<storage, read> input: array<f32>;\nfn main() { atomicAdd(&out[0], p.one); }\n";
+    const char *before = "// mine\nstruct ParamsStruct {\n    half: f32, // of one\n}\n" AT(
+        0) "var<uniform> p: ParamsStruct;\n" AT(7) "var<storage> gone: f32;\n" STORAGE(2, "out: "
+                                                                                          "array<atomic<i32>"
+                                                                                          ">") " // "
+                                                                                               "counts\nfn "
+                                                                                               "main() { "
+                                                                                               "atomicAdd(&"
+                                                                                               "out[0], "
+                                                                                               "p.one); }\n";
+    const char *after =
+        "// mine\nstruct ParamsStruct {\n    one: i32,\n    half: f32, // of one\n    table: array<f32, "
+        "3>,\n    last: u32,\n};\n" AT(0) "var<uniform> p: ParamsStruct;\n" STORAGE(
+            1, "out: array<atomic<i32>>") " // counts\n" AT(2) "var<storage, read> input: array<f32>;\nfn "
+                                                               "main() { atomicAdd(&out[0], p.one); }\n";
     for (int round = 0; round < 2; round++) {
         Text text = {.arena = &shader->arena};
-        assert_true(wgsl_refresh_declarations(shader_source(shader, round ? after : before), &shader->interface, &text, &shader->diags));
+        assert_true(wgsl_refresh_declarations(shader_source(shader, round ? after : before),
+                                              &shader->interface, &text, &shader->diags));
         assert_string_equal(text_string(&text), after);
     }
     assert_string_equal(shader_translate(shader, after), "");
@@ -162,23 +202,34 @@ static void refreshing_keeps_the_authors_work(void **state) {
 
 static void depth_is_bounded(void **state) {
     Shader *shader = *state;
-    static const char *const repeated[][3] = {{"_ = ", "(", "nested more than"}, {"", "{", "nested more than"}, {"_ = 1", " + 1", "chained more than"},
-        {"_ = ", "!", "nested more than"}, {"if true {}", " else if true {}", "chained more than"}, {"_ = id", ".xy", "chained more than"}};
+    static const char *const repeated[][3] = {{"_ = ", "(", "nested more than"},
+                                              {"", "{", "nested more than"},
+                                              {"_ = 1", " + 1", "chained more than"},
+                                              {"_ = ", "!", "nested more than"},
+                                              {"if true {}", " else if true {}", "chained more than"},
+                                              {"_ = id", ".xy", "chained more than"}};
     for (size_t i = 0; i < COUNT_OF(repeated); i++) {
         Text body = {.arena = &shader->arena};
-        for (int count = 0; count < 20000; count++) text_add(&body, repeated[i][count > 0]);
-        assert_contains(shader_translate(shader, shader_with_main(shader, "", text_string(&body))), repeated[i][2]);
+        for (int count = 0; count < 20000; count++) {
+            text_add(&body, repeated[i][count > 0]);
+        }
+        assert_contains(shader_translate(shader, shader_with_main(shader, "", text_string(&body))),
+                        repeated[i][2]);
     }
     Text chain = {.arena = &shader->arena};
-    for (int i = 0; i < 20000; i++) text_addf(&chain, "const c%d = c%d;", i, i + 1);
+    for (int i = 0; i < 20000; i++) {
+        text_addf(&chain, "const c%d = c%d;", i, i + 1);
+    }
     text_add(&chain, "const c20000 = 1;");
-    assert_string_equal(shader_translate(shader, shader_with_main(shader, text_string(&chain), "out[0] = c0;")), "");
+    assert_string_equal(
+        shader_translate(shader, shader_with_main(shader, text_string(&chain), "out[0] = c0;")), "");
 }
 
 // Whatever a slip of the editor does to a program, it is translated or reported.
 static void damaged_programs_are_translated_or_reported(void **state) {
     Shader *shader = *state;
-    static const char *const names[] = {"language", "pointers", "supplied", "folded", "unroll", "short_circuit", "workgroup_zero", "remainder"};
+    static const char *const names[] = {"language", "pointers",      "supplied",       "folded",
+                                        "unroll",   "short_circuit", "workgroup_zero", "remainder"};
     uint64_t seed = 1;
     for (size_t round = 0; round < 1500; round++) {
         void *fresh = NULL;
@@ -193,7 +244,10 @@ static void damaged_programs_are_translated_or_reported(void **state) {
         to += strcspn(text + to, " (<[") + 1;
         if (from < length && to < length) {
             own->options.folded = round % 3 == 0;
-            const char *report = shader_translate(own, arena_format(&shader->arena, "%.*s%.*s%s", (int)to, text, (int)strspn(text + from, letters), text + from, text + to + strspn(text + to, letters)));
+            const char *report =
+                shader_translate(own, arena_format(&shader->arena, "%.*s%.*s%s", (int)to, text,
+                                                   (int)strspn(text + from, letters), text + from,
+                                                   text + to + strspn(text + to, letters)));
             assert_true(own->program || strstr(report, "error"));
         }
         shader_tear_down(&fresh);
@@ -202,9 +256,14 @@ static void damaged_programs_are_translated_or_reported(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SHADER_TEST(mistakes_are_placed_and_mended), SHADER_TEST(declarations_are_never_misread), SHADER_TEST(only_what_is_reached_is_bound),
-        SHADER_TEST(files_are_included_once_and_common_on_demand), SHADER_TEST(what_browsers_refuse_is_a_warning_or_an_error),
-        SHADER_TEST(memory_that_is_filled_first_is_not_zeroed), SHADER_TEST(refreshing_keeps_the_authors_work), SHADER_TEST(depth_is_bounded),
+        SHADER_TEST(mistakes_are_placed_and_mended),
+        SHADER_TEST(declarations_are_never_misread),
+        SHADER_TEST(only_what_is_reached_is_bound),
+        SHADER_TEST(files_are_included_once_and_common_on_demand),
+        SHADER_TEST(what_browsers_refuse_is_a_warning_or_an_error),
+        SHADER_TEST(memory_that_is_filled_first_is_not_zeroed),
+        SHADER_TEST(refreshing_keeps_the_authors_work),
+        SHADER_TEST(depth_is_bounded),
         SHADER_TEST(damaged_programs_are_translated_or_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

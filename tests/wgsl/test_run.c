@@ -15,7 +15,9 @@ typedef struct Outcome {
 
 static GpuHandle keep(GpuOwner *owner, const Shader *shader, GpuHandle handle) {
     GpuProblem problem;
-    if (gpu_status(owner->gpu, gpu_own(owner, handle), &problem) != GPU_READY) fail_msg("%s\n%u:%u: %s", shader->program->code, problem.line, problem.column, problem.message);
+    if (gpu_status(owner->gpu, gpu_own(owner, handle), &problem) != GPU_READY) {
+        fail_msg("%s\n%u:%u: %s", shader->program->code, problem.line, problem.column, problem.message);
+    }
     return handle;
 }
 
@@ -34,19 +36,37 @@ static Outcome run(Shader *shader, const char *text, const uint32_t groups[3]) {
     GpuGroupEntry entries[BUFFERS];
     for (uint32_t i = 0; i < BUFFERS; i++) {
         bool is_uniform = i == 0 || i == BUILTINS;
-        layout[i] = (GpuLayoutEntry){.binding = i, .stages = GPU_STAGE_COMPUTE, .kind = is_uniform ? GPU_BIND_UNIFORM : i == 2 ? GPU_BIND_STORAGE_READ : GPU_BIND_STORAGE_READ_WRITE};
-        uint64_t size = i < BUILTINS ? shader->bindings[i].size : i == LOG ? WGSL_LOG_BYTES : sizeof(WgslBuiltins);
-        entries[i] = (GpuGroupEntry){.binding = i, .resource = keep(&owner, shader, gpu_create_buffer(gpu, size, is_uniform ? GPU_BUFFER_UNIFORM : GPU_BUFFER_STORAGE))};
+        layout[i] = (GpuLayoutEntry){.binding = i,
+                                     .stages = GPU_STAGE_COMPUTE,
+                                     .kind = is_uniform ? GPU_BIND_UNIFORM
+                                             : i == 2   ? GPU_BIND_STORAGE_READ
+                                                        : GPU_BIND_STORAGE_READ_WRITE};
+        uint64_t size = i < BUILTINS ? shader->bindings[i].size
+                        : i == LOG   ? WGSL_LOG_BYTES
+                                     : sizeof(WgslBuiltins);
+        entries[i] = (GpuGroupEntry){
+            .binding = i,
+            .resource =
+                keep(&owner, shader,
+                     gpu_create_buffer(gpu, size, is_uniform ? GPU_BUFFER_UNIFORM : GPU_BUFFER_STORAGE))};
     }
     WgslBuiltins builtins = {.workgroups = {groups[0], groups[1], groups[2]}, .step = 77};
     gpu_write_buffer(gpu, entries[0].resource, 0, &params, sizeof params);
     gpu_write_buffer(gpu, entries[BUILTINS].resource, 0, &builtins, sizeof builtins);
-    GpuPipelineDesc desc = {.shader = keep(&owner, shader, gpu_create_shader(gpu, shader->program->code)), .layouts = {keep(&owner, shader, gpu_create_layout(gpu, layout, BUFFERS))}, .layout_count = 1, .compute_entry = "main"};
+    GpuPipelineDesc desc = {.shader = keep(&owner, shader, gpu_create_shader(gpu, shader->program->code)),
+                            .layouts = {keep(&owner, shader, gpu_create_layout(gpu, layout, BUFFERS))},
+                            .layout_count = 1,
+                            .compute_entry = "main"};
     GpuCommands commands = {.gpu = gpu, .arena = &shader->arena};
     gpu_cmd_set_pipeline(&commands, keep(&owner, shader, gpu_create_pipeline(gpu, &desc)));
-    gpu_cmd_set_group(&commands, 0, keep(&owner, shader, gpu_create_group(gpu, desc.layouts[0], entries, BUFFERS)), NULL, 0);
-    if (shader->options.folded) gpu_cmd_dispatch(&commands, 7, groups[0] * groups[1] * groups[2] / 14 + 1, 2);
-    else gpu_cmd_dispatch(&commands, groups[0], groups[1], groups[2]);
+    gpu_cmd_set_group(&commands, 0,
+                      keep(&owner, shader, gpu_create_group(gpu, desc.layouts[0], entries, BUFFERS)), NULL,
+                      0);
+    if (shader->options.folded) {
+        gpu_cmd_dispatch(&commands, 7, groups[0] * groups[1] * groups[2] / 14 + 1, 2);
+    } else {
+        gpu_cmd_dispatch(&commands, groups[0], groups[1], groups[2]);
+    }
     gpu_cmd_submit(&commands);
     Outcome outcome;
     void *log = arena_alloc(&shader->arena, WGSL_LOG_BYTES, 1);
@@ -63,13 +83,17 @@ static const char *mistakes_of(Shader *shader, const char *name) {
     uint32_t groups[3] = {1, 1, 1};
     char *next = strstr(text, "// groups:");
     next = next ? strchr(next, ':') + 1 : NULL;
-    for (size_t i = 0; next && i < 3 && *next == ' '; i++) groups[i] = (uint32_t)strtol(next, &next, 10);
+    for (size_t i = 0; next && i < 3 && *next == ' '; i++) {
+        groups[i] = (uint32_t)strtol(next, &next, 10);
+    }
     Outcome outcome = run(shader, text, groups);
     Text mistakes = {.arena = &shader->arena};
     next = strchr(text, ':') + 1;
     for (size_t i = 0; *next == ' '; i++) {
         long expected = strtol(next, &next, 10);
-        if (outcome.out[i] != expected) text_addf(&mistakes, "%s: out[%zu] is %d, not %ld. ", name, i, outcome.out[i], expected);
+        if (outcome.out[i] != expected) {
+            text_addf(&mistakes, "%s: out[%zu] is %d, not %ld. ", name, i, outcome.out[i], expected);
+        }
     }
     return text_string(&mistakes);
 }
@@ -79,11 +103,14 @@ static void check_repair(Shader *shader, const char *name, WgslRepair repair, bo
     assert_string_equal(mistakes_of(shader, name), "");
     shader->options.skipped_repairs = repair;
     const char *unrepaired = mistakes_of(shader, name);
-    if (has_fault) assert_string_not_equal(unrepaired, "");
+    if (has_fault) {
+        assert_string_not_equal(unrepaired, "");
+    }
 }
 
 static void signed_remainders_keep_the_dividends_sign(void **state) {
-    check_repair(*state, "remainder", WGSL_REPAIR_REMAINDER, strstr(orr_gpu_describe(test_gpu())->name, "NVIDIA"));
+    check_repair(*state, "remainder", WGSL_REPAIR_REMAINDER,
+                 strstr(orr_gpu_describe(test_gpu())->name, "NVIDIA"));
 }
 
 static void logic_short_circuits_from_left_to_right(void **state) {
@@ -102,7 +129,9 @@ static void unrolling_changes_no_result(void **state) {
     Shader *shader = *state;
     assert_string_equal(mistakes_of(shader, "unroll"), "");
     size_t loops = 0;
-    for (const char *code = shader->program->code; (code = strstr(code, "for (")); code++) loops++;
+    for (const char *code = shader->program->code; (code = strstr(code, "for (")); code++) {
+        loops++;
+    }
     // Left: a counter that the body changes, `continue` in a switch, no trips, three copies of `j < i`,
     // and the helper that copies the uniform's array.
     assert_int_equal(loops, 7);
@@ -121,8 +150,11 @@ static void programs_give_their_values_folded_or_not(void **state) {
 
 static void prints_give_line_values_and_invocation(void **state) {
     Shader *shader = *state;
-    const char *text = shader_with_main(shader, "", "if id.x == 2 && id.y == 1 {\n"
-        "print(\"v = {}, {}!\", vec3(0.1, -2, params.half), lane == 0);\nprint(-7, 4000000000u, vec2(true, false));\nassert(id.x == 2); assert(id.x < 1); }");
+    const char *text =
+        shader_with_main(shader, "",
+                         "if id.x == 2 && id.y == 1 {\n"
+                         "print(\"v = {}, {}!\", vec3(0.1, -2, params.half), lane == 0);\nprint(-7, "
+                         "4000000000u, vec2(true, false));\nassert(id.x == 2); assert(id.x < 1); }");
     WgslLog log = run(shader, text, (uint32_t[]){3, 2, 1}).log;
     assert_int_equal(log.lines.count, 3);
     assert_string_equal(log.lines.items[0].text, "assertion failed [invocation 2, 1]");
@@ -143,7 +175,9 @@ static void prints_never_crowd_out_an_assert(void **state) {
 
 static void the_compilers_errors_lead_back_to_the_author(void **state) {
     Shader *shader = *state;
-    const char *text = shader_with_main(shader, "", "for (var i = 0; i < 3; i++) { out[i] = i % params.one; }\n  let é = 1; let big: u32 = -1;");
+    const char *text = shader_with_main(
+        shader, "",
+        "for (var i = 0; i < 3; i++) { out[i] = i % params.one; }\n  let é = 1; let big: u32 = -1;");
     assert_string_equal(shader_translate(shader, text), "");
     GpuHandle handle = gpu_create_shader(test_gpu(), shader->program->code);
     GpuProblem problem;
@@ -156,10 +190,14 @@ static void the_compilers_errors_lead_back_to_the_author(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SHADER_TEST(signed_remainders_keep_the_dividends_sign), SHADER_TEST(logic_short_circuits_from_left_to_right),
-        SHADER_TEST(a_variable_in_a_loop_starts_at_zero), SHADER_TEST(workgroup_memory_starts_at_zero),
-        SHADER_TEST(unrolling_changes_no_result), SHADER_TEST(programs_give_their_values_folded_or_not),
-        SHADER_TEST(prints_give_line_values_and_invocation), SHADER_TEST(prints_never_crowd_out_an_assert),
+        SHADER_TEST(signed_remainders_keep_the_dividends_sign),
+        SHADER_TEST(logic_short_circuits_from_left_to_right),
+        SHADER_TEST(a_variable_in_a_loop_starts_at_zero),
+        SHADER_TEST(workgroup_memory_starts_at_zero),
+        SHADER_TEST(unrolling_changes_no_result),
+        SHADER_TEST(programs_give_their_values_folded_or_not),
+        SHADER_TEST(prints_give_line_values_and_invocation),
+        SHADER_TEST(prints_never_crowd_out_an_assert),
         SHADER_TEST(the_compilers_errors_lead_back_to_the_author),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,16 +8,20 @@
 // The layouts are those worked through in the WGSL specification's section on memory layout.
 static void structs_are_laid_out_as_specified(void **state) {
     (void)state;
-    static const char text[] = "struct B { a: vec2<f32>, b: vec3<f32>, c: f32, d: f32, e: A, f: vec3f, g: array<A, 1 + 2>, h: i32 }\n"
+    static const char text[] = "struct B { a: vec2<f32>, b: vec3<f32>, c: f32, d: f32, e: A, f: vec3f, g: "
+                               "array<A, 1 + 2>, h: i32 }\n"
                                "struct A { u: f32, v: f32, w: vec2<f32>, x: f32 }\n"
                                "struct C { @size(20) a: f32, @align(32) b: atomic<u32>, m: mat3x3f }";
     Heap heap = {0};
     Arena arena = {.heap = &heap};
     Diags diags = {.arena = &arena};
-    WgslTypes *types = wgsl_types_parse(&arena, source_create(&arena, "s", text, strlen(text), &diags), &diags);
+    WgslTypes *types =
+        wgsl_types_parse(&arena, source_create(&arena, "s", text, strlen(text), &diags), &diags);
     const WgslType *b = wgsl_types_find(types, "B", (Span){0}, &diags);
     const uint64_t offsets[] = {0, 16, 28, 32, 40, 64, 80, 152};
-    for (size_t i = 0; i < COUNT_OF(offsets); i++) assert_int_equal(b->members[i].offset, offsets[i]);
+    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
+        assert_int_equal(b->members[i].offset, offsets[i]);
+    }
     assert_int_equal(b->size, 160);
     assert_string_equal(b->members[6].type->name, "array<A, 3>");
     const WgslType *c = wgsl_types_find(types, "array<C>", (Span){0}, &diags);
@@ -25,7 +29,9 @@ static void structs_are_laid_out_as_specified(void **state) {
     assert_int_equal(c->stride, 96);
 
     const WgslType *f32 = wgsl_types_find(types, "f32", (Span){0}, &diags);
-    WgslMember members[] = {{.name = "a", .type = f32}, {.name = "b", .type = wgsl_types_array(types, f32, 3)}, {.name = "c", .type = f32}};
+    WgslMember members[] = {{.name = "a", .type = f32},
+                            {.name = "b", .type = wgsl_types_array(types, f32, 3)},
+                            {.name = "c", .type = f32}};
     const WgslType *uniform = wgsl_types_struct(types, "U", members, 3, true);
     assert_int_equal(uniform->members[1].offset, 16);
     assert_int_equal(uniform->members[1].type->stride, 16);
@@ -55,6 +61,7 @@ static void scalars_survive_memory(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(structs_are_laid_out_as_specified), cmocka_unit_test(scalars_survive_memory)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(structs_are_laid_out_as_specified),
+                                       cmocka_unit_test(scalars_survive_memory)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
