@@ -57,24 +57,21 @@ static bool run_frames(Batch *batch) {
     return ok;
 }
 
-bool batch_run(Session *session, const Arguments *arguments) {
+BatchOutcome batch_run(Session *session, const Arguments *arguments) {
     Batch batch = {
         .session = session, .arguments = arguments, .frames = argument(arguments, &option_frames)->whole};
     bool ok = true;
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
         ok = (!stages[i]->prepare || stages[i]->prepare(&batch)) && ok;
     }
-    if (ok && run_frames(&batch)) {
-        // One output that fails is no reason to lose the others.
-        for (size_t i = 0; i < COUNT_OF(stages); i++) {
-            ok = (!stages[i]->finish || stages[i]->finish(&batch)) && ok;
-        }
-    } else {
-        ok = false;
+    BatchOutcome outcome = ok && run_frames(&batch) ? BATCH_DONE : BATCH_FAILED;
+    // One output that fails is no reason to lose the others.
+    for (size_t i = 0; i < COUNT_OF(stages) && outcome != BATCH_FAILED; i++) {
+        outcome = !stages[i]->finish || stages[i]->finish(&batch) ? outcome : BATCH_OUTPUT_FAILED;
     }
     for (size_t i = 0; i < batch.claimed_count; i++) {
         free(batch.claimed[i]);
     }
     free(batch.claimed);
-    return ok;
+    return outcome;
 }

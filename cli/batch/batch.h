@@ -25,7 +25,10 @@ typedef struct Stage {
 
 extern const Stage stage_cues, stage_pictures, stage_dumps;
 
+// Its results are good unless it is BATCH_FAILED.
+typedef enum BatchOutcome { BATCH_FAILED, BATCH_OUTPUT_FAILED, BATCH_DONE } BatchOutcome;
+
 // Runs a started simulation as the arguments say. They must include --frames.
-bool batch_run(Session *session, const Arguments *arguments);
+BatchOutcome batch_run(Session *session, const Arguments *arguments);
 // Checks that the file can be written, and that no other output of this run has its name.
 bool batch_claim(Batch *batch, const char *path);

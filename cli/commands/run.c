@@ -12,10 +12,10 @@ static void print_labels(orr_sim *sim) {
     }
 }
 
-static void print_result(Session *session, const Arguments *arguments, bool ok) {
-    json_t *result = session_json(session, ok);
+static void print_result(Session *session, const Arguments *arguments, BatchOutcome outcome) {
+    json_t *result = session_json(session, outcome == BATCH_DONE);
     putchar('{');
-    if (ok) {
+    if (outcome != BATCH_FAILED) {
         const Value *seed = argument(arguments, &option_seed);
         orr_stats stats = orr_sim_stats(session->sim);
         json_object_update_new(result, json_pack("{sI sI sI so ss}", "frames",
@@ -44,17 +44,18 @@ static Exit run(const Arguments *arguments) {
     }
     Session session = {0};
     orr_gpu *gpu = NULL;
-    bool ok = session_find(&session, arguments->operands[0]) &&
-              session_load(&session, arguments, (orr_sim_desc){0}) &&
-              session_start(&session, arguments, &gpu, (orr_start_desc){0}) && batch_run(&session, arguments);
+    bool started = session_find(&session, arguments->operands[0]) &&
+                   session_load(&session, arguments, (orr_sim_desc){0}) &&
+                   session_start(&session, arguments, &gpu, (orr_start_desc){0});
+    BatchOutcome outcome = started ? batch_run(&session, arguments) : BATCH_FAILED;
     if (argument(arguments, &option_json)) {
-        print_result(&session, arguments, ok);
-    } else if (ok) {
+        print_result(&session, arguments, outcome);
+    } else if (outcome != BATCH_FAILED) {
         print_labels(session.sim);
     }
     session_end(&session);
     orr_gpu_destroy(gpu);
-    return ok ? EXIT_DONE : EXIT_FAILED;
+    return outcome == BATCH_DONE ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_run = {

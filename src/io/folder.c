@@ -116,7 +116,7 @@ bool orr_files_open(const char *path, orr_files *files) {
         while (length > 1 && path[length - 1] == '/') {
             length--;
         }
-        memcpy(folder->path, path, length);
+        snprintf(folder->path, length + 1, "%s", path);
         return true;
     }
     const char *slash = strrchr(path, '/');

@@ -19,8 +19,8 @@ static FILE *create_draft(orr_output *output) {
     const char *slash = strrchr(output->target, '/');
     int folder_length = slash ? (int)(slash + 1 - output->target) : 0;
     for (unsigned attempt = 0;; attempt++) {
-        snprintf(output->draft, sizeof output->draft, "%.*s.orrery-%ld-%u.part", folder_length,
-                 output->target, (long)getpid(), attempt);
+        snprintf(output->draft, sizeof output->draft, "%.*sorrery-%ld-%u.part", folder_length, output->target,
+                 (long)getpid(), attempt);
         FILE *stream = fopen(output->draft, "wbxe");
         if (stream || errno != EEXIST) {
             return stream;
