@@ -8,6 +8,7 @@
 #include "controls.h"
 #include "files.h"
 #include "gpu.h"
+#include "panel.h"
 #include "results.h"
 #include "sim.h"
 #include "view.h"

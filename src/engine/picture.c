@@ -2,6 +2,7 @@
 
 #include "engine/bind.h"
 #include "engine/sim.h"
+#include "engine/stopwatch.h"
 #include "orrery/view.h"
 
 typedef struct OwnPass {
@@ -130,7 +131,9 @@ bool picture_draw(orr_sim *sim, View *view, GpuHandle target, GpuFormat format, 
     picture.scene.target_is_storage = is_storage;
     view_share(sim, view);
     sim->batch.last_at = view->schema->at;
+    stopwatch_mark(sim->stopwatch, &sim->batch.commands);
     painter_paint(view->painter, &picture.scene, &sim->batch.commands, target, format);
+    stopwatch_mark(sim->stopwatch, &sim->batch.commands);
     // A step that is waiting for the GPU goes on with the main canvas's camera.
     bool drawn = view_share_with_kernels(sim) && !picture.failed && painter_is_sound(sim, view);
     return batch_submit(sim) && drawn;

@@ -56,6 +56,7 @@ struct orr_sim {
     Script script;
     WgslBuiltins builtins;
     uint64_t dispatches;
+    struct Stopwatch *stopwatch; // of the live run that shows it, or NULL
 };
 
 // Marks the simulation as failed, after its error has been reported. Returns ORR_FAILED.

@@ -1,0 +1,140 @@
+// The transport to cli/live/server.c: one stream of records comes down, and commands are posted up.
+import type { Description, Listener, State, Transport } from "../panel/protocol.ts";
+
+/** A record is a channel and a length, as little-endian 32-bit words, and then so many bytes. */
+const HEADER_BYTES: number = 8;
+const CHANNEL_DESCRIPTION: number = 0;
+const CHANNEL_STATE: number = 1;
+const CHANNEL_PICTURES: number = 2;
+const RETRY_MILLISECONDS: number = 1500;
+/** The server takes 16 KiB, and a character is at most three bytes. */
+const MAX_POSTED_CHARACTERS: number = 5000;
+
+async function* records(stream: ReadableStream<Uint8Array>): AsyncGenerator<[number, Uint8Array<ArrayBuffer>]> {
+    const reader = stream.getReader();
+    let spare: Uint8Array = new Uint8Array();
+    const take = async (length: number): Promise<Uint8Array<ArrayBuffer>> => {
+        const bytes = new Uint8Array(length);
+        for (let filled = 0; filled < length; ) {
+            spare = spare.length ? spare : ((await reader.read()).value ?? spare);
+            if (!spare.length) {
+                throw new Error("the stream has ended");
+            }
+            const part = spare.subarray(0, length - filled);
+            bytes.set(part, filled);
+            filled += part.length;
+            spare = spare.subarray(part.length);
+        }
+        return bytes;
+    };
+    for (;;) {
+        const header = new DataView((await take(HEADER_BYTES)).buffer);
+        yield [header.getUint32(0, true), await take(header.getUint32(4, true))];
+    }
+}
+
+export type ShowPicture = (canvas: number, jpeg: Blob) => Promise<void>;
+
+export class Connection implements Transport {
+    readonly #listeners: Listener[] = [];
+    #showPicture: ShowPicture | null = null;
+    #query: string = "";
+    #unsent: string[] = [];
+    #isPosting: boolean = false;
+    #picturesShown: number = 0;
+    #picturesAllowed: number = 0;
+    #quickestTrip: number = Infinity;
+
+    readonly send = (command: string): void => {
+        // Only the last of a run of moves of one slider, or of the pointer, matters.
+        const subject = (text: string): string => text.replace(/^(set [^=]*)=.*|^(point) \S+ \S+/, "$1$2");
+        const last = this.#unsent.at(-1);
+        if (last && subject(command) !== command && subject(last) === subject(command)) {
+            this.#unsent.pop();
+        }
+        this.#unsent.push(command);
+        void this.#post();
+    };
+
+    listen(listener: Listener): void {
+        this.#listeners.push(listener);
+    }
+
+    /** Runs for as long as the page does, connecting again whenever the stream breaks. */
+    async run(showPicture: ShowPicture | null): Promise<never> {
+        this.#showPicture = showPicture;
+        document.addEventListener("visibilitychange", () => void this.#post());
+        for (;;) {
+            const reason = await this.#receive().catch(() => "Orrery has stopped, or cannot be reached.");
+            this.#query = "";
+            this.#listeners.forEach((listener) => listener.disconnected(reason));
+            await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
+        }
+    }
+
+    async #receive(): Promise<string> {
+        const query = `${location.search}&page=${crypto.getRandomValues(new Uint32Array(1))[0]}`;
+        const response = await fetch(`stream${query}`);
+        if (!response.ok || !response.body) {
+            return response.text();
+        }
+        this.#query = query;
+        this.#unsent = [];
+        this.#picturesShown = this.#picturesAllowed = 0;
+        this.#listeners.forEach((listener) => listener.disconnected(""));
+        void this.#post();
+        for await (const [channel, bytes] of records(response.body)) {
+            await this.#take(channel, bytes);
+        }
+        return "";
+    }
+
+    async #take(channel: number, bytes: Uint8Array<ArrayBuffer>): Promise<void> {
+        if (!bytes.length) {
+            return;
+        }
+        if (channel >= CHANNEL_PICTURES) {
+            await this.#showPicture?.(channel - CHANNEL_PICTURES, new Blob([bytes], { type: "image/jpeg" }));
+            this.#picturesShown++;
+            void this.#post();
+            return;
+        }
+        const parsed: unknown = JSON.parse(new TextDecoder().decode(bytes));
+        for (const listener of this.#listeners) {
+            if (channel === CHANNEL_DESCRIPTION) {
+                listener.describe(parsed as Description);
+            } else if (channel === CHANNEL_STATE) {
+                listener.update(parsed as State);
+            }
+        }
+    }
+
+    /**
+     * The server sends no more pictures than the page has allowed: enough to fill a round trip, and too few to
+     * queue up in a narrow tunnel. A hidden page allows none.
+     */
+    #allowance(): number {
+        const ahead = Number.isFinite(this.#quickestTrip) ? Math.min(2 + Math.floor(this.#quickestTrip / 10), 10) : 2;
+        return this.#showPicture && !document.hidden ? Math.max(this.#picturesShown + ahead, this.#picturesAllowed) : this.#picturesAllowed;
+    }
+
+    /** One request at a time keeps the commands in order. */
+    async #post(): Promise<void> {
+        if (this.#isPosting) {
+            return;
+        }
+        this.#isPosting = true;
+        while (this.#query && (this.#unsent.length || this.#allowance() !== this.#picturesAllowed)) {
+            let body = "";
+            while (this.#unsent.length && (!body || body.length + this.#unsent[0].length < MAX_POSTED_CHARACTERS)) {
+                body += `${this.#unsent.shift()}\n`;
+            }
+            this.#picturesAllowed = this.#allowance();
+            const began = performance.now();
+            // A lost connection is reported by the stream.
+            await fetch(`commands${this.#query}&pictures=${this.#picturesAllowed}`, { method: "POST", body }).catch(() => null);
+            this.#quickestTrip = Math.min(this.#quickestTrip, performance.now() - began);
+        }
+        this.#isPosting = false;
+    }
+}

@@ -1,0 +1,79 @@
+// All text enters the page through here or `textContent`, so none of it is ever read as markup.
+
+type Attributes = Record<string, string | number>;
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+    tag: Tag,
+    attributes: Attributes = {},
+    ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+    const made = document.createElement(tag);
+    for (const [name, value] of Object.entries(attributes)) {
+        made.setAttribute(name, String(value));
+    }
+    made.append(...children);
+    return made;
+}
+
+/** Leaves equal text alone, so that a selection in it lasts and no layout is redone. */
+export function setText(node: Node, text: string): void {
+    if (node.textContent !== text) {
+        node.textContent = text;
+    }
+}
+
+const ICONS = {
+    play: "M7 4.5v15l12-7.5z",
+    pause: "M8 5v14M16 5v14",
+    step: "M5 5.5v13l9.5-6.5zM19 5v14",
+    restart: "M4 4v5h5M4.5 9A8 8 0 1 1 4 13",
+    home: "M4 11l8-7 8 7M6.5 9.5V20h11V9.5",
+    camera: "M3 8h4l2-3h6l2 3h4v11H3zM12 10a3 3 0 1 0 0 6 3 3 0 0 0 0-6",
+    expand: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+    plot: "M3 17l5-7 5 5 8-9",
+    close: "M6 6l12 12M18 6L6 18",
+} as const;
+
+export type Icon = keyof typeof ICONS;
+
+export function icon(name: Icon): SVGElement {
+    const namespace = "http://www.w3.org/2000/svg";
+    const svg = document.createElementNS(namespace, "svg");
+    svg.setAttribute("viewBox", "0 0 24 24");
+    svg.setAttribute("aria-hidden", "true");
+    svg.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", ICONS[name]);
+    return svg;
+}
+
+export function button(text: string, onClick: () => void): HTMLButtonElement {
+    const made = element("button", { type: "button" }, text);
+    made.addEventListener("click", onClick);
+    return made;
+}
+
+export function iconButton(name: Icon, label: string, onClick: () => void): HTMLButtonElement {
+    const made = button("", onClick);
+    made.className = "icon";
+    made.title = made.ariaLabel = label;
+    made.append(icon(name));
+    return made;
+}
+
+/** The clipboard needs a secure page and the user's leave; without them the text is offered to copy by hand. */
+export function copyButton(label: string, text: () => string): HTMLButtonElement {
+    const copy = async (): Promise<void> => {
+        try {
+            await navigator.clipboard.writeText(text());
+            made.textContent = "Copied";
+            setTimeout(() => (made.textContent = label), 1200);
+        } catch {
+            prompt(label, text());
+        }
+    };
+    const made: HTMLButtonElement = button(label, () => void copy());
+    return made;
+}
+
+export function section(title: string, ...children: Node[]): HTMLDetailsElement {
+    return element("details", { class: "card", open: "" }, element("summary", {}, title), element("div", {}, ...children));
+}
