@@ -80,6 +80,23 @@ static void indirect_counts_are_read_in_order(void **state) {
     assert_int_equal(value, 7);
 }
 
+static void the_last_copy_to_each_place_arrives(void **state) {
+    Rig *rig = *state;
+    Mixer mixer = mixer_create(rig);
+    GpuHandle zero = rig_buffer(rig, 4, GPU_BUFFER_STORAGE), cell = rig_buffer(rig, 4, GPU_BUFFER_STORAGE);
+    GpuHandle staging = rig_buffer(rig, 8, GPU_BUFFER_STAGING), group = mixer_group(rig, &mixer, zero, cell);
+    const uint64_t places[] = {0, 4, 0, 0}; // for 1, 4, 13 and 40
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        mixer_bind(rig, &mixer, group, 0);
+        gpu_cmd_dispatch(&rig->commands, 1, 1, 1);
+        gpu_cmd_copy_buffer(&rig->commands, cell, 0, staging, places[i], 4);
+    }
+    gpu_cmd_submit(&rig->commands);
+    gpu_read_begin(rig->gpu, staging, 8);
+    test_gpu_finish(rig->gpu);
+    assert_memory_equal(gpu_read_bytes(rig->gpu, staging), ((uint32_t[]){40, 4}), 8);
+}
+
 static void repeated_state_is_recorded_once_a_pass(void **state) {
     Rig *rig = *state;
     Mixer mixer = {.pipeline = 1};
@@ -125,11 +142,9 @@ static void a_buffer_can_pass_the_default_limit(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(random_programs_run_as_if_in_order),
-        RIG_TEST_ALONE(random_programs_run_as_if_in_order),
-        RIG_TEST(indirect_counts_are_read_in_order),
-        RIG_TEST(repeated_state_is_recorded_once_a_pass),
-        RIG_TEST(a_pass_can_be_timed),
+        RIG_TEST(random_programs_run_as_if_in_order),  RIG_TEST_ALONE(random_programs_run_as_if_in_order),
+        RIG_TEST(indirect_counts_are_read_in_order),   RIG_TEST(repeated_state_is_recorded_once_a_pass),
+        RIG_TEST(the_last_copy_to_each_place_arrives), RIG_TEST(a_pass_can_be_timed),
         RIG_TEST(a_buffer_can_pass_the_default_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

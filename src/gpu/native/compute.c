@@ -19,12 +19,6 @@ static void reserve(Encoder *encoder) {
             heap_resize(&encoder->heap, encoder->wave_ends, (capacity + 1) * sizeof(uint32_t));
         encoder->dispatch_capacity = (uint32_t)capacity;
     }
-    if (encoder->hazard_capacity < encoder->gpu->slot_capacity) {
-        Hazard *hazards = heap_alloc(&encoder->heap, encoder->gpu->slot_capacity * sizeof(Hazard));
-        heap_free(&encoder->heap, encoder->hazards);
-        encoder->hazards = hazards;
-        encoder->hazard_capacity = encoder->gpu->slot_capacity;
-    }
 }
 
 static void add_dispatch(Encoder *encoder, Command command) {

@@ -106,20 +106,48 @@ typedef struct Walk {
     const uint32_t *words, *end;
 } Walk;
 
+static void find_last_copies(const Walk *list) {
+    Encoder *encoder = list->encoder;
+    if (encoder->hazard_capacity < encoder->gpu->slot_capacity) {
+        Hazard *hazards = heap_alloc(&encoder->heap, encoder->gpu->slot_capacity * sizeof(Hazard));
+        heap_free(&encoder->heap, encoder->hazards);
+        encoder->hazards = hazards;
+        encoder->hazard_capacity = encoder->gpu->slot_capacity;
+    }
+    for (Command command = list->words; command < list->end; command += 1 + length_of(command)) {
+        if (op_of(command) == GPU_OP_COPY_BUFFER && object_find(encoder->gpu, command[2])) {
+            encoder->hazards[slot_of(command[2])].last_copy = command;
+        }
+    }
+}
+
+// Nothing can read a staging buffer in the middle of a list, so of the copies to one place in it only the
+// last matters. Each of the others would end the compute pass and cost the GPU as much as five small
+// dispatches.
+static bool is_overwritten(Encoder *encoder, Command command) {
+    if (op_of(command) != GPU_OP_COPY_BUFFER || encoder->render || encoder->timestamps) {
+        return false;
+    }
+    const Object *to = encoder_use(encoder, command[2], KIND_BUFFER);
+    Command last = to && to->buffer.is_staging ? encoder->hazards[slot_of(to->handle)].last_copy : command;
+    return last != command && wide(last + 5) == wide(command + 5) && wide(last + 7) >= wide(command + 7);
+}
+
 static void walk(void *context) {
     const Walk *list = context;
     Encoder *encoder = list->encoder;
+    find_last_copies(list);
     for (Command command = list->words; command < list->end && !has_failed(encoder->failure);
          command += 1 + length_of(command)) {
         GpuOp op = op_of(command);
         if (op < GPU_OP_END_PASS) {
             (encoder->render ? render_add : compute_add)(encoder, command);
-            continue;
-        }
-        compute_end(encoder);
-        render_end(encoder);
-        if (op != GPU_OP_END_PASS) {
-            BETWEEN_PASSES[op](encoder, command);
+        } else if (!is_overwritten(encoder, command)) {
+            compute_end(encoder);
+            render_end(encoder);
+            if (op != GPU_OP_END_PASS) {
+                BETWEEN_PASSES[op](encoder, command);
+            }
         }
     }
 }

@@ -23,9 +23,10 @@ typedef struct Dispatch {
     uint32_t wave;
 } Dispatch;
 
-// The latest waves to write and to read a resource.
+// What the encoder knows of a buffer or texture.
 typedef struct Hazard {
-    uint64_t written, read;
+    uint64_t written, read; // the latest waves to do so
+    Command last_copy;      // into it, in this list
 } Hazard;
 
 typedef struct Encoder {
