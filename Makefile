@@ -28,6 +28,8 @@ $(ENV)/.ready: $(if $(call is_link,$(ENV)),,environment.yml)
 	@echo "Installing the pinned libraries and tools into $(ENV)"
 	@test ! -d "$(ENV_PATH)/conda-meta" || rm -rf "$(ENV_PATH)"
 	@CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)" env create --quiet --prefix "$(ENV_PATH)" --file environment.yml
+	@# The CPU driver's manifest names its library in full, which would not survive a move of this folder.
+	@find "$(ENV_PATH)/share" -name 'lvp_icd*.json' -exec sed -i.orig 's|: ".*/lib/|: "../../../lib/|' {} +
 	@touch $@
 
 node_modules/.package-lock.json: $(if $(call is_link,node_modules),,package-lock.json) | $(ENV_READY)
