@@ -117,11 +117,12 @@ static bool same_group(Command a, Command b) {
 
 static void encode_dispatch(const Encoder *encoder, WGPUComputePassEncoder pass, const Dispatch *dispatch,
                             Dispatch *set) {
+    uint32_t group_count = dispatch->pipeline->pipeline.group_count;
     if (set->pipeline != dispatch->pipeline) {
         set->pipeline = dispatch->pipeline;
         wgpuComputePassEncoderSetPipeline(pass, dispatch->pipeline->raw);
     }
-    for (uint32_t g = 0; g < dispatch->pipeline->pipeline.group_count; g++) {
+    for (uint32_t g = 0; g < group_count; g++) {
         Command group = dispatch->groups[g];
         if (!same_group(set->groups[g], group)) {
             set->groups[g] = group;
