@@ -257,7 +257,7 @@ const WgslType *wgsl_check_expression(Module *module, Node *owner, Node *express
         wgsl_check_call(module, owner, node);
     } else {
         node->is_constant = true;
-        for (size_t i = 0; i < 2 && node->kid[i]; i++) {
+        for (size_t i = 0; i < (node->kind == NODE_BINARY || node->kind == NODE_INDEX ? 2 : 1); i++) {
             wgsl_check_expression(module, owner, node->kid[i]);
             node->is_constant &= node->kid[i]->is_constant;
             node->has_effects |= node->kid[i]->has_effects;

@@ -271,7 +271,7 @@ bool wgsl_workgroup_size(Module *module, uint32_t size[3]) {
 }
 
 void wgsl_check_global(Module *module, Node *global) {
-    uint32_t size[3];
+    uint32_t size[3] = {0};
     if (global == module->size_constant && wgsl_workgroup_size(module, size)) {
         Value *count = ARENA_NEW(module->arena, Value);
         count->integer = (int64_t)size[0] * size[1] * size[2];

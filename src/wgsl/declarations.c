@@ -168,7 +168,7 @@ static void refresh_variables(Edit *edit) {
     bool has_any = false;
     for (size_t i = 0; i < edit->count; i++) {
         const Node *node = module->declared.items[i];
-        if (!wgsl_is_bound(node) || !wgsl_attribute(node, "binding")) {
+        if (!node->name || !wgsl_is_bound(node) || !wgsl_attribute(node, "binding")) {
             continue;
         }
         const WgslBinding *binding = binding_meant(module, node);

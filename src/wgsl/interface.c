@@ -54,7 +54,7 @@ static Misreading compare_variable(Module *module, const Node *variable, const W
     } else {
         found = wgsl_compare_view(arena, variable->type, binding);
     }
-    if (!found.message && binding->space == WGSL_STORAGE_READ && variable->type &&
+    if (binding && !found.message && binding->space == WGSL_STORAGE_READ && variable->type &&
         variable->type->has_atomic) {
         found.message =
             arena_format(arena, "`%s` holds atomics, so its binding needs `access: \"read_write\"`", name);

@@ -169,10 +169,6 @@ const WgslType *wgsl_uniform_layout(Arena *arena, const WgslType *type) {
                                        : type;
 }
 
-bool wgsl_is(const WgslType *type, WgslKind kind) {
-    return type && type->kind == kind;
-}
-
 bool wgsl_is_float(const WgslType *scalar) {
     return wgsl_is(scalar, WGSL_F32) || wgsl_is(scalar, WGSL_F16) || wgsl_is(scalar, WGSL_ABSTRACT_FLOAT);
 }

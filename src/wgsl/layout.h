@@ -19,7 +19,10 @@ WgslType *wgsl_struct(Arena *arena, const char *name, const WgslMember *members,
 // The type as it lies in a uniform buffer; the same pointer if that changes nothing.
 const WgslType *wgsl_uniform_layout(Arena *arena, const WgslType *type);
 
-bool wgsl_is(const WgslType *type, WgslKind kind);
+static inline bool wgsl_is(const WgslType *type, WgslKind kind) {
+    return type && type->kind == kind;
+}
+
 bool wgsl_is_scalar(const WgslType *type);
 bool wgsl_is_float(const WgslType *scalar);
 bool wgsl_is_integer(const WgslType *scalar);

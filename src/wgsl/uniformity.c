@@ -346,6 +346,8 @@ void wgsl_check_uniformity(Module *module, Node *function) {
                          .function = function,
                          .summary = summary,
                          .work = work < MOST_WORK ? work : MOST_WORK};
+    Exits none = {0};
+    analysis.to_break = analysis.to_continue = &none;
     analysis.now = (State){CALLER, ARENA_ARRAY(module->arena, Taint, function->slot + 1)};
     bool is_entry = function == module->entry[STAGE_COMPUTE] || function == module->entry[STAGE_FRAGMENT];
     EACH (parameter, function->kid[KID_LIST]) {
@@ -353,4 +355,10 @@ void wgsl_check_uniformity(Module *module, Node *function) {
         analysis.now.values[parameter->slot] = is_entry ? !is_uniform_input(parameter) : own;
     }
     statements(&analysis, function->kid[KID_VALUE]);
+    // The same walk shows whether the function can run off its end.
+    if (function->kid[KID_TYPE] && analysis.now.values && analysis.work > 0) {
+        diag_error(module->diags, function->name_at, "`%s` can reach its end without returning a value",
+                   function->name->text);
+        diag_mend(module->diags, "end it with a `return`");
+    }
 }

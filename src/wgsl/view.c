@@ -92,7 +92,7 @@ static Misreading compare_fields(Arena *arena, const WgslType *view, const WgslT
                                            seen->name, (unsigned)seen->offset, (unsigned)held->offset));
         }
     }
-    if (view->count < actual->count && !may_stop_early) {
+    if (view->count && view->count < actual->count && !may_stop_early) {
         return misreading(view->members[view->count - 1].at,
                           arena_format(arena, "`%s` lacks the schema's field `%s`", view->name,
                                        actual->members[view->count].name));
@@ -127,6 +127,9 @@ static Misreading compare_buffer(Arena *arena, const WgslType *view, const WgslB
     // Over whole vectors or structs, an element that straddles them is a mistake rather than a view.
     bool straddles = view != seen && actual != held && !wgsl_is_scalar(held) &&
                      view->stride % actual->stride && actual->stride % view->stride;
+    // Room for three floats each, where WGSL spaces them by four.
+    straddles |= view != seen && !view->count && wgsl_is_scalar(held) && wgsl_width(seen) == 3 &&
+                 binding->size % view->stride && binding->size % seen->size == 0;
     *differs = straddles ||
                !same_scalars(view, actual, binding->size ? binding->size : actual->size + actual->stride);
     return (Misreading){0};

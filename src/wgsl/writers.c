@@ -35,11 +35,11 @@ static unsigned floats_per_element(const Node *variable) {
 static void write_body(Text *text, const char *buffer, const char *floats, unsigned width, uint64_t bytes) {
     const char *parts[MOST_FLOATS];
     unsigned count = 0;
-    for (const char *part = floats; *part; part += *part == ' ') {
-        size_t length = strcspn(part, " ");
-        parts[count++] = arena_copy(text->arena, part, length);
-        part += length;
-    }
+    do {
+        size_t length = strcspn(floats, " ");
+        parts[count++] = arena_copy(text->arena, floats, length);
+        floats += length;
+    } while (*floats++);
     // Past the end, a write would land on the last shape instead.
     if (bytes) {
         text_addf(text, "if index >= %uu { return; }", (unsigned)(bytes / 4 / count));

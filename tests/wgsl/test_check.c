@@ -57,6 +57,9 @@ static void mistakes_are_placed_and_mended(void **state) {
         {"", "let step = 1.0; let b = step(1.0, 2.0);", "hides WGSL's `step`"},
         {"fn f() { g(); } fn g() { f(); }", "", "no recursion"},
         {"const_assert N < 3;", "", "is false"},
+        {"fn f(a: i32) -> i32 { if a > 0 { return 1; } }", "_ = f(1);", "without returning a value"},
+        {"fn f(a: i32) -> i32 { loop { switch a { case 1: { break; } default: { return 1; } } } }",
+         "_ = f(1);", ""},
         {"", "break;", "not inside a loop"},
         {"", "print(\"{} {}\", 1);", "has 2 `{}` but is given 1"},
         {"", "print(bodies[0]);", "only numbers"},
@@ -96,7 +99,9 @@ static void declarations_are_never_misread(void **state) {
         {STORAGE(9, "extra: array<f32>"), "", "warning: the schema binds nothing"},
         {STORAGE(2, "input: array<f32>"), "input[0] = 1;", "the schema binds it read-only"},
         {STORAGE(0, "p: array<f32>"), "p[0] = 1;", "which is a uniform"},
+        {STORAGE(2, "v: array<vec3f>"), "_ = v[0];", "which `array<vec3<f32>>` would misread"},
     };
+    ((Shader *)*state)->bindings[2].size = sizeof(float[5][3]);
     check_cases(*state, cases, COUNT_OF(cases));
 }
 
