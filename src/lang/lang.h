@@ -134,7 +134,9 @@ LangOutcome lang_resume(LangVm *vm, unsigned thread);
 // Everything that running can change: globals, closures, pins, threads, the state of Math.random.
 // The bytes are the same on every platform, and fit only a machine loaded from the same text.
 void lang_save(LangVm *vm, Text *out);
-// Returns false, with nothing changed, for bytes that are damaged or do not fit.
+// Returns false, with nothing changed, for bytes that are damaged or do not fit. Pinned values become new
+// cells, so fetch them again. Forged bytes can hold any host id, which the host must check as it does other
+// input.
 bool lang_restore(LangVm *vm, const void *bytes, size_t size);
 // Math.random is seeded, so that runs repeat.
 void lang_seed(LangVm *vm, uint32_t seed);
