@@ -6,6 +6,7 @@
 const LayerLayout *layer_layout(LayerKind kind) {
     static const char segment[] = "start xyz, vector xyz, radius, unused, rgba";
     static const LayerLayout layouts[] = {
+        [LAYER_NONE] = {"floats", 1, WGSL_SHAPE_NONE, ""},
         [LAYER_SPHERES] = {"spheres", 8, WGSL_SHAPE_SPHERE, "centre xyz, radius, rgba"},
         [LAYER_TUBES] = {"tubes", 12, WGSL_SHAPE_SEGMENT, segment},
         [LAYER_CYLINDERS] = {"cylinders", 12, WGSL_SHAPE_SEGMENT, segment},

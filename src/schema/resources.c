@@ -72,7 +72,7 @@ static const KeyRule rules[] = {
     [SHADING_MODEL] = {"shadingModel", KEY_CHOICE, STORAGE, .choices = shading_models},
     [CANVAS_ID] = {"canvasId", KEY_STRING, .allowed = STORAGE},
     [VISIBLE] = {"visible", .allowed = STORAGE},
-    [DRAW_COUNT] = {"drawCount", .allowed = STORAGE},
+    [DRAW_COUNT] = {"drawCount", KEY_WHOLE, STORAGE, .max = UINT32_MAX},
     [COLOR_MAP] = {"colorMap", KEY_CHOICE, STORAGE, .choices = color_maps},
     [RANGE] = {"range", .allowed = STORAGE},
     [COLOR_BAR] = {"colorBar", .allowed = STORAGE},

@@ -93,16 +93,16 @@ bool settings_read_render(LangVm *vm, LangPin object, RenderSettings *settings, 
     static const char *const culls[] = {"none", "back", "front", NULL};
     static const KeyRule rules[] = {
         [VISIBLE] = {.key = "visible", .kind = KEY_FLAG},
-        [VERTEX_COUNT] = {"vertexCount", KEY_WHOLE, .max = UINT32_MAX},
-        [INSTANCE_COUNT] = {"instanceCount", KEY_WHOLE, .max = UINT32_MAX},
+        [VERTEX_COUNT] = {"vertexCount", KEY_NUMBER, .max = UINT32_MAX},
+        [INSTANCE_COUNT] = {"instanceCount", KEY_NUMBER, .max = UINT32_MAX},
         [CULL] = {"cull", KEY_SWITCH, .choices = culls},
     };
     Given given[COUNT_OF(rules)] = {0};
     bool ok = READ(rules, STRANGERS_PASS, "a render shader");
     *settings = (RenderSettings){
         .visible = given_or(&given[VISIBLE], 1) != 0,
-        .vertex_count = given_or(&given[VERTEX_COUNT], -1),
-        .instance_count = given_or(&given[INSTANCE_COUNT], -1),
+        .vertex_count = floor(given_or(&given[VERTEX_COUNT], -1)),
+        .instance_count = floor(given_or(&given[INSTANCE_COUNT], -1)),
         .cull = (GpuCull)given_or(&given[CULL], GPU_CULL_NONE),
     };
     return ok;
@@ -112,14 +112,14 @@ bool settings_read_layer(LangVm *vm, LangPin object, LayerSettings *settings, Di
     enum { VISIBLE, DRAW_COUNT, RANGE };
     static const KeyRule rules[] = {
         [VISIBLE] = {.key = "visible", .kind = KEY_FLAG},
-        [DRAW_COUNT] = {"drawCount", KEY_WHOLE, .max = UINT32_MAX},
+        [DRAW_COUNT] = {"drawCount", KEY_NUMBER, .max = UINT32_MAX},
         [RANGE] = {"range", KEY_NUMBERS, .max = 2, .example = "[0, 1]"},
     };
     Given given[COUNT_OF(rules)] = {0};
     bool ok = READ(rules, STRANGERS_PASS, "a storage resource");
     *settings = (LayerSettings){
         .visible = given_or(&given[VISIBLE], 1) != 0,
-        .draw_count = given_or(&given[DRAW_COUNT], -1),
+        .draw_count = floor(given_or(&given[DRAW_COUNT], -1)),
         .has_range = given[RANGE].ok,
     };
     copy_numbers(&given[RANGE], settings->range);

@@ -57,6 +57,6 @@ typedef struct LayerSettings {
 bool settings_read_clock(LangVm *vm, LangPin object, ClockSettings *settings, Diags *diags);
 bool settings_read_camera(LangVm *vm, LangPin object, CameraSettings *settings, Diags *diags);
 bool settings_read_post(LangVm *vm, LangPin object, PostSettings *settings, Diags *diags);
-// The counts are -1 where the schema leaves them to their defaults.
+// The counts are rounded down, since a slider may set them, and are -1 where the schema leaves them out.
 bool settings_read_render(LangVm *vm, LangPin object, RenderSettings *settings, Diags *diags);
 bool settings_read_layer(LangVm *vm, LangPin object, LayerSettings *settings, Diags *diags);
