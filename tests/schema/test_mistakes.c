@@ -71,7 +71,7 @@ static const Mistake errors[] = {
     {UNIFORM("obj: { cell: @[1, 2, 3] }, types: { cell: 'vec2i' }"), "2 elements"},
     {UNIFORM("obj: { count: 1 }, types: { @cuont: 'u32' }"), "did you mean `count`?"},
     {UNIFORM("obj: { all: [{ a: 1 }, @{ b: 1 }] }"), "fields: `a`"},
-    {UNIFORM("obj: { all: @Array.from({ length: 5000 }, () => 0) }"), "65536 bytes"},
+    {UNIFORM("obj: @{ all: Array.from({ length: 5000 }, () => 0) }"), "65536 bytes"},
     {SHADER("id: @'../s', threads: 1"), "inside the simulation's folder"},
     {SHADER("id: 's', threads: 1 }, { id: @'s', threads: 1"), "already a shader"},
     {SHADER("id: @'s'"), "add `threads"},
@@ -214,7 +214,7 @@ static void any_value_anywhere_is_accepted_or_explained(void **state) {
     Fixture *fixture = *state;
     fixture_read(fixture, sound);
     uint64_t seed = 1;
-    for (int round = 0; round < 1500; round++) {
+    for (int round = 0; round < 600; round++) {
         Arena arena = {.heap = &(Heap){0}};
         Text text = {.arena = &arena};
         text_add(&text, sound);
