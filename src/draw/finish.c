@@ -1,5 +1,7 @@
 #include "draw/finish.h"
 
+#include "base/text.h"
+
 #include <math.h>
 
 static const char finish_code[] = {
@@ -7,16 +9,16 @@ static const char finish_code[] = {
 };
 
 enum {
-    MOST_LEVELS = 12,
-    TOP_SIDE = 16,   // the pyramid ends at the first level with a side no longer than this
+    MOST_LEVELS = 8,
+    TOP_SIDE = 24,   // the pyramid ends at the first level with a side no longer than this
     FINE_SIDE = 1440 // from here on, its base is a quarter of the picture's width rather than half
 };
 
 // `Post` in finish.wgsl.
 typedef struct PostUniform {
-    float size[2], glow_scale[2];
+    float size[2], glow_scale[2], outward_scale[2];
     float exposure, bloom, threshold, knee, vignette;
-    uint32_t tone_map, shrink, padding;
+    uint32_t tone_map, shrink, padding[3];
 } PostUniform;
 
 typedef struct Level {
@@ -25,44 +27,36 @@ typedef struct Level {
     Binder *narrowing, *widening;
 } Level;
 
+typedef enum Kernel { EXTRACT, HALVE, QUARTER, WIDEN, WIDEN_BASE, KERNEL_COUNT } Kernel;
+
 struct Finish {
     Kit *kit;
-    GpuHandle shader, uniform, sampler, level_layout;
-    GpuHandle extract, halve, widen, store; // compiled when first needed
-    ScreenPass draw;
-    Binder *storing, *drawing;
+    GpuHandle uniform, sampler, level_layout;
+    GpuHandle kernels[KERNEL_COUNT]; // compiled when first needed
+    Output output;
     Level levels[MOST_LEVELS];
     uint32_t level_count;
 };
 
-// With a storage texture of the format `out`, or for a render pass if that is none.
-static GpuHandle create_layout(GpuOwner *owner, GpuFormat out) {
+Finish *finish_create(Kit *kit) {
+    GpuOwner *owner = &kit->owner;
     const GpuLayoutEntry light = {.kind = GPU_BIND_TEXTURE, .format = GPU_FORMAT_RGBA16FLOAT};
     const GpuLayoutEntry entries[] = {{.kind = GPU_BIND_UNIFORM},
                                       {.kind = GPU_BIND_SAMPLER_LINEAR},
                                       light,
                                       light,
-                                      {.kind = GPU_BIND_TEXTURE_WRITE, .format = out}};
-    return kit_layout(owner, out ? GPU_STAGE_COMPUTE : GPU_STAGE_FRAGMENT, entries, out ? 5 : 4);
-}
-
-Finish *finish_create(Kit *kit, bool keeps_alpha) {
-    GpuOwner *owner = &kit->owner;
-    const char *constants = keeps_alpha ? "const KEEPS_ALPHA = true;\n" : "const KEEPS_ALPHA = false;\n";
+                                      {.kind = GPU_BIND_TEXTURE_WRITE, .format = light.format}};
+    const char *code = arena_format(owner->arena, "%s%s", kit_color_code(owner->arena), finish_code);
     Finish *finish = ARENA_NEW(owner->arena, Finish);
     *finish = (Finish){
         .kit = kit,
-        .shader = kit_shader(owner, KIT_PARTS(constants, kit_color_code(owner->arena), finish_code)),
         .uniform = kit_buffer(owner, sizeof(PostUniform), GPU_BUFFER_UNIFORM),
         .sampler = gpu_own(owner, gpu_create_sampler(owner->gpu, true, GPU_CLAMP)),
-        .level_layout = create_layout(owner, GPU_FORMAT_RGBA16FLOAT),
-        .storing = kit_binder(kit, create_layout(owner, GPU_FORMAT_RGBA8UNORM), 1),
-        .drawing = kit_binder(kit, create_layout(owner, GPU_FORMAT_NONE), 1),
+        .level_layout = kit_layout(owner, GPU_STAGE_COMPUTE, entries, 5),
+        .output =
+            output_create(kit, code, kit_layout(owner, GPU_STAGE_COMPUTE | GPU_STAGE_FRAGMENT, entries, 4),
+                          GPU_FORMAT_RGBA8UNORM),
     };
-    finish->draw.desc = (GpuPipelineDesc){.shader = finish->shader,
-                                          .layouts = {finish->drawing->layout},
-                                          .vertex_entry = "whole_screen",
-                                          .fragment_entry = "finish_drawn"};
     for (size_t i = 0; i < MOST_LEVELS; i++) {
         finish->levels[i].narrowing = kit_binder(kit, finish->level_layout, 1);
         finish->levels[i].widening = kit_binder(kit, finish->level_layout, 1);
@@ -86,21 +80,20 @@ static void create_pyramid(Finish *finish, uint32_t width, uint32_t height) {
         level->height = desc.height;
         level->narrow = kit_texture(&finish->kit->sized, desc);
         level->wide = is_top ? level->narrow : kit_texture(&finish->kit->sized, desc);
-        desc.width = kit_divide_up(desc.width, 2);
-        desc.height = kit_divide_up(desc.height, 2);
+        desc.width = kit_divide_up(desc.width, finish->level_count == 1 ? 2 : 4);
+        desc.height = kit_divide_up(desc.height, finish->level_count == 1 ? 2 : 4);
     }
 }
 
-static void set_kernel(Finish *finish, GpuHandle *kernel, const char *entry, GpuHandle layout,
+static void fill_level(Finish *finish, Kernel kernel, const Level *level, GpuHandle source, GpuHandle glow,
                        GpuCommands *commands) {
-    if (!*kernel) {
-        *kernel = kit_kernel(&finish->kit->owner, finish->shader, entry, KIT_HANDLES(layout));
+    static const char *const entries[] = {"extract", "halve", "quarter", "widen", "widen_base"};
+    if (!finish->kernels[kernel]) {
+        finish->kernels[kernel] = kit_kernel(&finish->kit->owner, finish->output.draw.desc.shader,
+                                             entries[kernel], KIT_HANDLES(finish->level_layout));
     }
-    gpu_cmd_set_pipeline(commands, *kernel);
-}
-
-static void fill_level(Finish *finish, const Level *level, bool wide, GpuHandle source, GpuHandle glow,
-                       GpuCommands *commands) {
+    bool wide = kernel >= WIDEN;
+    gpu_cmd_set_pipeline(commands, finish->kernels[kernel]);
     kit_bind(commands, 0, wide ? level->widening : level->narrowing,
              KIT_HANDLES(finish->uniform, finish->sampler, source, glow, wide ? level->wide : level->narrow));
     gpu_cmd_dispatch(commands, kit_divide_up(level->width, 16), kit_divide_up(level->height, 8), 1);
@@ -108,30 +101,27 @@ static void fill_level(Finish *finish, const Level *level, bool wide, GpuHandle 
 
 static GpuHandle record_bloom(Finish *finish, GpuHandle light, GpuCommands *commands) {
     const Level *levels = finish->levels;
-    set_kernel(finish, &finish->extract, "extract", finish->level_layout, commands);
-    fill_level(finish, &levels[0], false, light, light, commands);
-    for (uint32_t i = 1; i < finish->level_count; i++) {
-        set_kernel(finish, &finish->halve, "halve", finish->level_layout, commands);
-        fill_level(finish, &levels[i], false, levels[i - 1].narrow, levels[i - 1].narrow, commands);
+    for (uint32_t i = 0; i < finish->level_count; i++) {
+        GpuHandle source = i ? levels[i - 1].narrow : light;
+        fill_level(finish, i < QUARTER ? (Kernel)i : QUARTER, &levels[i], source, source, commands);
     }
     for (uint32_t i = finish->level_count - 1; i-- > 0;) {
-        set_kernel(finish, &finish->widen, "widen", finish->level_layout, commands);
-        fill_level(finish, &levels[i], true, levels[i].narrow, levels[i + 1].wide, commands);
+        fill_level(finish, i ? WIDEN : WIDEN_BASE, &levels[i], levels[i].narrow, levels[i + 1].wide,
+                   commands);
     }
     return levels[0].wide;
 }
 
-void finish_record(Finish *finish, const PaintScene *scene, GpuHandle light, GpuCommands *commands,
-                   GpuHandle target, GpuFormat format) {
-    const PostSettings *post = &scene->post;
-    uint32_t shrink = scene->width >= FINE_SIDE && scene->height >= FINE_SIDE ? 4 : 2;
-    uint32_t base_width = kit_divide_up(scene->width, shrink),
-             base_height = kit_divide_up(scene->height, shrink);
+void finish_record(Finish *finish, const PostSettings *post, GpuHandle light, Destination to,
+                   GpuCommands *commands) {
+    uint32_t shrink = to.width >= FINE_SIDE && to.height >= FINE_SIDE ? 4 : 2;
+    uint32_t base_width = kit_divide_up(to.width, shrink), base_height = kit_divide_up(to.height, shrink);
     PostUniform uniform = {
-        .size = {(float)scene->width, (float)scene->height},
+        .size = {(float)to.width, (float)to.height},
         .glow_scale = {1 / (float)(base_width * shrink), 1 / (float)(base_height * shrink)},
+        .outward_scale = {2 / (float)to.width, 2 / (float)to.height},
         .exposure = (float)fmax(0, post->exposure),
-        .bloom = (float)post->bloom,
+        .bloom = (float)fmax(0, post->bloom),
         .threshold = (float)fmax(0, post->bloom_threshold),
         .knee = (float)fmax(0, fmin(post->bloom_knee, post->bloom_threshold)),
         .vignette = (float)post->vignette,
@@ -147,16 +137,5 @@ void finish_record(Finish *finish, const PaintScene *scene, GpuHandle light, Gpu
         }
         glow = record_bloom(finish, light, commands);
     }
-    if (scene->target_is_storage && format == GPU_FORMAT_RGBA8UNORM) {
-        set_kernel(finish, &finish->store, "finish_stored", finish->storing->layout, commands);
-        kit_bind(commands, 0, finish->storing,
-                 KIT_HANDLES(finish->uniform, finish->sampler, light, glow, target));
-        gpu_cmd_dispatch(commands, kit_divide_up(scene->width, 32), kit_divide_up(scene->height, 8), 1);
-    } else {
-        kit_begin_screen_pass(finish->kit, &finish->draw, commands, (GpuAttachment){.texture = target},
-                              format);
-        kit_bind(commands, 0, finish->drawing, KIT_HANDLES(finish->uniform, finish->sampler, light, glow));
-        gpu_cmd_draw(commands, 3, 1, 0, 0);
-    }
-    gpu_cmd_end_pass(commands);
+    output_record(&finish->output, KIT_HANDLES(finish->uniform, finish->sampler, light, glow), to, commands);
 }

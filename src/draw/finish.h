@@ -2,13 +2,12 @@
 #pragma once
 
 #include "draw/draw.h"
-#include "draw/kit.h"
+#include "draw/output.h"
 
 typedef struct Finish Finish;
 
-// Unless it `keeps_alpha`, the result is opaque.
-Finish *finish_create(Kit *kit, bool keeps_alpha);
+Finish *finish_create(Kit *kit);
 void finish_resize(Finish *finish);
-// `light` is an RGBA16FLOAT texture of the scene's size.
-void finish_record(Finish *finish, const PaintScene *scene, GpuHandle light, GpuCommands *commands,
-                   GpuHandle target, GpuFormat format);
+// `light` is an RGBA16FLOAT texture of the same size as `to`.
+void finish_record(Finish *finish, const PostSettings *post, GpuHandle light, Destination to,
+                   GpuCommands *commands);

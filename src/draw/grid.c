@@ -23,11 +23,10 @@ typedef struct GridUniform {
 static Grid create_grid(Kit *kit, const SchemaResource *resource, GpuFormat format) {
     GpuOwner *owner = &kit->owner;
     ColorMap map = resource->layer.color_map;
-    const char *constants =
-        arena_format(owner->arena,
-                     "const MAP = %du;\nconst LINEAR = %s;\nalias Picture = texture_storage_2d<%s, write>;\n",
-                     map, format == GPU_FORMAT_RGBA16FLOAT ? "true" : "false", gpu_format_info(format)->name);
-    GpuHandle shader = kit_shader(owner, KIT_PARTS(constants, kit_color_code(owner->arena), grid_code));
+    const char *constants = arena_format(owner->arena, "const MAP = %du;\nconst LINEAR = %s;\n", map,
+                                         format == GPU_FORMAT_RGBA16FLOAT ? "true" : "false");
+    GpuHandle shader = kit_shader(owner, KIT_PARTS(constants, kit_picture_code(owner->arena, format),
+                                                   kit_color_code(owner->arena), grid_code));
     GpuHandle layout =
         KIT_LAYOUT(owner, GPU_STAGE_COMPUTE, {.kind = GPU_BIND_UNIFORM}, {.kind = GPU_BIND_STORAGE_READ},
                    {.kind = GPU_BIND_STORAGE_READ_WRITE}, {.kind = GPU_BIND_TEXTURE_WRITE, .format = format});

@@ -30,6 +30,11 @@ const char *kit_color_code(Arena *arena) {
     return arena_format(arena, "%s%s%s", color_code, palette_code, tone_code);
 }
 
+const char *kit_picture_code(Arena *arena, GpuFormat format) {
+    return arena_format(arena, "alias Picture = texture_storage_2d<%s, write>;\n",
+                        gpu_format_info(format)->name);
+}
+
 GpuHandle kit_buffer(GpuOwner *owner, uint64_t size, uint32_t usage) {
     return gpu_own(owner, gpu_create_buffer(owner->gpu, size, usage));
 }

@@ -8,7 +8,7 @@
 #define KIT_PARTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define KIT_HANDLES(...) ((const GpuHandle[]){__VA_ARGS__, 0})
 
-enum { KIT_MOST_BINDINGS = 6, KIT_MOST_GROUPS = 8 };
+enum { KIT_MOST_BINDINGS = 5, KIT_MOST_GROUPS = 8 };
 
 typedef struct Rect {
     uint32_t left, top, width, height;
@@ -18,6 +18,8 @@ typedef struct Rect {
 GpuHandle kit_shader(GpuOwner *owner, const char *const parts[]);
 // The shader library's colours, palette.wgsl and tone.wgsl.
 const char *kit_color_code(Arena *arena);
+// Declares `Picture`, a storage texture of this format.
+const char *kit_picture_code(Arena *arena, GpuFormat format);
 
 GpuHandle kit_buffer(GpuOwner *owner, uint64_t size, uint32_t usage);
 GpuHandle kit_texture(GpuOwner *owner, GpuTextureDesc desc);

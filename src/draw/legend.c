@@ -298,7 +298,7 @@ static LegendUniform uniform_of(const Legend *legend, const PaintScene *scene) {
     float ink = 0.3F * paper[0] + 0.6F * paper[1] + 0.1F * paper[2] > 0.5F ? 0.08F : 0.88F;
     return (LegendUniform){
         .ink = {ink, ink, ink, 1},
-        .paper = {paper[0] * paper[3], paper[1] * paper[3], paper[2] * paper[3], paper[3]},
+        .paper = {paper[0], paper[1], paper[2], 1},
         .size = {(float)scene->width, (float)scene->height},
         .unit = legend->unit,
         .exposure = (float)fmax(0, scene->post.exposure),

@@ -1,5 +1,6 @@
 #include "draw/draw.h"
 
+#include "base/text.h"
 #include "draw/finish.h"
 #include "draw/legend.h"
 #include "draw/shapes.h"
@@ -10,8 +11,8 @@
 static const char copy_code[] = {
 #include "src/draw/shaders/copy.wgsl.inc"
 };
-static const char translucent_code[] = {
-#include "src/draw/shaders/translucent.wgsl.inc"
+static const char resolve_code[] = {
+#include "src/draw/shaders/resolve.wgsl.inc"
 };
 
 // Textures of the picture's size, each made when it is first needed.
@@ -34,9 +35,9 @@ struct Painter {
 
     uint32_t width, height;
     Textures textures;
-    ScreenPass copy;
-    GpuHandle copy_backdrop, blend_translucent;
-    Binder *copying, *copying_backdrop, *blending;
+    GpuHandle copy_backdrop, clear_sums;
+    Output copy, resolve;
+    Binder *copying_backdrop;
 
     GpuHandle staging;
     Measuring measuring;
@@ -50,34 +51,28 @@ GpuTargetFormat painter_target_format(const SchemaCanvas *canvas) {
 }
 
 static void prepare_copying(Painter *painter) {
-    GpuOwner *owner = &painter->kit.owner;
-    GpuHandle layout = KIT_LAYOUT(owner, GPU_STAGE_FRAGMENT,
+    GpuHandle layout = KIT_LAYOUT(&painter->kit.owner, GPU_STAGE_COMPUTE | GPU_STAGE_FRAGMENT,
                                   {.kind = GPU_BIND_TEXTURE, .format = painter->format.colors[0]});
-    painter->copying = kit_binder(&painter->kit, layout, 1);
+    painter->copy = output_create(&painter->kit, copy_code, layout, GPU_FORMAT_RGBA8UNORM);
     painter->copying_backdrop = kit_binder(&painter->kit, layout, 1);
-    painter->copy.desc = (GpuPipelineDesc){.shader = kit_shader(owner, KIT_PARTS(copy_code)),
-                                           .layouts = {layout},
-                                           .vertex_entry = "whole_screen",
-                                           .fragment_entry = "copy"};
 }
 
-static void prepare_blending(Painter *painter) {
+static void prepare_resolving(Painter *painter) {
     GpuOwner *owner = &painter->kit.owner;
     bool is_multisampled = painter->format.samples > 1;
-    const char *alias = is_multisampled ? "alias Samples = texture_multisampled_2d<f32>;\n"
-                                        : "alias Samples = texture_2d<f32>;\n";
+    const char *code =
+        arena_format(owner->arena, "alias Samples = texture_%s2d<f32>;\nconst SAMPLES = %uu;\n%s",
+                     is_multisampled ? "multisampled_" : "", painter->format.samples, resolve_code);
     GpuLayoutEntry samples = {
         .kind = GPU_BIND_TEXTURE, .format = GPU_FORMAT_RGBA16FLOAT, .is_multisampled = is_multisampled};
-    painter->blending =
-        kit_binder(&painter->kit, KIT_LAYOUT(owner, GPU_STAGE_FRAGMENT, samples, samples, samples), 1);
-    painter->blend_translucent =
-        kit_pipeline(owner, (GpuPipelineDesc){.shader = kit_shader(owner, KIT_PARTS(alias, translucent_code)),
-                                              .layouts = {painter->blending->layout},
-                                              .vertex_entry = "whole_screen",
-                                              .fragment_entry = "blend",
-                                              .target = {.colors = {painter->format.colors[0]},
-                                                         .samples = painter->format.samples},
-                                              .blends = {GPU_BLEND_PREMULTIPLIED}});
+    GpuHandle layout = KIT_LAYOUT(owner, GPU_STAGE_COMPUTE | GPU_STAGE_FRAGMENT, samples, samples, samples,
+                                  samples, {.kind = GPU_BIND_STORAGE_READ});
+    painter->resolve = output_create(&painter->kit, code, layout, painter->format.colors[0]);
+    painter->clear_sums = kit_pipeline(owner, (GpuPipelineDesc){.shader = painter->resolve.draw.desc.shader,
+                                                                .vertex_entry = "whole_screen",
+                                                                .fragment_entry = "clear_sums",
+                                                                .target = shapes_sum_format(painter->format),
+                                                                .depth = GPU_DEPTH_IGNORE});
 }
 
 // A background is a colour for the display, also where the scene is in linear light.
@@ -101,10 +96,10 @@ Painter *painter_create(Arena *arena, Gpu *gpu, const Schema *schema, uint32_t c
     painter->shapes = shapes_create(kit, schema, canvas);
     painter->legend = legend_create(kit, painter->canvas, &painter->grids);
     if (painter->shapes) {
-        prepare_blending(painter);
+        prepare_resolving(painter);
     }
     if (painter->canvas->post) {
-        painter->finish = finish_create(kit, painter->background[3] < 1);
+        painter->finish = finish_create(kit);
     }
     return painter;
 }
@@ -161,14 +156,15 @@ static GpuHandle picture(Painter *painter, GpuHandle *slot) {
                    GPU_TEXTURE_TARGET | GPU_TEXTURE_SAMPLED | GPU_TEXTURE_STORAGE);
 }
 
-static GpuAttachment sampled_target(Painter *painter, GpuHandle *slot, GpuFormat format) {
-    return (GpuAttachment){.texture = texture(painter, slot, format, painter->format.samples,
-                                              GPU_TEXTURE_TARGET | GPU_TEXTURE_SAMPLED)};
+static GpuAttachment samples_of(Painter *painter, GpuHandle *slot, GpuFormat format, bool keep) {
+    uint32_t usage = GPU_TEXTURE_TARGET | (format == GPU_FORMAT_DEPTH32FLOAT ? 0 : GPU_TEXTURE_SAMPLED);
+    return (GpuAttachment){.texture = texture(painter, slot, format, painter->format.samples, usage),
+                           .keep = keep};
 }
 
 static void draw_backdrop(Painter *painter, GpuCommands *commands) {
     if (!painter->copy_backdrop) {
-        GpuPipelineDesc desc = painter->copy.desc;
+        GpuPipelineDesc desc = painter->copy.draw.desc;
         desc.target = painter->format;
         desc.depth = GPU_DEPTH_IGNORE;
         painter->copy_backdrop = kit_pipeline(&painter->kit.owner, desc);
@@ -178,62 +174,41 @@ static void draw_backdrop(Painter *painter, GpuCommands *commands) {
     gpu_cmd_draw(commands, 3, 1, 0, 0);
 }
 
-// Every draw here is indirect, and empty unless the survey met something translucent.
-static void draw_translucent(Painter *painter, GpuAttachment color, GpuCommands *commands) {
+// Every draw here is indirect, and empty unless the survey met something translucent. Even the clearing is a
+// draw, so that a solid scene never touches these textures.
+static void draw_translucent(Painter *painter, GpuCommands *commands) {
     Textures *textures = &painter->textures;
     GpuTargetFormat sum_format = shapes_sum_format(painter->format);
-    GpuRenderPass pass = {.colors = {sampled_target(painter, &textures->sums, sum_format.colors[0]),
-                                     sampled_target(painter, &textures->passed, sum_format.colors[1])},
+    GpuRenderPass pass = {.colors = {samples_of(painter, &textures->sums, sum_format.colors[0], true),
+                                     samples_of(painter, &textures->passed, sum_format.colors[1], true)},
                           .depth = {.texture = textures->depth, .keep = true}};
-    pass.colors[1].clear[0] = 1;
     gpu_cmd_begin_render(commands, &pass);
+    gpu_cmd_set_pipeline(commands, painter->clear_sums);
+    gpu_cmd_draw_indirect(commands, shapes_findings(painter->shapes),
+                          offsetof(SceneSurvey, translucent_draw));
     shapes_draw(painter->shapes, SHAPES_SUMMED, commands);
     gpu_cmd_end_pass(commands);
 
-    pass = (GpuRenderPass){.colors = {sampled_target(painter, &textures->nearest, painter->format.colors[0])},
-                           .depth = {.texture = textures->depth, .keep = true, .discard = true}};
+    pass =
+        (GpuRenderPass){.colors = {samples_of(painter, &textures->nearest, painter->format.colors[0], true)},
+                        .depth = {.texture = textures->depth, .keep = true, .discard = true}};
     gpu_cmd_begin_render(commands, &pass);
     shapes_draw(painter->shapes, SHAPES_NEAREST, commands);
     gpu_cmd_end_pass(commands);
-
-    color.keep = true;
-    gpu_cmd_begin_render(commands, &(GpuRenderPass){.colors = {color}});
-    gpu_cmd_set_pipeline(commands, painter->blend_translucent);
-    kit_bind(commands, 0, painter->blending,
-             KIT_HANDLES(textures->sums, textures->passed, textures->nearest));
-    gpu_cmd_draw_indirect(commands, shapes_findings(painter->shapes),
-                          offsetof(SceneSurvey, blend_translucent));
-    gpu_cmd_end_pass(commands);
 }
 
-// The grids, the author's passes and the shapes, into `out`.
-static void draw_scene(Painter *painter, const PaintScene *scene, const Grid *grid, GpuHandle out,
+// The grids, the author's passes and the solid shapes.
+static void draw_solid(Painter *painter, const PaintScene *scene, const Grid *grid, GpuAttachment color,
                        GpuCommands *commands) {
-    Textures *textures = &painter->textures;
-    GpuTargetFormat format = painter->format;
     if (grid) {
-        grids_paint(&painter->grids, scene, painter->background, picture(painter, &textures->backdrop),
-                    commands);
+        grids_paint(&painter->grids, scene, painter->background,
+                    picture(painter, &painter->textures.backdrop), commands);
     }
-    if (painter->shapes) {
-        View view = grid ? view_of_grid(grid->frame, scene->width, scene->height)
-                         : view_of_camera(&scene->camera, scene->width, scene->height);
-        shapes_survey(painter->shapes, scene, view, commands);
-    }
-
-    GpuAttachment last = {.texture = out};
-    if (format.samples > 1) {
-        GpuHandle samples =
-            texture(painter, &textures->samples, format.colors[0], format.samples, GPU_TEXTURE_TARGET);
-        last = (GpuAttachment){.texture = samples, .resolve = out, .discard = true};
-    }
-    GpuRenderPass pass = {
-        .colors = {painter->shapes ? (GpuAttachment){.texture = last.texture} : last},
-        .depth = {.texture =
-                      texture(painter, &textures->depth, format.depth, format.samples, GPU_TEXTURE_TARGET),
-                  .discard = !painter->shapes,
-                  .clear = {1}},
-    };
+    GpuRenderPass pass = {.colors = {color},
+                          .depth =
+                              samples_of(painter, &painter->textures.depth, painter->format.depth, false)};
+    pass.depth.clear[0] = 1;
+    pass.depth.discard = !painter->shapes;
     memcpy(pass.colors[0].clear, painter->background, sizeof painter->background);
     gpu_cmd_begin_render(commands, &pass);
     if (grid) {
@@ -246,33 +221,61 @@ static void draw_scene(Painter *painter, const PaintScene *scene, const Grid *gr
         shapes_draw(painter->shapes, SHAPES_SOLID, commands);
     }
     gpu_cmd_end_pass(commands);
-    if (painter->shapes) {
-        draw_translucent(painter, last, commands);
+}
+
+static void draw_with_shapes(Painter *painter, const PaintScene *scene, const Grid *grid, Destination to,
+                             GpuCommands *commands) {
+    Textures *textures = &painter->textures;
+    View view = grid ? view_of_grid(grid->frame, scene->width, scene->height)
+                     : view_of_camera(&scene->camera, scene->width, scene->height);
+    shapes_survey(painter->shapes, scene, view, commands);
+    draw_solid(painter, scene, grid,
+               samples_of(painter, &textures->samples, painter->format.colors[0], false), commands);
+    draw_translucent(painter, commands);
+    output_record(&painter->resolve,
+                  KIT_HANDLES(textures->samples, textures->sums, textures->passed, textures->nearest,
+                              shapes_findings(painter->shapes)),
+                  to, commands);
+}
+
+// `out` has the canvas's own format.
+static void draw_without_shapes(Painter *painter, const PaintScene *scene, const Grid *grid, GpuHandle out,
+                                GpuCommands *commands) {
+    if (grid && !scene->draw_own) {
+        grids_paint(&painter->grids, scene, painter->background, out, commands);
+        gpu_cmd_end_pass(commands);
+        return;
     }
+    GpuAttachment color = {.texture = out};
+    if (painter->format.samples > 1) {
+        color = samples_of(painter, &painter->textures.samples, painter->format.colors[0], false);
+        color.resolve = out;
+        color.discard = true;
+    }
+    draw_solid(painter, scene, grid, color, commands);
 }
 
 void painter_paint(Painter *painter, const PaintScene *scene, GpuCommands *commands, GpuHandle target,
                    GpuFormat format) {
     resize(painter, scene->width, scene->height);
     const Grid *grid = grids_arrange(&painter->grids, scene, painter->canvas->has_axes);
-    bool only_grids = grid && !painter->shapes && !scene->draw_own;
-    bool is_direct = format == painter->format.colors[0] && (!only_grids || scene->target_is_storage);
-    GpuHandle out = is_direct ? target : picture(painter, &painter->textures.scene);
-    if (only_grids) {
-        grids_paint(&painter->grids, scene, painter->background, out, commands);
-        gpu_cmd_end_pass(commands);
+    const Destination shown = {target, format, scene->width, scene->height, scene->target_is_storage};
+    // An author's pass may leave any alpha, so it never draws straight into the target.
+    bool is_direct = !painter->finish && (painter->shapes || (shown.is_storage && !scene->draw_own));
+    Destination drawn = is_direct
+                            ? shown
+                            : (Destination){picture(painter, &painter->textures.scene),
+                                            painter->format.colors[0], scene->width, scene->height, true};
+    if (painter->shapes) {
+        draw_with_shapes(painter, scene, grid, drawn, commands);
     } else {
-        draw_scene(painter, scene, grid, out, commands);
+        draw_without_shapes(painter, scene, grid, drawn.texture, commands);
     }
 
     if (painter->finish) {
-        finish_record(painter->finish, scene, out, commands, target, format);
+        finish_record(painter->finish, &scene->post, drawn.texture, shown, commands);
     } else if (!is_direct) {
-        kit_begin_screen_pass(&painter->kit, &painter->copy, commands, (GpuAttachment){.texture = target},
-                              format);
-        kit_bind(commands, 0, painter->copying, KIT_HANDLES(out));
-        gpu_cmd_draw(commands, 3, 1, 0, 0);
-        gpu_cmd_end_pass(commands);
+        output_record(&painter->copy, KIT_HANDLES(drawn.texture), shown, commands);
     }
     if (painter->legend) {
         legend_draw(painter->legend, scene, commands, target, format);

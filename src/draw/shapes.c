@@ -4,7 +4,7 @@
 
 enum {
     DRAW_BYTES = 16,
-    FOUND_BYTES = 4 * DRAW_BYTES + 16, // `Found` in layer.wgsl, before its list
+    FOUND_BYTES = 4 * DRAW_BYTES + 20, // `Found` in layer.wgsl, before its list
     SURVEY_GROUPS = 256,
     TALLY_BYTES = 8 + 4 * SURVEY_GROUPS, // `Tally` in survey.wgsl, before its list
     SWARM_GROUPS = 8192,
@@ -21,7 +21,7 @@ typedef struct LayerUniform {
 } LayerUniform;
 
 typedef struct Pipelines {
-    GpuHandle survey, list_thick, conclude, survey_shader;
+    GpuHandle survey, sort_rods, conclude, survey_shader;
     GpuHandle nearest[2], summed[2]; // each shape, and thick rods
     // Compiled when first needed.
     GpuHandle measure, find_depths, find_points, show_points;
@@ -103,7 +103,7 @@ static void find_pipelines(Shapes *shapes, Layer *layer) {
     pipelines->conclude = survey_kernel(shapes, layer, "conclude");
     create_mesh_pipelines(shapes, layer, false);
     if (is_rod(layer->resource->layer.kind)) {
-        pipelines->list_thick = survey_kernel(shapes, layer, "list_thick");
+        pipelines->sort_rods = survey_kernel(shapes, layer, "sort_rods");
         create_mesh_pipelines(shapes, layer, true);
     }
 }
@@ -250,8 +250,8 @@ void shapes_survey(Shapes *shapes, const PaintScene *scene, View view, GpuComman
             continue;
         }
         run_survey(shapes, layer, layer->pipelines->survey, commands);
-        if (layer->pipelines->list_thick) {
-            run_survey(shapes, layer, layer->pipelines->list_thick, commands);
+        if (layer->pipelines->sort_rods) {
+            run_survey(shapes, layer, layer->pipelines->sort_rods, commands);
         }
         run_survey(shapes, layer, layer->pipelines->conclude, commands);
         if (layer->is_swarm) {

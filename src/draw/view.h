@@ -21,7 +21,7 @@ View view_of_grid(Rect frame, uint32_t width, uint32_t height);
 
 // What the survey of a canvas's shapes fills in: `Scene` in survey.wgsl.
 typedef struct SceneSurvey {
-    uint32_t blend_translucent[4];
+    uint32_t translucent_draw[4]; // of one triangle, if anything is translucent
     uint32_t reach[10];
 } SceneSurvey;
 

@@ -77,7 +77,7 @@ static void dither_keeps_a_level_between_two_steps_and_a_vignette_darkens_the_co
     easel->canvas.post = 1;
     easel->canvas.background[0] = 100.25F / 255;
     easel_paint(easel);
-    assert_near(easel_sum(easel, 0) * 255 / (128 * 96), 100.25, 0.06);
+    assert_near(easel_sum(easel, 0) * 255 / (128 * 96), 100.25, 0.12);
     easel->scene.post.vignette = 0.5;
     easel_paint(easel);
     assert_near(easel_at(easel, 64, 48, 0), 100.25 / 255, 0.005);

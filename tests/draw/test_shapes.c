@@ -100,6 +100,34 @@ static void rods_of_any_direction_and_width_cover_their_area(void **state) {
     }
 }
 
+static void each_rod_of_a_mixed_buffer_is_drawn_once(void **state) {
+    Easel *easel = *state;
+    enum { RODS = 70000, STEP = RODS / 24 };
+    float *rods = ARENA_ARRAY(&easel->arena, float, 12 * (size_t)RODS);
+    for (size_t i = 0; i < 24; i++) {
+        const float rod[] = {(float)(i % 6) * 2 - 5.5F,
+                             floorf((float)i / 6) * 2 - 3,
+                             0,
+                             1,
+                             0,
+                             0,
+                             i % 5 ? 0.2F : 0.6F,
+                             0,
+                             0,
+                             0,
+                             0,
+                             0.5F};
+        memcpy(rods + 12 * (i * STEP + i % 2), rod, sizeof rod);
+    }
+    easel_add(easel, LAYER_CYLINDERS, rods, 12 * (size_t)RODS);
+    easel->canvas.background[0] = 1;
+    easel_paint(easel);
+    for (int i = 0; i < 24; i++) {
+        assert_near(easel_at(easel, 14 + 20 * (i % 6), 78 - 20 * (i / 6), 0), 0.5, 0.005);
+    }
+    assert_near(128 * 96 - easel_sum(easel, 0), 0.5 * 10 * (19 * 4 + 5 * 12), 10);
+}
+
 static void a_tube_is_open_and_a_cylinder_capped(void **state) {
     Easel *easel = *state;
     easel_add(easel, LAYER_TUBES,
@@ -238,6 +266,7 @@ int main(void) {
         EASEL_TEST(a_sphere_is_seen_from_inside_and_from_afar),
         EASEL_TEST(a_low_division_keeps_its_facets),
         EASEL_TEST(rods_of_any_direction_and_width_cover_their_area),
+        EASEL_TEST(each_rod_of_a_mixed_buffer_is_drawn_once),
         EASEL_TEST(a_tube_is_open_and_a_cylinder_capped),
         EASEL_TEST(an_arrow_keeps_its_proportions_down_to_a_pixel),
         EASEL_TEST(a_point_fills_one_pixel_and_a_line_is_one_wide),

@@ -34,7 +34,8 @@ struct Found {
     ignores_alpha: u32,
     all_solid: u32,
     sides: u32,
-    thick: array<u32>,
+    has_thick: u32,
+    rods: array<u32>, // see `sort_rods`
 }
 
 // Within `radius` of the points a, b and c, in world space.
@@ -102,20 +103,4 @@ fn opacity_of(shape: Shape) -> u32 {
 
 fn drawn_color(color: vec4f) -> vec4f {
     return vec4f(clamp(color.rgb, vec3f(0.0), vec3f(6e4)), select(saturate(color.a), 1.0, view.drawing == SOLID));
-}
-
-// Of a rod, at its nearer end.
-fn radius_in_pixels(rod: Shape) -> f32 {
-    return rod.radius * view.scale / min(pixel_at(to_view(rod.a)), pixel_at(to_view(rod.b)));
-}
-
-// Whether a rod needs a true mesh: it is wide enough for its ends to show, and may be in view.
-fn is_thick(rod: Shape) -> bool {
-    if (!rod.sound || radius_in_pixels(rod) < layer.ribbon_pixels) {
-        return false;
-    }
-    let a = to_clip(to_view(rod.a));
-    let b = to_clip(to_view(rod.b));
-    let beyond = min(vec4f(a.xy, -a.xy) - a.w, vec4f(b.xy, -b.xy) - b.w);
-    return all(beyond < 3.0 * rod.radius * view.scale * (1.0 + 1.0 / view.lens.xyxy));
 }

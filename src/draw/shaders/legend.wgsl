@@ -68,5 +68,6 @@ fn paint(stroke: Stroke) -> @location(0) vec4f {
     if (mark.kind == LINE) {
         return legend.ink * (0.6 * saturate(0.5 - outside) * f32(stroke.is_ink));
     }
-    return select(legend.paper * 0.6 * saturate(HALO - outside), legend.ink * saturate(0.5 - outside), stroke.is_ink != 0u);
+    let halo = legend.paper * 0.6 * saturate(HALO - outside);
+    return select(halo, legend.ink * saturate(0.5 - outside), stroke.is_ink != 0u);
 }

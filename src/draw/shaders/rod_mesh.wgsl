@@ -20,7 +20,7 @@ fn holds_eye(rod: Rod) -> bool {
 
 @vertex
 fn place(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Surface {
-    let shape = load(found.thick[instance]);
+    let shape = load(found.rods[instance]);
     if (!is_drawn(shape)) {
         return no_surface();
     }

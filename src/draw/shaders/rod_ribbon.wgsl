@@ -4,8 +4,12 @@ const QUARTER_PI = 0.785398;
 
 @vertex
 fn place(@builtin(vertex_index) vertex: u32) -> Surface {
-    let shape = load(vertex / VERTICES);
-    if (!is_drawn(shape) || (found.draws[2].instances + found.draws[3].instances > 0u && is_thick(shape))) {
+    var index = vertex / VERTICES;
+    if (found.has_thick != 0u) {
+        index = found.rods[layer.count - 1u - index];
+    }
+    let shape = load(index);
+    if (!is_drawn(shape)) {
         return no_surface();
     }
     let rod = rod_of(shape);

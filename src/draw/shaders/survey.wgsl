@@ -11,7 +11,7 @@ struct Tally {
 
 // Shared by the layers of a canvas.
 struct Scene {
-    blend_translucent: array<atomic<u32>, 4>, // a Draw
+    translucent_draw: array<atomic<u32>, 4>, // a Draw
     reach: array<atomic<u32>, 10>,            // see `measure`
 }
 
@@ -28,6 +28,22 @@ const IS_ROD = KIND == TUBES || KIND == CYLINDERS || KIND == ARROWS;
 fn sighting(shape: Shape) -> u32 {
     let alpha = select(SEEN_CLEAR, SEEN_TRANSLUCENT, shape.color.a > 0.0);
     return select(SEEN_UNSOUND, select(alpha, SEEN_SOLID, shape.least_alpha >= OPAQUE_ALPHA), shape.sound);
+}
+
+// Of a rod, at its nearer end.
+fn radius_in_pixels(rod: Shape) -> f32 {
+    return rod.radius * view.scale / min(pixel_at(to_view(rod.a)), pixel_at(to_view(rod.b)));
+}
+
+// Whether a rod needs a true mesh: it is wide enough for its ends to show, and may be in view.
+fn is_thick(rod: Shape) -> bool {
+    if (!rod.sound || radius_in_pixels(rod) < layer.ribbon_pixels) {
+        return false;
+    }
+    let a = to_clip(to_view(rod.a));
+    let b = to_clip(to_view(rod.b));
+    let beyond = min(vec4f(a.xy, -a.xy) - a.w, vec4f(b.xy, -b.xy) - b.w);
+    return all(beyond < 3.0 * rod.radius * view.scale * (1.0 + 1.0 / view.lens.xyxy));
 }
 
 // Each thread takes an unbroken run of rods, so that the list of thick ones keeps the buffer's order.
@@ -73,9 +89,11 @@ fn survey(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
     }
 }
 
+// The thick rods from the list's front, and the thin ones from its back. With no thick ones there is no list.
 @compute @workgroup_size(THREADS)
-fn list_thick(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    if (tally.thick_by_thread[id.x] == 0u) {
+fn sort_rods(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let share = share_of(id.x, groups.x);
+    if (atomicLoad(&tally.widest) == 0u || share.first >= share.end) {
         return;
     }
     var at = 0u;
@@ -85,19 +103,20 @@ fn list_thick(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups)
     for (var thread = id.x - id.x % THREADS; thread < id.x; thread++) {
         at += tally.thick_by_thread[thread];
     }
-    let share = share_of(id.x, groups.x);
     for (var i = share.first; i < share.end; i++) {
         if (is_thick(load(i))) {
-            found.thick[at] = i;
+            found.rods[at] = i;
             at++;
+        } else {
+            found.rods[layer.count - 1u - (i - at)] = i;
         }
     }
 }
 
 // Enough for the widest rod to look round, but fewer when rods are many.
 fn sides_for(thick: u32, widest: f32) -> u32 {
-    let most = clamp(400000u / max(thick, 1u), 8u, 96u);
-    return select(clamp(u32(7.0 * sqrt(min(widest, 1e4))), 8u, most), FACETS, FACETS > 0u);
+    let most = clamp(800000u / max(thick, 1u), 8u, 96u);
+    return select(min(max(u32(7.0 * sqrt(min(widest, 1e4))), 8u), most), FACETS, FACETS > 0u);
 }
 
 @compute @workgroup_size(1)
@@ -114,11 +133,12 @@ fn conclude() {
             thick += atomicLoad(&tally.thick_by_group[group]);
             atomicStore(&tally.thick_by_group[group], 0u);
         }
+        found.has_thick = u32(thick > 0u);
         found.sides = sides_for(thick, bitcast<f32>(atomicExchange(&tally.widest, 0u)));
     }
     let solid = u32((seen & SEEN_SOLID) != 0u || ignores_alpha);
     let translucent = u32((seen & SEEN_TRANSLUCENT) != 0u);
-    var each = vec2u(layer.count * VERTICES, u32(thick < layer.count));
+    var each = vec2u((layer.count - thick) * VERTICES, 1u);
     if (KIND == SPHERES && FACETS > 0u) {
         each = vec2u(3u * FACETS, layer.count);
     }
@@ -127,8 +147,8 @@ fn conclude() {
     found.draws[1] = Draw(each.x, each.y * translucent, 0u, 0u);
     found.draws[2] = Draw(strip, thick * solid, 0u, 0u);
     found.draws[3] = Draw(strip, thick * translucent, 0u, 0u);
-    atomicStore(&scene.blend_translucent[0], 3u);
-    atomicMax(&scene.blend_translucent[1], translucent);
+    atomicStore(&scene.translucent_draw[0], 3u);
+    atomicMax(&scene.translucent_draw[1], translucent);
 }
 
 // How far the visible shapes reach along +X, +Y, +Z, -X, -Y, -Z, and the outward normals of the right, top,

@@ -75,7 +75,8 @@ fn set_label(first_mark: u32, ruler: Ruler, anchor: vec2f) {
     var pen = floor(centre + vec2f(-half.x, half.y)) + 0.5;
     for (var i = 0u; i < letters; i++) {
         let size = size_of(label[i]);
-        marks[first_mark + i] = Mark(pen - vec2f(0.0, 19.0 * (1.0 - size) * unit), vec2f(size * unit, 0.0), label[i] % SUPERSCRIPT, 0u);
+        let raised = pen - vec2f(0.0, 19.0 * (1.0 - size) * unit);
+        marks[first_mark + i] = Mark(raised, vec2f(size * unit, 0.0), label[i] % SUPERSCRIPT, 0u);
         pen.x += advance_of(label[i]) * unit;
     }
 }
