@@ -1,0 +1,133 @@
+// Pictures of many shapes, a large grid and the finish, beside hand-written Dawn renderers.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { checkClose, median } from "../../harness/measure.ts";
+import { BUILD, runProgram } from "../../harness/orrery.ts";
+import type { Cell, Options, Table } from "../../harness/suite.ts";
+import { type Job, timeBaseline, type Timed, timeTraffic } from "./baselines.ts";
+
+/** Shapes lie at random in a cube of side 2, where a pixel of the full-sized picture is about 0.003 wide. */
+const CLOUDS: [kind: string, count: number, radius: number][] = [
+    ["sphere", 1e5, 0.008],
+    ["sphere", 1e5, 0.02],
+    ["sphere", 1e6, 0.004],
+    ["tube", 1e5, 0.004],
+    ["tube", 1e5, 0.012],
+    ["cylinder", 1e5, 0.004],
+    ["arrow", 1e5, 0.2],
+    ["point", 1e7, 0],
+];
+const ROD_LENGTH: number = 0.06;
+
+function cloud(kind: string, count: number, radius: number, length: number): Float32Array<ArrayBuffer> {
+    let seed = 1;
+    const random = (): number => (seed = (seed * 48271) % 2147483647) / 2147483647;
+    const stride = kind === "sphere" || kind === "point" ? 8 : 12;
+    const data = new Float32Array(count * stride);
+    for (let at = 0; at < data.length; at += stride) {
+        for (let k = 0; k < 3; k++) {
+            data[at + k] = 2 * random() - 1;
+            data[at + stride - 4 + k] = 0.6 + 0.4 * data[at + k];
+        }
+        if (stride === 12) {
+            const [z, angle] = [2 * random() - 1, 2 * Math.PI * random()];
+            const across = length * Math.sqrt(1 - z * z);
+            data.set([across * Math.cos(angle), across * Math.sin(angle), length * z], at + 3);
+        }
+        data[at + (stride === 12 ? 6 : 3)] = radius;
+        data[at + stride - 1] = 1;
+    }
+    return data;
+}
+
+function waves(side: number): Float32Array<ArrayBuffer> {
+    const wave = Array.from({ length: side }, (_, i) => Math.sin((20 * i) / side));
+    return new Float32Array(side * side).map((_, i) => wave[i % side] * wave[Math.floor(i / side)]);
+}
+
+function timeOrrery(job: Job): Timed {
+    const folder = mkdtempSync(join(tmpdir(), "orrery-drawing-"));
+    try {
+        const [input, output] = [join(folder, "in"), join(folder, "out")];
+        writeFileSync(input, job.data);
+        const args = [job.kind, input, output, job.width, job.height, job.frames];
+        const stretches = runProgram(join(BUILD, "tests", "draw_tool_paint"), args).trim().split("\n");
+        return { seconds: median(stretches.slice(1).map(Number)), pixels: readFileSync(output) };
+    } finally {
+        rmSync(folder, { recursive: true });
+    }
+}
+
+/** As a share of the baseline's light, between the sums over squares of 8 pixels, which anti-aliasing keeps. */
+function difference(ours: Uint8Array, theirs: Uint8Array, width: number): number {
+    const squares = new Float64Array(ours.length / 64 + width);
+    let light = 0;
+    for (let i = 0; i < ours.length; i += i % 4 === 2 ? 2 : 1) {
+        const [x, y] = [(i >> 2) % width, Math.floor((i >> 2) / width)];
+        squares[((y >> 3) * (width >> 3) + (x >> 3)) * 4 + (i % 4)] += ours[i] - theirs[i];
+        light += theirs[i];
+    }
+    return squares.reduce((sum, value) => sum + Math.abs(value), 0) / light;
+}
+
+async function compare(name: string, job: Job): Promise<Record<string, Cell>> {
+    const ours = timeOrrery(job);
+    const frames = job.kind === "sphere" ? Math.ceil(job.frames / 20) : job.frames;
+    const theirs = await timeBaseline({ ...job, frames });
+    const unlike = difference(ours.pixels, theirs.pixels, job.width);
+    if (!(unlike < 0.12)) {
+        throw new Error(`the pictures of ${name} differ by ${(100 * unlike).toFixed(1)}%`);
+    }
+    return {
+        picture: name,
+        "Orrery, ms": 1000 * ours.seconds,
+        "Dawn, ms": 1000 * theirs.seconds,
+        "times as fast": theirs.seconds / ours.seconds,
+        "pictures differ, %": 100 * unlike,
+    };
+}
+
+/** Light of 0.25 with a square of 16 at the centre, checked where the bloom is known. */
+async function finishRow(width: number, height: number, frames: number): Promise<Record<string, Cell>> {
+    const [quarter, sixteen, half] = [0x3400, 0x4c00, height / 40];
+    const data = new Uint16Array(4 * width * height).fill(quarter);
+    for (let y = height / 2 - half; y < height / 2 + half; y++) {
+        data.fill(sixteen, 4 * (y * width + width / 2 - half), 4 * (y * width + width / 2 + half));
+    }
+    const { seconds, pixels } = timeOrrery({ kind: "finish", data, width, height, frames });
+    const film = (0.25 * (2.51 * 0.25 + 0.03)) / (0.25 * (2.43 * 0.25 + 0.59) + 0.14);
+    const shown = (light: number): number => 255 * (1.055 * light ** (1 / 2.4) - 0.055);
+    checkClose("the vignetted corner", pixels[0], shown(0.7 * film), 0.01);
+    if (pixels[4 * ((height / 2) * width + width / 2 + 2 * half)] < shown(film) + 10) {
+        throw new Error("the bright square has no bloom");
+    }
+    // The scene is read once for the bloom and once for the finish, and the picture is written.
+    const floor = await timeTraffic((8 + 8 + 4) * width * height, frames);
+    return {
+        picture: `bloom and finish, ${width} × ${height}`,
+        "Orrery, ms": 1000 * seconds,
+        "floor, ms": 1000 * floor,
+        "times the floor": seconds / floor,
+    };
+}
+
+export default async function drawing({ quick }: Options): Promise<Table[]> {
+    const shrink = quick ? 6 : 1;
+    const picture = { width: 1920 / shrink, height: 1080 / shrink, frames: quick ? 1 : 20 };
+    const rows: Record<string, Cell>[] = [];
+    for (const [kind, full, radius] of CLOUDS) {
+        const count = full / (quick ? 200 : 1);
+        const data = cloud(kind, count, radius * shrink, ROD_LENGTH * shrink);
+        const size = radius ? ` of radius ${+(radius * shrink).toPrecision(3)}` : "";
+        const name = `${count.toLocaleString("en")} ${kind}s${size}`;
+        rows.push(await compare(name, { kind, data, ...picture }));
+    }
+    const side = quick ? 512 : 8192;
+    const grid = { kind: "grid", data: waves(side), ...picture, frames: quick ? 1 : 200 };
+    rows.push(await compare(`a grid of ${side}²`, grid));
+    return [
+        { title: `Drawing at ${picture.width} × ${picture.height}`, rows },
+        { title: "The finish", rows: [await finishRow(3840 / shrink, 2160 / shrink, quick ? 1 : 200)] },
+    ];
+}
