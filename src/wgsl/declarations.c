@@ -44,7 +44,7 @@ static void write_structs(const WgslInterface *interface, const WgslType *type, 
     map_put(written, type->name, strlen(type->name), written);
     // As declared, without a uniform's padding.
     const WgslType *declared = interface->types ? wgsl_types_declared(interface->types, type->name) : NULL;
-    type = wgsl_is(declared, WGSL_STRUCT) ? declared : type;
+    type = declared && declared->members ? declared : type;
     for (size_t i = 0; i < type->count; i++) {
         write_structs(interface, type->members[i].type, written, out);
     }

@@ -195,7 +195,7 @@ static bool function(Value *out, const Operands *in) {
 
 static const Value *componentwise(Arena *arena, Operands in, const WgslType *type, const Node *const nodes[3],
                                   bool (*apply)(Value *, const Operands *)) {
-    if (!wgsl_is_scalar(in.scalar) || !(wgsl_is_scalar(type) || wgsl_is(type, WGSL_VECTOR))) {
+    if (!in.scalar || !wgsl_is_scalar(in.scalar) || !(wgsl_is_scalar(type) || wgsl_is(type, WGSL_VECTOR))) {
         return NULL;
     }
     size_t width = (size_t)wgsl_width(type);

@@ -92,7 +92,7 @@ static Misreading compare_fields(Arena *arena, const WgslType *view, const WgslT
                                            seen->name, (unsigned)seen->offset, (unsigned)held->offset));
         }
     }
-    if (view->count && view->count < actual->count && !may_stop_early) {
+    if (actual->members && view->count < actual->count && !may_stop_early) {
         return misreading(view->members[view->count - 1].at,
                           arena_format(arena, "`%s` lacks the schema's field `%s`", view->name,
                                        actual->members[view->count].name));
