@@ -22,7 +22,11 @@ export function median(values: number[]): number {
     return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
+/** The median over the repeats. The warm-up counts only if there are none. */
 export function secondsPerFrame(run: Stretch[]): number {
+    if (run.length === 1) {
+        return run[0].seconds / run[0].frames;
+    }
     return median(run.slice(1).map((stretch, i) => stretch.seconds / (stretch.frames - run[i].frames)));
 }
 

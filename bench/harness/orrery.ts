@@ -38,6 +38,16 @@ export function timeCommand(folder: string, frames: number, settings: Record<str
     return { frames, seconds: (performance.now() - start) / 1000, readback: JSON.parse(output).readback };
 }
 
+/** The warm-up as one command, then all the repeats as another, less what the first took to launch and close. */
+export function timeCommands(folder: string, plan: Plan, settings: Record<string, string | number> = {}): Stretch[] {
+    const short = timeCommand(folder, plan.warmup, settings);
+    if (plan.repeats === 0) {
+        return [short];
+    }
+    const long = timeCommand(folder, plan.warmup + plan.repeats * plan.frames, settings);
+    return [short, { ...long, seconds: long.seconds - short.seconds }];
+}
+
 let best: { name: string; driver: string; cpu: boolean } | undefined;
 
 function bestAdapter(): NonNullable<typeof best> {

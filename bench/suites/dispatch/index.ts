@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { cudaProgram } from "../../harness/cuda.ts";
 import { dawnDevice } from "../../harness/dawn.ts";
 import { checkAgree, type Plan, secondsPerFrame, type Stretch, timePlan } from "../../harness/measure.ts";
-import { ROOT, timeApi, timeCommand, timeProgram } from "../../harness/orrery.ts";
+import { ROOT, timeApi, timeCommands, timeProgram } from "../../harness/orrery.ts";
 import type { Cell, Options, Table } from "../../harness/suite.ts";
 import { type Advance, plain, tuned } from "./baselines.ts";
 import { type Workload, WORKLOADS } from "./workloads.ts";
@@ -36,17 +36,17 @@ function timeFloor(workload: Workload, plan: Plan): Stretch[] | undefined {
 
 async function measure(workload: Workload, quick: boolean): Promise<Record<string, Cell>> {
     const folder = join(ROOT, "bench", "workloads", workload.name);
-    const passes = quick ? 1 : Math.round(DISPATCHES_PER_STRETCH / workload.steps.length);
+    const passes = Math.round(DISPATCHES_PER_STRETCH / workload.steps.length);
     // The answer after a single pass is far from settled, so it shows any dispatch that went missing.
-    const plan = { warmup: workload.framesPerPass, frames: passes * workload.framesPerPass, repeats: quick ? 1 : 40 };
-    const plainPlan = { ...plan, frames: Math.ceil(passes / 4) * workload.framesPerPass, repeats: quick ? 1 : 5 };
+    const plan = { warmup: workload.framesPerPass, frames: passes * workload.framesPerPass, repeats: quick ? 0 : 40 };
+    const plainPlan = { ...plan, frames: Math.ceil(passes / 4) * workload.framesPerPass, repeats: quick ? 0 : 5 };
 
     const api = timeApi(folder, plan);
     const others = {
         plain: await timeBaseline(workload, plainPlan, plain(await dawnDevice(), folder, workload)),
-        tuned: await bestTuned(folder, workload, { ...plan, repeats: quick ? 1 : 9 }, quick ? [100] : BATCHES),
+        tuned: await bestTuned(folder, workload, { ...plan, repeats: quick ? 0 : 9 }, quick ? [100] : BATCHES),
         CUDA: timeFloor(workload, plan),
-        command: [api[0], api[plan.repeats]].map((stretch) => timeCommand(folder, stretch.frames)),
+        command: timeCommands(folder, plan),
     };
     for (const [name, run] of Object.entries(others)) {
         if (run !== undefined) {
@@ -54,14 +54,11 @@ async function measure(workload: Workload, quick: boolean): Promise<Record<strin
         }
     }
 
-    // Launching and closing cost both commands the same.
-    const [short, long] = others.command;
-    const command = [short, { ...long, seconds: long.seconds - short.seconds }];
     const perDispatch = (run: Stretch[]): number => (secondsPerFrame(run) * workload.framesPerPass * 1e6) / workload.steps.length;
     return {
         workload: workload.name,
         "C API": perDispatch(api),
-        "command line": perDispatch(command),
+        "command line": perDispatch(others.command),
         plain: perDispatch(others.plain),
         tuned: perDispatch(others.tuned),
         "CUDA graph": others.CUDA === undefined ? null : perDispatch(others.CUDA),
