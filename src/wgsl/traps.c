@@ -1,4 +1,4 @@
-// Warnings for code that compiles but is unlikely to do what was meant.
+// Code that compiles but is unlikely to do what was meant.
 #include "wgsl/passes.h"
 
 static bool is_schema_constant(const Node *node, const void *context) {
@@ -17,21 +17,35 @@ static bool drops_fraction(const Node *node) {
            wgsl_any(node, is_schema_constant, NULL);
 }
 
-static void check_division(Node *node, void *context) {
-    Module *module = context;
-    const WgslType *type = node->kind == NODE_ASSIGN && node->kid[0] ? node->kid[0]->type : node->type;
-    if (!wgsl_is_float(wgsl_scalar_of(type)) || node->kind == NODE_INDEX || node->kind == NODE_NAME ||
-        wgsl_called_function(node)) {
+// An error, unless a conversion round it shows that the author may have meant it.
+static void check_quotient(Module *module, const Node *operand, const WgslType *wanted, bool is_converted) {
+    if (!wgsl_is_float(wgsl_scalar_of(wanted)) || !drops_fraction(operand)) {
         return;
     }
-    for (size_t i = 0; i < 2; i++) {
+    const char *message =
+        arena_format(module->arena, "this divides whole numbers, so the fraction is lost and it is %lld",
+                     (long long)operand->value->integer);
+    if (is_converted && operand->value->integer) {
+        diag_warning(module->diags, operand->at, "%s", message);
+    } else {
+        diag_error(module->diags, operand->at, "%s", message);
+    }
+    diag_mend(module->diags,
+              "for the fraction, write it like `1.0 / N` or `N / 2.0`; to round down, like `floor(N / 2.0)`");
+}
+
+static void check_division(Node *node, void *module) {
+    const Node *function = wgsl_called_function(node);
+    const Node *parameter = function ? function->kid[KID_LIST] : NULL;
+    const WgslType *type = node->kind == NODE_ASSIGN && node->kid[0] ? node->kid[0]->type : node->type;
+    if (node->kind == NODE_INDEX || node->kind == NODE_NAME) {
+        return;
+    }
+    bool is_converted = node->kind == NODE_CALL && node->kid[0]->name && same(node->kid[0]->text, "f32");
+    for (size_t i = node->kind == NODE_CALL; i < 2; i++) {
         EACH (operand, node->kid[i]) {
-            if (drops_fraction(operand)) {
-                diag_warning(module->diags, operand->at,
-                             "this divides whole numbers, so the fraction is lost and it is %lld",
-                             (long long)operand->value->integer);
-                diag_mend(module->diags, "make one side a float, as in `1.0 / N` or `f32(N) / 2`");
-            }
+            check_quotient(module, operand, parameter ? parameter->type : type, is_converted);
+            parameter = parameter ? parameter->next : NULL;
         }
     }
 }

@@ -63,7 +63,9 @@ static void mistakes_are_placed_and_mended(void **state) {
         {"", "break;", "not inside a loop"},
         {"", "print(\"{} {}\", 1);", "has 2 `{}` but is given 1"},
         {"", "print(bodies[0]);", "only numbers"},
-        {"", "let a = params.half * (1 / N);", "warning: this divides whole numbers"},
+        {"", "let a = params.half * (1 / N);", "error: this divides whole numbers"},
+        {"fn f(a: u32, b: f32) {}", "f(N / 3, N / 8);", "2:10: error: this divides whole numbers"},
+        {"", "let a = f32(N / 3);", "warning: this divides whole numbers"},
         {"", "let a = params.half * (1.0 / N) + f32(N / 4) + input[N / 3];", ""},
         {"", "let p = &params.table;", "padded in a uniform"},
     };
