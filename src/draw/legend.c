@@ -20,7 +20,7 @@ enum { RULERS_EACH = 3, MARKS_EACH = MOST_LETTERS + 8 }; // for each grid, or fo
 enum { MARK_LINE = 1, MARK_BAR };
 
 // In units of the font.
-static const float EDGE = 16, BAR_GAP = 16, BAR_WIDTH = 14, LABEL_ROOM = 56, TICK_ROOM = 9, TITLE_ROOM = 20;
+static const float EDGE = 16, BAR_GAP = 16, BAR_WIDTH = 14, LABEL_ROOM = 60, TICK_ROOM = 9, TITLE_ROOM = 28;
 
 // These three are as marks.wgsl has them.
 typedef struct Mark {
@@ -186,7 +186,7 @@ static void add_color_bar(Legend *legend, const Grid *grid, GpuCommands *command
     gpu_cmd_copy_buffer(commands, grid->range, 0, legend->ruler_buffer,
                         index * sizeof(Ruler) + offsetof(Ruler, range), 2 * sizeof(float));
     if (layer->title) {
-        float x = right + unit * (TICK_ROOM + LABEL_ROOM + 0.4F * TITLE_ROOM);
+        float x = right + unit * (TICK_ROOM + LABEL_ROOM + 0.45F * TITLE_ROOM);
         add_text(legend, layer->title, x, top + 0.5F * height, true, 0.95F * (float)grid->panel.height);
     }
 }
@@ -206,8 +206,7 @@ static int axis_along(const double direction[3]) {
 // Seen square on, the picture is a graph of the plane through the target.
 static void add_graph_axes(Legend *legend, const PaintScene *scene, const CameraFrame *camera) {
     float unit = legend->unit;
-    uint32_t left = (uint32_t)(unit * (LABEL_ROOM + TITLE_ROOM)), edge = (uint32_t)(unit * EDGE),
-             bottom = 3 * edge;
+    uint32_t left = (uint32_t)(unit * (LABEL_ROOM + EDGE)), edge = (uint32_t)(unit * EDGE), bottom = 3 * edge;
     if (left + edge >= scene->width || edge + bottom >= scene->height) {
         return;
     }

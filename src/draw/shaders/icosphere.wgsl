@@ -46,6 +46,6 @@ fn place(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32
     return Surface(clip, drawn_color(shape.color), vec4f(ball_light(normal, to_eye)));
 }
 
-fn light(surface: Surface) -> f32 {
+fn light(surface: Surface, is_front: bool) -> f32 {
     return surface.form.x;
 }

@@ -15,7 +15,7 @@ fn rod_of(shape: Shape) -> Rod {
     var rod = Rod(base, vector / span, span, span, shape.radius * view.scale);
     if (KIND == ARROWS) {
         // A head of fixed size would vanish from a large scene.
-        let head = max(0.15 * view.scale, 6.0 * pixel_at(base + vector));
+        let head = max(0.15 * view.scale, 7.0 * pixel_at(base + vector));
         rod.neck = span - min(head, 0.5 * span);
         rod.radius /= 3.0;
     }
@@ -23,11 +23,11 @@ fn rod_of(shape: Shape) -> Rod {
 }
 
 fn shaft_radius(rod: Rod, along: f32) -> f32 {
-    return max(rod.radius, 0.5 * pixel_at(rod.base + rod.axis * along));
+    return max(rod.radius, select(0.5, 0.7, KIND == ARROWS) * pixel_at(rod.base + rod.axis * along));
 }
 
 fn head_radius(rod: Rod) -> f32 {
-    return max(3.0 * rod.radius, 1.9 * pixel_at(rod.base + rod.axis * rod.neck));
+    return max(3.0 * rod.radius, 2.4 * pixel_at(rod.base + rod.axis * rod.neck));
 }
 
 fn rod_light(diffuse: f32) -> f32 {

@@ -45,11 +45,12 @@ fn place(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: 
     return Surface(to_clip(p), drawn_color(shape.color), vec4f(sun, f32(vertex % per_band / 2u) * step));
 }
 
-fn light(surface: Surface) -> f32 {
+fn light(surface: Surface, is_front: bool) -> f32 {
     var angle = surface.form.w;
     if (FACETS > 0u) {
         let step = TAU / f32(max(FACETS, 1u));
         angle = (floor(angle / step) + 0.5) * step;
     }
-    return rod_light(max(dot(surface.form.xyz, vec3f(1.0, cos(angle), sin(angle))), 0.0));
+    let sun = dot(surface.form.xyz, vec3f(1.0, cos(angle), sin(angle)));
+    return rod_light(max(select(-sun, sun, is_front), 0.0));
 }

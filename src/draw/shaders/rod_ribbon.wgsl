@@ -44,7 +44,7 @@ fn place(@builtin(vertex_index) vertex: u32) -> Surface {
     return Surface(to_clip(p), drawn_color(shape.color), vec4f(lit, at.y));
 }
 
-fn light(surface: Surface) -> f32 {
+fn light(surface: Surface, is_front: bool) -> f32 {
     // A pixel sees a band of the rod, not a line, which matters when the rod is hardly wider.
     let reach = 0.5 * fwidth(surface.form.w);
     let across = 0.5 * (clamp(surface.form.w - reach, -1.0, 1.0) + clamp(surface.form.w + reach, -1.0, 1.0));

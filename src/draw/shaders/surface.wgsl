@@ -1,4 +1,4 @@
-// The fragment stage of shapes that are drawn as they are. Their file supplies `light(surface) -> f32`.
+// The fragment stage of shapes that are drawn as they are. Their file supplies `light(surface, is_front) -> f32`.
 
 struct Surface {
     @builtin(position) clip: vec4f,
@@ -11,11 +11,11 @@ fn no_surface() -> Surface {
 }
 
 @fragment
-fn nearest(surface: Surface) -> @location(0) vec4f {
-    return vec4f(surface.color.rgb * light(surface), surface.color.a);
+fn nearest(surface: Surface, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    return vec4f(surface.color.rgb * light(surface, is_front), surface.color.a);
 }
 
 @fragment
-fn summed(surface: Surface) -> Sums {
-    return sums_of(vec4f(surface.color.rgb * light(surface), surface.color.a));
+fn summed(surface: Surface, @builtin(front_facing) is_front: bool) -> Sums {
+    return sums_of(vec4f(surface.color.rgb * light(surface, is_front), surface.color.a));
 }

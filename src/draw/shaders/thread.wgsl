@@ -15,6 +15,6 @@ fn place(@builtin(vertex_index) vertex: u32) -> Surface {
     return Surface(clip, drawn_color(shape.color), vec4f());
 }
 
-fn light(surface: Surface) -> f32 {
+fn light(surface: Surface, is_front: bool) -> f32 {
     return 1.0;
 }

@@ -21,7 +21,7 @@ fn place(@builtin(vertex_index) vertex: u32) -> Surface {
     return Surface(to_clip(p), drawn_color(vertex_color(vertex)), form);
 }
 
-fn light(surface: Surface) -> f32 {
+fn light(surface: Surface, is_front: bool) -> f32 {
     var normal = surface.form.xyz;
     if (KIND != VERTEX_COLOR_NORMAL) {
         normal = cross(dpdy(normal) / view.pixel, dpdx(normal) / view.pixel) * view.rotation;
