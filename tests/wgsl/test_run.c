@@ -173,6 +173,32 @@ static void prints_never_crowd_out_an_assert(void **state) {
     assert_int_equal(log.lines.count + log.dropped, 5001);
 }
 
+static void a_full_screen_shader_with_textures_compiles(void **state) {
+    Shader *shader = *state;
+    static const char *const handles[][2] = {{"picture", "texture_2d<f32>"},
+                                             {"linear", "sampler"},
+                                             {"copy", "texture_storage_2d<r32float, write>"}};
+    for (uint32_t i = 0; i < COUNT_OF(handles); i++) {
+        shader->bindings[i] = (WgslBinding){
+            .name = handles[i][0],
+            .binding = i,
+            .space = WGSL_TEXTURE_OR_SAMPLER,
+            .type = wgsl_types_find(shader->interface.types, handles[i][1], (Span){0}, &shader->diags)};
+    }
+    shader->interface.is_render = shader->interface.is_full_screen = true;
+    assert_string_equal(
+        shader_translate(
+            shader, "fn fs_main(in: FullScreen) -> @location(0) vec4f {\n"
+                    "let color = textureSample(picture, linear, in.uv) * random();\n"
+                    "textureStore(copy, vec2i(in.position.xy) % vec2i(textureDimensions(copy)), color);\n"
+                    "print(color); return color; }"),
+        "");
+    assert_true(shader->program->uses[2].written && !shader->program->uses[0].written);
+    GpuOwner owner = {.gpu = test_gpu(), .arena = &shader->arena};
+    keep(&owner, shader, gpu_create_shader(owner.gpu, shader->program->code));
+    gpu_owner_release(&owner);
+}
+
 static void the_compilers_errors_lead_back_to_the_author(void **state) {
     Shader *shader = *state;
     const char *text = shader_with_main(
@@ -198,6 +224,7 @@ int main(void) {
         SHADER_TEST(programs_give_their_values_folded_or_not),
         SHADER_TEST(prints_give_line_values_and_invocation),
         SHADER_TEST(prints_never_crowd_out_an_assert),
+        SHADER_TEST(a_full_screen_shader_with_textures_compiles),
         SHADER_TEST(the_compilers_errors_lead_back_to_the_author),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
