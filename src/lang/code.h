@@ -12,8 +12,9 @@ typedef struct String String;
 // Saved threads hold fingerprints of their code, so changing this list or its use makes them misfits.
 #define OPERATIONS(X)                                                                                        \
     X(CONSTANT, 1)                                                                                           \
-    X(UNDEFINED, 1) X(POP, -1) X(PICK, 1) /* copies the operand that lies `a` below the top */               \
-        X(SLIDE, 0)                       /* drops `a` operands from under the top */                        \
+    X(UNDEFINED, 1)                                                                                          \
+    X(POP, -1) X(PICK, 1) /* copies the operand that lies `a` below the top */                               \
+        X(SLIDE, 0)       /* drops `a` operands from under the top */                                        \
         X(GET_LOCAL, 1) X(GET_CAPTURE, 1) X(GET_GLOBAL, 1) X(PROBE_GLOBAL, 1) X(SET_LOCAL, 0)                \
             X(SET_CAPTURE, 0) X(SET_GLOBAL, 0) X(INIT_LOCAL, -1) X(INIT_GLOBAL, -1)                          \
                 X(CLEAR, 0) /* makes a slot a new, unset variable */                                         \

@@ -106,10 +106,10 @@ double vm_power(double base, double exponent) {
 }
 
 static double remainder_of(LangVm *vm, double a, double b) {
-    if (a > 0 && a < 0x1p32 && b >= 1 && b < 0x1p32 && a == (uint32_t)a && b == (uint32_t)b) {
-        return (uint32_t)a % (uint32_t)b;
+    if (a > 0 && a < 0x1p62 && b >= 1 && b < 0x1p62 && a == (double)(int64_t)a && b == (double)(int64_t)b) {
+        return (double)((int64_t)a % (int64_t)b);
     }
-    vm_spend(vm, fabs(a) > fabs(b) * 0x1p64 ? 500 : 10); // fmod works a bit at a time
+    vm_spend(vm, fabs(a) > fabs(b) * 0x1p64 ? 500 : 30); // fmod works a bit at a time
     return fmod(a, b);
 }
 

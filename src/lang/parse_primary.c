@@ -11,19 +11,23 @@ static Node *spread_or_value(Parser *parser) {
 }
 
 // Commas between elements and between properties may be left out.
-static bool another_item(Parser *parser, const char *closer) {
+static bool another_element(Parser *parser) {
     const Token *next = ts_peek(parser, 0);
     bool follows = ts_accept(parser, ",") || ts_is(next, "{") || next->kind == TOKEN_LITERAL ||
                    next->kind == TOKEN_TEMPLATE_START ||
-                   (next->kind == TOKEN_NAME &&
-                    (!ts_is_any(next, " const let var function export ") || ts_is(ts_peek(parser, 1), ":")));
-    return follows && !ts_at(parser, closer);
+                   (next->kind == TOKEN_NAME && !ts_is_any(next, " const let var function export "));
+    return follows && !ts_at(parser, "]");
+}
+
+// Only `key:` can follow without one, so that `{a: 2 PI}` is an error.
+static bool another_property(Parser *parser) {
+    return (ts_accept(parser, ",") || ts_is(ts_peek(parser, 1), ":")) && !ts_at(parser, "}");
 }
 
 static Node *array_literal(Parser *parser) {
     const Token *opener = ts_advance(parser);
     Node *first = NULL, **last = &first;
-    for (bool more = !ts_at(parser, "]"); more; more = another_item(parser, "]")) {
+    for (bool more = !ts_at(parser, "]"); more; more = another_element(parser)) {
         *last =
             ts_at(parser, ",") ? ts_node(parser, NODE_HOLE, opener->at, NULL, NULL) : spread_or_value(parser);
         last = &(*last)->next;
@@ -86,7 +90,7 @@ static Node *property(Parser *parser) {
 static Node *object_literal(Parser *parser) {
     const Token *opener = ts_advance(parser);
     Node *first = NULL, **last = &first;
-    for (bool more = !ts_at(parser, "}"); more; more = another_item(parser, "}")) {
+    for (bool more = !ts_at(parser, "}"); more; more = another_property(parser)) {
         *last = property(parser);
         last = &(*last)->next;
     }

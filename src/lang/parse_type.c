@@ -17,6 +17,7 @@ void ts_skip_generics(Parser *parser) {
         return;
     }
     do {
+        parser->position += ts_at(parser, "const") && ts_peek(parser, 1)->kind == TOKEN_NAME;
         ts_skip_type(parser);
         if (ts_accept(parser, "=")) {
             ts_skip_type(parser);
@@ -36,7 +37,7 @@ static bool at_function_type(const Parser *parser) {
 }
 
 static void skip_simple_type(Parser *parser) {
-    while (ts_is_any(ts_peek(parser, 0), " keyof typeof readonly unique infer asserts new const - ") &&
+    while (ts_is_any(ts_peek(parser, 0), " keyof typeof readonly unique infer asserts new - ") &&
            !ts_peek(parser, 1)->starts_line &&
            (ts_peek(parser, 1)->kind != TOKEN_MARK || ts_peek(parser, 1)->closer)) {
         ts_advance(parser);

@@ -10,6 +10,7 @@ void vm_inspect_pin(LangVm *vm, Pin *pin) {
     for (size_t i = 0; i < vm->pending.count; i++) {
         Container *container = (Container *)vm->pending.items[i];
         container->watched = true;
+        vm->steps -= container->count;
         pin->stored |= container->stored_at > pin->seen_at;
         for (uint32_t k = 0; k < container->count; k++) {
             if (is_container(container->entries[k].value)) {
