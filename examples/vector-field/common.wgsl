@@ -1,0 +1,33 @@
+// Where the positive charge is; the negative one is opposite.
+fn source() -> vec3f {
+    let angle = radians(Params.turning) * orrery.time;
+    return -0.5 * Params.separation * vec3f(cos(angle), 0.0, sin(angle));
+}
+
+// The field of one charge, and in w its potential.
+fn coulomb(charge: f32, offset: vec3f) -> vec4f {
+    let r = max(length(offset), 1e-3);
+    return charge / (4.0 * PI * r) * vec4f(offset / (r * r), 1.0);
+}
+
+fn field(at: vec3f) -> vec4f {
+    return coulomb(Params.positive, at - source()) + coulomb(Params.negative, at + source());
+}
+
+fn heading(at: vec3f) -> vec3f {
+    let e = field(at).xyz;
+    return e / max(length(e), 1e-9);
+}
+
+// Amber where the potential is high, blue where it is low.
+fn tint(potential: f32) -> vec3f {
+    let t = potential / (abs(potential) + 0.02);
+    return mix(vec3f(0.42, 0.2, 0.55), select(vec3f(0.02, 0.5, 1.3), vec3f(1.4, 0.42, 0.04), t > 0.0), abs(t));
+}
+
+// One of `count` directions spread evenly over the sphere, on a Fibonacci spiral.
+fn spread(index: u32, count: u32) -> vec3f {
+    let y = 1.0 - (2.0 * f32(index) + 1.0) / f32(count);
+    let angle = TAU * unit_float(index * 0x9e3779b9u);
+    return vec3f(sqrt(1.0 - y * y) * vec2f(cos(angle), sin(angle)), y).xzy;
+}
