@@ -23,6 +23,16 @@ static char *in_style_of(const char *old, size_t old_size, const char *text) {
     return styled;
 }
 
+// The library reads only the code of such a file, so the text round it would be lost.
+static bool has_fence(const char *old, size_t size) {
+    for (size_t i = 0; i + 3 <= size; i++) {
+        if (!memcmp(old + i, "```", 3) && (i <= 3 || old[i - 1] == '\n' || old[i - 1] == '\r')) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool save_text(const char *path, const char *text) {
     orr_output *output = orr_output_open(path);
     if (output) {
@@ -38,6 +48,9 @@ static bool write_shader(Session *session, const orr_files *files, const char *n
     char *path = format_text("%s/%s", files->folder, name);
     char *styled = in_style_of(old ? old : "", old ? old_size : 0, text);
     bool unchanged = old && old_size == strlen(styled) && !memcmp(old, styled, old_size);
+    if (old && !unchanged && has_fence(old, old_size)) {
+        problem = "its code is inside a Markdown fence; delete the fence and the text round it first";
+    }
     if (!problem && !unchanged && !save_text(path, styled)) {
         problem = strerror(errno);
     }
