@@ -4,7 +4,7 @@
 #include <math.h>
 
 const LayerLayout *layer_layout(LayerKind kind) {
-    static const char segment[] = "start xyz, vector xyz, radius, unused, rgba";
+    static const char segment[] = "base xyz, vector xyz, radius, unused, rgba";
     static const LayerLayout layouts[] = {
         [LAYER_NONE] = {"floats", 1, WGSL_SHAPE_NONE, ""},
         [LAYER_SPHERES] = {"spheres", 8, WGSL_SHAPE_SPHERE, "centre xyz, radius, rgba"},
