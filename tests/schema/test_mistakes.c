@@ -1,6 +1,7 @@
 // Each mistake gives exactly one diagnostic, at the place marked @, with a mend.
 #include "fixture.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct Mistake {
@@ -127,10 +128,9 @@ static const Mistake warnings[] = {
 };
 
 static void check_mistake(Fixture *fixture, const Mistake *mistake, bool is_error) {
-    char text[1024] = {0};
+    char text[1024];
     size_t place = strcspn(mistake->text, "@");
-    memcpy(text, mistake->text, place);
-    memcpy(text + place, mistake->text + place + 1, strlen(mistake->text) - place);
+    snprintf(text, sizeof text, "%.*s%s", (int)place, mistake->text, mistake->text + place + 1);
     Position wanted = span_position((Span){&(Source){"", text, (uint32_t)strlen(text)}, (uint32_t)place, 0});
     const Schema *schema = fixture_try(fixture, text);
     const Diag *diag = fixture->diags.list.items;
