@@ -14,7 +14,7 @@ const { values, positionals } = parseArgs({
 const files = new Map(
     readdirSync(join(import.meta.dirname, "suites"), { withFileTypes: true }).map((entry) => [
         entry.name.replace(/\.ts$/, ""),
-        `./suites/${entry.name}${entry.isDirectory() ? "/index.ts" : ""}`,
+        entry.isDirectory() ? `${entry.name}/index.ts` : entry.name,
     ]),
 );
 const unknown = positionals.find((name) => !files.has(name));
@@ -29,14 +29,18 @@ const results: { adapter: string; quick: boolean; suites: Record<string, Table[]
     suites: {},
 };
 console.log(`Measured on ${results.adapter}${values.quick ? ", at sizes too small to mean anything" : ""}.\n`);
-for (const [name, file] of files) {
-    if (positionals.length === 0 || positionals.includes(name)) {
-        const suite: Suite = (await import(file)).default;
+let status = 0;
+for (const name of positionals.length > 0 ? positionals : files.keys()) {
+    try {
+        const suite: Suite = (await import(`./suites/${files.get(name)}`)).default;
         results.suites[name] = await suite({ quick: values.quick });
         console.log(results.suites[name].map(markdown).join("\n"));
+    } catch (error) {
+        console.error(`The suite "${name}" failed: ${error instanceof Error ? error.message : error}\n`);
+        status = 1;
     }
 }
 mkdirSync(join(BUILD, "bench"), { recursive: true });
 writeFileSync(values.json ?? join(BUILD, "bench", "results.json"), JSON.stringify(results, null, 2) + "\n");
 // Dawn keeps Node's event loop alive.
-process.exit(0);
+process.exit(status);

@@ -45,7 +45,9 @@ export function timeCommands(folder: string, plan: Plan, settings: Record<string
         return [short];
     }
     const long = timeCommand(folder, plan.warmup + plan.repeats * plan.frames, settings);
-    return [short, { ...long, seconds: long.seconds - short.seconds }];
+    // Opening a device sometimes takes twice as long as usual.
+    const launch = Math.min(short.seconds, timeCommand(folder, plan.warmup, settings).seconds);
+    return [short, { ...long, seconds: long.seconds - launch }];
 }
 
 let best: { name: string; driver: string; cpu: boolean } | undefined;

@@ -164,15 +164,19 @@ static void a_lost_device_stays_lost(void **state) {
 static void a_loss_that_wgpu_aborts_on_is_survived(void **state) {
     Rig *rig = *state;
     Queue *queue = rig->gpu->queue;
-    gpu_cmd_clear_buffer(&rig->commands, rig_buffer(rig, 4, 0));
+    GpuHandle buffer = rig_buffer(rig, 4, 0);
+    // Behind one that is still in flight, the list goes to a worker.
+    gpu_cmd_clear_buffer(&rig->commands, buffer);
+    gpu_cmd_submit(&rig->commands);
+    gpu_cmd_clear_buffer(&rig->commands, buffer);
     pthread_mutex_lock(&queue->lock);
     gpu_cmd_submit(&rig->commands);
-    while (!queue->jobs[0].encoded) {
+    while (!queue->jobs[1].encoded) {
         sched_yield();
     }
     wgpuDeviceDestroy(rig->gpu->device);
     pthread_mutex_unlock(&queue->lock);
-    orr_gpu_wait(rig->gpu);
+    queue_finish(rig->gpu);
     assert_contains(gpu_take_fault(rig->gpu), "lost");
 }
 

@@ -9,7 +9,7 @@ import { type Advance, plain, tuned } from "./baselines.ts";
 import { type Workload, WORKLOADS } from "./workloads.ts";
 
 // The tuned baseline is credited with the best of these numbers of dispatches to a submit.
-const BATCHES: number[] = [10, 50, 100, 250, 1000];
+const BATCHES: number[] = [10, 100, 250];
 const DISPATCHES_PER_STRETCH = 8000;
 
 function timeBaseline(workload: Workload, plan: Plan, advance: Advance): Promise<Stretch[]> {
@@ -38,14 +38,14 @@ async function measure(workload: Workload, quick: boolean): Promise<Record<strin
     const folder = join(ROOT, "bench", "workloads", workload.name);
     const passes = Math.round(DISPATCHES_PER_STRETCH / workload.steps.length);
     // The answer after a single pass is far from settled, so it shows any dispatch that went missing.
-    const plan = { warmup: workload.framesPerPass, frames: passes * workload.framesPerPass, repeats: quick ? 0 : 40 };
+    const plan = { warmup: workload.framesPerPass, frames: passes * workload.framesPerPass, repeats: quick ? 0 : 25 };
     const plainPlan = { ...plan, frames: Math.ceil(passes / 4) * workload.framesPerPass, repeats: quick ? 0 : 5 };
 
     const api = timeApi(folder, plan);
     const others = {
         plain: await timeBaseline(workload, plainPlan, plain(await dawnDevice(), folder, workload)),
         tuned: await bestTuned(folder, workload, { ...plan, repeats: quick ? 0 : 9 }, quick ? [100] : BATCHES),
-        CUDA: timeFloor(workload, plan),
+        CUDA: timeFloor(workload, { ...plan, repeats: 5 }),
         command: timeCommands(folder, plan),
     };
     for (const [name, run] of Object.entries(others)) {

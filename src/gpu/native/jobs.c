@@ -89,11 +89,7 @@ static bool can_send(Queue *queue) {
     return queue->jobs[queue->sent % MAX_JOBS].encoded;
 }
 
-bool jobs_help(Queue *queue, Encoder *encoder) {
-    uint64_t number = queue->claimed;
-    if (number == queue->submitted || !atomic_compare_exchange_strong(&queue->claimed, &number, number + 1)) {
-        return false;
-    }
+static void run_job(Queue *queue, Encoder *encoder, uint64_t number) {
     Job *job = &queue->jobs[number % MAX_JOBS];
     job->failure.message[0] = 0;
     job->commands = encode(encoder, (const uint32_t *)job->words.bytes, job->words.size / sizeof(uint32_t),
@@ -110,6 +106,14 @@ bool jobs_help(Queue *queue, Encoder *encoder) {
             sched_yield();
         }
     }
+}
+
+bool jobs_help(Queue *queue, Encoder *encoder) {
+    uint64_t number = queue->claimed;
+    if (number >= queue->submitted || !atomic_compare_exchange_strong(&queue->claimed, &number, number + 1)) {
+        return false;
+    }
+    run_job(queue, encoder, number);
     return true;
 }
 
@@ -123,10 +127,14 @@ Job *jobs_open(Queue *queue) {
 }
 
 void jobs_submit(Queue *queue) {
+    // An idle device is better served at once than through another thread.
+    if (queue->worker_count == 0 || queue->finished == queue->submitted) {
+        queue->claimed++;
+        run_job(queue, &queue->encoder, queue->submitted++);
+        return;
+    }
     queue->submitted++;
-    if (queue->worker_count == 0) {
-        jobs_help(queue, &queue->encoder);
-    } else if (queue->sleeping > 0 && queue->watching < queue->submitted - queue->claimed) {
+    if (queue->sleeping > 0 && queue->watching < queue->submitted - queue->claimed) {
         pthread_mutex_lock(&queue->sleep_lock);
         pthread_cond_signal(&queue->wake);
         pthread_mutex_unlock(&queue->sleep_lock);
@@ -134,7 +142,7 @@ void jobs_submit(Queue *queue) {
 }
 
 static bool is_idle(const Queue *queue) {
-    return queue->claimed == queue->submitted && !queue->closing;
+    return queue->claimed >= queue->submitted && !queue->closing;
 }
 
 static void await_job(Queue *queue) {

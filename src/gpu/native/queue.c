@@ -13,7 +13,7 @@ enum {
     MOST_DEFERRED_BYTES = 256 << 10,
     // A wait this short ends sooner by polling than by sleeping in the driver.
     POLL_MICROSECONDS = 500,
-    DEFAULT_THREADS = 4,
+    DEFAULT_THREADS = 3,
 };
 
 static uint32_t default_threads(const Gpu *gpu) {
