@@ -69,23 +69,28 @@ static void rehash(Container *object) {
     }
 }
 
-Entry *vm_find(const Container *object, const String *key) {
+// 1 + the key's position, or 0.
+static uint32_t place_of(const Container *object, const String *key) {
     if (object->table) {
-        uint32_t place = *table_place(object, key);
-        return place ? &object->entries[place - 1] : NULL;
+        return *table_place(object, key);
     }
     for (uint32_t i = 0; i < object->count; i++) {
         if (object->entries[i].key == key) {
-            return &object->entries[i];
+            return i + 1;
         }
     }
-    return NULL;
+    return 0;
+}
+
+Entry *vm_find(const Container *object, const String *key) {
+    uint32_t place = place_of(object, key);
+    return place ? &object->entries[place - 1] : NULL;
 }
 
 void vm_define(Container *object, String *key, LangValue value, uint32_t site) {
-    Entry *entry = vm_find(object, key);
-    if (entry) {
-        *entry = (Entry){.value = value, .key = key, .site = site};
+    uint32_t place = place_of(object, key);
+    if (place) {
+        object->entries[place - 1] = (Entry){.value = value, .key = key, .site = site};
         return;
     }
     reserve(object, object->count + 1);

@@ -217,7 +217,8 @@ static void restoring_at_every_pause_changes_nothing(void **state) {
             &arena, "const s = {n: 0}, kept = []; let text = ''; s.s = s; const f = () => { %s }",
             generate(&arena, &seed, 3));
         Rig whole, rig;
-        assert_true(load(&whole, text) && load(&rig, text));
+        assert_true(load(&whole, text));
+        assert_true(load(&rig, text));
         start(&whole, 0, "f");
         assert_int_equal(finish(&whole, 0), LANG_DONE);
         start(&rig, 0, "f");
