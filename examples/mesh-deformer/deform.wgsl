@@ -1,0 +1,70 @@
+// One step: reads the last state of the mesh and writes the next.
+
+// To the north, west, south and east. Round a pole they are four points of the nearest ring.
+fn neighbours(ring: u32, sector: u32) -> vec4u {
+    let quarters = vec4u(2u, 3u, 0u, 1u) * (SECTORS / 4u);
+    if (ring == 0u) { return ROW + quarters; }
+    if (ring == RINGS) { return ROW * (RINGS - 1u) + quarters.zyxw; }
+    return vec4u(original(ring - 1u, sector), original(ring, sector + SECTORS - 1u),
+                 original(ring + 1u, sector), original(ring, sector + 1u));
+}
+
+fn turbulence(place: vec3f) -> f32 {
+    var sum = 0.0;
+    for (var octave = 0u; octave < 4u; octave++) {
+        let fineness = f32(1u << octave);
+        sum += value_noise(place * fineness + 17.0 * f32(octave)) / (fineness * sqrt(fineness));
+    }
+    return 0.5 * sum;
+}
+
+fn force_on(vertex: Vertex) -> vec3f {
+    let out = vertex.rest;
+    let time = orrery.time;
+    let swell = Params.noiseDrive * turbulence(Params.noiseScale * out + Params.noiseSpeed * time * vec3f(0.5, -0.7, 0.4));
+    let breath = 0.5 * Params.pulse * sin(2.2 * time - 1.5 * out.y);
+    let twist = 0.5 * Params.twist * out.y * cross(vec3f(0.0, 1.0, 0.0), vertex.position);
+    // Stirs the surface along the contours of a drifting pattern, which never piles it up.
+    let eddies = 0.2 * Params.curl * cross(out, cos(2.5 * out.yzx + time * vec3f(0.7, -0.5, 0.6)));
+    let spring = Params.restAttraction * (out - vertex.position);
+    return (swell + breath) * out + twist + eddies + spring + vec3f(0.0, Params.verticalForce, 0.0);
+}
+
+fn kick(out: vec3f) -> vec3f {
+    let away = distance(out, Impulse.at) / Impulse.impulseRadius;
+    return 0.15 * Impulse.pending * Impulse.impulseStrength * exp(-3.0 * away * away) * out;
+}
+
+@compute @workgroup_size(128)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if (id.x >= VERTICES) { return; }
+    let ring = id.x / ROW;
+    let sector = id.x % ROW;
+    var vertex = MeshBefore[original(ring, sector)];
+
+    let around = neighbours(ring, sector);
+    var places: array<vec3f, 4>;
+    var mean_offset = vec3f(0.0);
+    for (var i = 0; i < 4; i++) {
+        places[i] = MeshBefore[around[i]].position;
+        mean_offset += 0.25 * (places[i] - MeshBefore[around[i]].rest);
+    }
+    let facing = cross(places[2] - places[0], places[3] - places[1]);
+    vertex.normal = select(vertex.rest, normalize(facing), dot(facing, facing) > 1e-30);
+
+    // Feedback is the share of the old velocity that survives, and may exceed 1; damping is a loss with time.
+    let driven = Params.feedback * vertex.velocity + orrery.dt * force_on(vertex) + kick(vertex.rest);
+    vertex.velocity = driven * pow(Params.damping, 60.0 * orrery.dt);
+
+    // Smoothing the offsets, and not the positions, leaves the sphere at rest alone.
+    var offset = mix(vertex.position - vertex.rest, mean_offset, Params.smoothing) + orrery.dt * vertex.velocity;
+    if (length(offset) > Params.maxDisplacement) {
+        let outward = normalize(offset);
+        offset = Params.maxDisplacement * outward;
+        vertex.velocity -= max(dot(vertex.velocity, outward), 0.0) * outward;
+    }
+    vertex.position = vertex.rest + offset;
+    vertex.displacement = length(offset);
+    vertex.u = f32(sector) / SECTORS;
+    Mesh[id.x] = vertex;
+}
