@@ -1,10 +1,11 @@
 # All but main.c is a library, shared with the programs beside `orrery` that link heavier dependencies.
+find_package(Threads REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.c batch/*.c commands/*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(orrery_cli STATIC ${sources})
 orrery_embed(orrery_cli ${PROJECT_SOURCE_DIR}/docs/schema.md)
 target_include_directories(orrery_cli PUBLIC .)
-target_link_libraries(orrery_cli PUBLIC orrery dependency::jansson m)
+target_link_libraries(orrery_cli PUBLIC orrery dependency::jansson Threads::Threads m)
 
 add_executable(orrery_program main.c)
 target_link_libraries(orrery_program PRIVATE orrery_cli)

@@ -1,6 +1,7 @@
 #include "batch/batch.h"
 
 #include "batch/progress.h"
+#include "batch/watchdog.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -31,17 +32,20 @@ bool batch_claim(Batch *batch, const char *path) {
     return true;
 }
 
-static bool run_frame(Batch *batch, double seconds) {
-    for (size_t i = 0; i < COUNT_OF(stages); i++) {
-        if (stages[i]->before_frame && !stages[i]->before_frame(batch)) {
-            return false;
-        }
-    }
+// Runs the next frame or, after the last, waits for the results.
+static bool advance(Batch *batch, double seconds) {
+    Session *session = batch->session;
     orr_status status;
-    while ((status = orr_sim_frame(batch->session->sim, seconds)) == ORR_WAITING) {
-        orr_gpu_wait(batch->session->gpu);
-    }
-    return session_check(batch->session, status);
+    do {
+        watchdog_enter();
+        status = batch->frame < batch->frames ? orr_sim_frame(session->sim, seconds)
+                                              : orr_sim_finish(session->sim);
+        if (status == ORR_WAITING) {
+            orr_gpu_wait(session->gpu);
+        }
+        watchdog_leave();
+    } while (status == ORR_WAITING);
+    return session_check(session, status);
 }
 
 static bool run_frames(Batch *batch) {
@@ -50,9 +54,12 @@ static bool run_frames(Batch *batch) {
     bool ok = true;
     for (; ok && batch->frame < batch->frames; batch->frame++) {
         progress_show(&progress, batch->frame);
-        ok = run_frame(batch, dt ? dt->number : 0);
+        for (size_t i = 0; ok && i < COUNT_OF(stages); i++) {
+            ok = !stages[i]->before_frame || stages[i]->before_frame(batch);
+        }
+        ok = ok && advance(batch, dt ? dt->number : 0);
     }
-    ok = ok && session_check(batch->session, orr_sim_run(batch->session->sim, 0));
+    ok = ok && advance(batch, 0);
     progress_erase();
     return ok;
 }

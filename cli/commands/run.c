@@ -1,4 +1,5 @@
 #include "batch/batch.h"
+#include "batch/watchdog.h"
 #include "commands/commands.h"
 #include "program.h"
 
@@ -44,6 +45,7 @@ static Exit run(const Arguments *arguments) {
     }
     Session session = {0};
     orr_gpu *gpu = NULL;
+    watchdog_start(arguments);
     bool started = session_find(&session, arguments->operands[0]) &&
                    session_load(&session, arguments, (orr_sim_desc){0}) &&
                    session_start(&session, arguments, &gpu, (orr_start_desc){0});
@@ -64,7 +66,7 @@ const Command command_run = {
     .summary = "Run a simulation",
     .details = "A batch run prints the simulation's labels and saves its outputs after the last frame.",
     .options = OPTIONS(&option_frames, LOAD_OPTIONS, &option_dt, &option_action, &option_press, &option_size,
-                       &option_png, &option_dump, &option_json, DEVICE_OPTIONS),
+                       &option_png, &option_dump, &option_json, DEVICE_OPTIONS, &option_patience),
     .examples =
         EXAMPLES({"my-sim --frames 600 --size 1920x1080 --png picture.png", "Ten seconds, then a picture"},
                  {"my-sim --frames 100 --set gravity=1.62 --json", "Change a parameter and read the results"},

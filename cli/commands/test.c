@@ -1,4 +1,5 @@
 #include "batch/batch.h"
+#include "batch/watchdog.h"
 #include "commands/commands.h"
 #include "expect.h"
 
@@ -98,6 +99,7 @@ static void print_outcome(const char *name, const json_t *result) {
 static Exit run(const Arguments *arguments) {
     bool as_json = argument(arguments, &option_json);
     orr_gpu *gpu = NULL;
+    watchdog_start(arguments);
     json_t *results = must_have(json_array());
     size_t passed = 0;
     for (size_t i = 0; i < arguments->operand_count; i++) {
@@ -128,7 +130,7 @@ const Command command_test = {
     .details = "An expect.json reads:\n"
                "  {\"frames\": 20, \"set\": {\"charge\": 2},\n"
                "   \"values\": {\"Readback.centre\": {\"value\": 0.147, \"tol\": 5e-6}}, \"why\": \"...\"}",
-    .options = OPTIONS(&option_json, DEVICE_OPTIONS),
+    .options = OPTIONS(&option_json, DEVICE_OPTIONS, &option_patience),
     .examples = EXAMPLES({"my-sim", "Test one"}, {"sims/*/ --gpu cpu", "Test many, on the CPU driver"}),
     .run = run,
 };

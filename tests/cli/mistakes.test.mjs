@@ -74,3 +74,9 @@ test("missing and empty files are named", () => {
     assert.match(orrery(1, "check", folderWith({})).stderr, /schema.ts/);
     assert.match(orrery(1, "check", folderWith({ "schema.js": "" })).stderr, /schema.js:1:1: error: .*`schema`/);
 });
+
+test("a shader that never ends is given up on", () => {
+    const sim = counterWith([shader("while (Result.frames != 1u) { Result.frames += 2u; }")]);
+    const { messages } = orreryJson(1, "run", sim, "--frames=1", "--gpu=cpu", "--patience=0.5");
+    assert.match(messages[0].message, /never to end/);
+});
