@@ -4,12 +4,14 @@
 #include <string.h>
 
 static bool parse_hex_color(const char *text, float color[3]) {
-    if (text[0] != '#' || strlen(text) != 7 || strspn(text + 1, "0123456789abcdefABCDEF") != 6) {
+    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 3 && digits != 6) || text[1 + digits]) {
         return false;
     }
     unsigned long bits = strtoul(text + 1, NULL, 16);
-    for (int i = 0; i < 3; i++) {
-        color[i] = (float)(bits >> (16 - 8 * i) & 0xff) / 255;
+    unsigned width = digits == 3 ? 4 : 8, full = (1U << width) - 1;
+    for (unsigned i = 0; i < 3; i++) {
+        color[i] = (float)(bits >> width * (2 - i) & full) / (float)full;
     }
     return true;
 }

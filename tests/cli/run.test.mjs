@@ -41,7 +41,7 @@ test("a seed repeats a run, and another changes it", () => {
 
 test("each canvas becomes a picture of its size and colour", () => {
     const sim = counterWith([withKeys(
-        'background: "#ff8000", canvases: [{ id: "plot", width: 30, height: 20, background: "#0000ff" }],')]);
+        'background: "#ff8000", canvases: [{ id: "plot", width: 30, height: 20, background: "#00f" }],')]);
     const out = folderWith({});
     orrery(0, "run", sim, "--frames=1", "--size=65x33", "--png", `${out}/T=2.png`, "--png", `plot=${out}/only.png`);
     const seen = fs.readdirSync(out).map((name) => {
