@@ -1,35 +1,37 @@
-// wgpu-native refuses pointers to storage, uniform and workgroup memory as arguments. Each function that
-// takes one is copied for each place that it is given: the copy takes that place's indices, and makes the
-// pointer itself.
+// wgpu-native refuses pointers to storage, uniform and workgroup memory as arguments, and aborts on a pointer
+// to a part of a variable. Each function that takes a pointer is copied for each place that it is given: the
+// copy takes that place's indices, and its whole variable if that is a local one, and makes the pointer
+// itself.
 #include "wgsl/passes.h"
 
-enum { MOST_COPIES = 256 };
+enum { MOST_COPIES = 1024 };
 
 typedef struct Specializer {
     Module *module;
     Map copies;
 } Specializer;
 
-static bool takes_global_pointer(const Node *parameter) {
-    const Node *type = parameter->kid[KID_TYPE];
-    while (type->declaration && type->declaration->kind == NODE_ALIAS) {
-        type = type->declaration->kid[KID_TYPE];
-    }
-    const Node *space = !type->declaration && same(type->text, "ptr") ? type->kid[0] : NULL;
-    return space && space->name && wgsl_among(space->text, "storage uniform workgroup");
+static bool takes_pointer(const Node *parameter) {
+    return wgsl_is(parameter->type, WGSL_POINTER);
+}
+
+// Of a local variable, or of the one that a parameter points at.
+static const WgslType *whole_type(const Node *root) {
+    return root->kind == NODE_PARAMETER ? root->type->element : root->type;
 }
 
 static bool needs_copies(const Node *function) {
     EACH (parameter, function ? function->kid[KID_LIST] : NULL) {
-        if (takes_global_pointer(parameter)) {
+        if (takes_pointer(parameter)) {
             return true;
         }
     }
     return false;
 }
 
-// Follows a pointer back to its variable, spelling the way in `form` and adding the indices to `indices`.
-static bool trace(Arena *arena, Node *node, Text *form, Chain *indices, unsigned depth) {
+// Follows a pointer back to its variable, spelling the way in `form` and adding what the copy takes to
+// `passed`.
+static bool trace(Arena *arena, Node *node, Text *form, Chain *passed, unsigned depth) {
     if (depth > WGSL_MAX_HEIGHT) {
         return false;
     }
@@ -38,12 +40,17 @@ static bool trace(Arena *arena, Node *node, Text *form, Chain *indices, unsigned
         text_add(form, declaration->text);
         return true;
     }
-    if (declaration) {
-        return declaration->kind == NODE_LET &&
-               trace(arena, declaration->kid[KID_VALUE], form, indices, depth + 1);
+    if (declaration && declaration->kind == NODE_LET) {
+        return trace(arena, declaration->kid[KID_VALUE], form, passed, depth + 1);
+    }
+    if (declaration && whole_type(declaration)) {
+        text_addf(form, "(%s)", whole_type(declaration)->spelling);
+        wgsl_chain(passed, wgsl_text(arena, node->at, declaration->kind == NODE_VAR ? "&$0" : "$0",
+                                     wgsl_copy(arena, node), NULL));
+        return true;
     }
     if ((node->kind != NODE_INDEX && node->kind != NODE_MEMBER && node->kind != NODE_UNARY) ||
-        !trace(arena, node->kid[0], form, indices, depth + 1)) {
+        !trace(arena, node->kid[0], form, passed, depth + 1)) {
         return false;
     }
     if (node->kind == NODE_MEMBER) {
@@ -51,9 +58,25 @@ static bool trace(Arena *arena, Node *node, Text *form, Chain *indices, unsigned
     }
     if (node->kind == NODE_INDEX) {
         text_add(form, "[]");
-        wgsl_chain(indices, wgsl_text(arena, node->at, "u32($0)", node->kid[1], NULL));
+        wgsl_chain(passed, wgsl_text(arena, node->at, "u32($0)", node->kid[1], NULL));
     }
     return true;
+}
+
+// Adds a parameter that points at a local variable like the named one, and returns a reference through it.
+static Node *take_whole(Module *module, const Node *name, Chain *parameters) {
+    Arena *arena = module->arena;
+    const WgslType *type = whole_type(name->declaration);
+    Node *spelling =
+        wgsl_text(arena, name->at, arena_format(arena, "ptr<function, %s>", type->spelling), NULL, NULL);
+    Node *parameter = wgsl_node(arena, NODE_PARAMETER, name->at, spelling, NULL);
+    parameter->text = wgsl_fresh_name(module, "whole");
+    parameter->type = wgsl_pointer(arena, type);
+    wgsl_chain(parameters, parameter);
+    Node *reference = wgsl_node(arena, NODE_UNARY, name->at, wgsl_copy(arena, name), NULL);
+    reference->text = "*";
+    reference->kid[0]->declaration = parameter;
+    return reference;
 }
 
 // The same way as a tree, whose indices are new parameters.
@@ -63,7 +86,9 @@ static Node *rebuild(Module *module, const Node *node, Chain *parameters) {
         return rebuild(module, node->kid[0], parameters);
     }
     if (node->kind == NODE_NAME && !node->declaration->global) {
-        return rebuild(module, node->declaration->kid[KID_VALUE], parameters);
+        return node->declaration->kind == NODE_LET
+                   ? rebuild(module, node->declaration->kid[KID_VALUE], parameters)
+                   : take_whole(module, node, parameters);
     }
     Node *copy = wgsl_copy(arena, node);
     copy->kid[0] = node->kid[0] ? rebuild(module, node->kid[0], parameters) : NULL;
@@ -98,7 +123,7 @@ static Node *copy_function(Module *module, const Node *function, const Node *arg
     Chain parameters = {0};
     Chain body = {0};
     EACH (parameter, function->kid[KID_LIST]) {
-        if (takes_global_pointer(parameter)) {
+        if (takes_pointer(parameter)) {
             Node *address =
                 wgsl_node(arena, NODE_UNARY, parameter->at, rebuild(module, argument, &parameters), NULL);
             address->text = "&";
@@ -133,11 +158,10 @@ static void specialize_call(Node *call, void *context) {
     text_add(&key, function->text);
     EACH (argument, call->kid[1]) {
         text_add(&key, " ");
-        if (!takes_global_pointer(parameter)) {
+        if (!takes_pointer(parameter)) {
             wgsl_chain(&arguments, wgsl_copy(module->arena, argument));
         } else if (!trace(module->arena, argument, &key, &arguments, 0)) {
-            diag_error(module->diags, argument->at,
-                       "parameter `%s` needs a pointer into a variable declared outside functions",
+            diag_error(module->diags, argument->at, "parameter `%s` needs a pointer into a variable",
                        parameter->name->text);
             return;
         }
@@ -145,8 +169,8 @@ static void specialize_call(Node *call, void *context) {
     }
     Node *copy = map_get(&specializer->copies, key.bytes, key.length);
     if (!copy && specializer->copies.count == MOST_COPIES) {
-        diag_error(module->diags, call->at,
-                   "functions are given pointers to more than %d different places in buffers", MOST_COPIES);
+        diag_error(module->diags, call->at, "functions are given pointers to more than %d different places",
+                   MOST_COPIES);
         return;
     }
     if (!copy) {
@@ -154,18 +178,23 @@ static void specialize_call(Node *call, void *context) {
         map_put(&specializer->copies, key.bytes, key.length, copy);
         LIST_ADD(module->arena, module->ordered, copy);
     }
-    call->kid[0] = wgsl_text(module->arena, call->at, copy->text, NULL, NULL);
+    call->kid[0] = wgsl_copy(module->arena, call->kid[0]);
+    call->kid[0]->declaration = copy;
     call->kid[1] = arguments.first;
 }
 
-static bool names_global_place(const Node *statement) {
-    const Node *root = statement->kind == NODE_LET ? statement->declaration : NULL;
-    return root && (root->global || root->kind == NODE_PARAMETER);
+static bool names_place(const Node *statement) {
+    return statement->kind == NODE_LET && statement->declaration;
 }
 
 // So that a pointer's indices can be passed on later, with the values that they had when it was made.
 static void pin_pointer(Hoist *hoist, Node *statement, Chain *before) {
     wgsl_pin(hoist->module, statement->kid[KID_VALUE], before);
+    // Its variable is named again there, where another of that name might hide it.
+    Node *root = statement->declaration;
+    if (root->kind == NODE_VAR && !root->global) {
+        root->text = wgsl_fresh_name(hoist->module, "pointed");
+    }
 }
 
 void wgsl_specialize_pointers(Module *module) {
@@ -178,7 +207,7 @@ void wgsl_specialize_pointers(Module *module) {
         node->global->is_reached = !needs_copies(node);
         has_any |= !node->global->is_reached;
         if (has_any) {
-            wgsl_hoist(&(Hoist){module, names_global_place, pin_pointer}, node);
+            wgsl_hoist(&(Hoist){module, names_place, pin_pointer}, node);
         }
     }
     Specializer specializer = {.module = module, .copies = {.arena = module->arena}};
