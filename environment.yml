@@ -16,6 +16,7 @@ dependencies:
   - libmicrohttpd=1.0.10
   - libjpeg-turbo=3.2.0
   - libcurl=8.23.0
+  - mpich=5.0.2
   - cmocka=2.0.1
   - nodejs=24
   - python=3.14
