@@ -79,8 +79,27 @@ static void insert(Adapters *adapters, Adapter adapter) {
     adapters->items[at] = adapter;
 }
 
+// The path of something that was installed with wgpu-native, wherever that now lies.
+static const char *beside_wgpu(char path[PATH_MAX], const char *name) {
+    Dl_info library = {0};
+    const char *self = dladdr(wgpuCreateInstance, &library) ? library.dli_fname : "";
+    const char *slash = strrchr(self, '/');
+    snprintf(path, PATH_MAX, "%.*s/%s", slash ? (int)(slash - self) : 0, self, name);
+    return path;
+}
+
+// Keeps such a library, if there is one, until the process ends.
+static void pin(const char *name, int flags) {
+    void *library = dlopen(beside_wgpu((char[PATH_MAX]){0}, name), RTLD_LAZY | RTLD_NODELETE | flags);
+    if (library) {
+        dlclose(library);
+    }
+}
+
 // Adds either the CPU adapters or the others.
 static void enumerate(Adapters *adapters, bool cpu) {
+    // wgpu asks for the loader by name alone, which under a sanitizer finds the system's, or none.
+    pin("libvulkan.so.1", 0);
     WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
                                  .backends = adapters->backends};
     WGPUInstance instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
@@ -123,19 +142,14 @@ static void find_gpus(Adapters *adapters) {
     enumerate_with(adapters, false, "VK_LOADER_DRIVERS_DISABLE", "*lvp*");
 }
 
-// The lavapipe that was installed beside wgpu-native, wherever that now lies; failing that, the system's.
+// The lavapipe that was installed with wgpu-native; failing that, the system's.
 static void find_cpu(Adapters *adapters) {
-    Dl_info library = {0};
     glob_t manifests = {0};
-    char pattern[PATH_MAX];
-    const char *slash = dladdr(wgpuCreateInstance, &library) ? strrchr(library.dli_fname, '/') : NULL;
-    if (slash) {
-        snprintf(pattern, sizeof pattern, "%.*s/../share/vulkan/icd.d/lvp_icd*.json",
-                 (int)(slash - library.dli_fname), library.dli_fname);
-        glob(pattern, 0, NULL, &manifests);
-    }
+    glob(beside_wgpu((char[PATH_MAX]){0}, "../share/vulkan/icd.d/lvp_icd*.json"), 0, NULL, &manifests);
     enumerate_with(adapters, true, "VK_DRIVER_FILES", manifests.gl_pathc > 0 ? manifests.gl_pathv[0] : NULL);
     globfree(&manifests);
+    // It leaks a little each time it is unloaded.
+    pin("libvulkan_lvp.so", RTLD_NOLOAD);
 }
 
 static void release(const Adapters *adapters) {
