@@ -162,6 +162,10 @@ void report_read(Failure *failure, char *report, const char *code) {
         } else {
             while (respell_type(text)) {
             }
+            size_t length = strlen(text);
+            if (length > 0 && text[length - 1] == '.') {
+                text[length - 1] = 0;
+            }
             const char *error = after(text, "Shader ") ? strstr(text, " error: ") : NULL;
             const char *cause = error ? after(error, " error: ") : after(text, "note: ");
             add_cause(failure, cause ? cause : text);
