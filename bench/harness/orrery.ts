@@ -33,8 +33,9 @@ export function timeApi(folder: string, plan: Plan, settings: Record<string, str
 
 /** One whole `orrery run`, from launch to exit. */
 export function timeCommand(folder: string, frames: number, settings: Record<string, string | number> = {}): Stretch {
+    const args = ["run", folder, "--frames", frames, "--json", ...settingArgs(settings)];
     const start = performance.now();
-    const output = runProgram(join(BUILD, "orrery"), ["run", folder, "--frames", frames, "--json", ...settingArgs(settings)]);
+    const output = runProgram(join(BUILD, "orrery"), args);
     return { frames, seconds: (performance.now() - start) / 1000, readback: JSON.parse(output).readback };
 }
 

@@ -24,7 +24,8 @@ class Scene {
         this.staging = createStaging(device, 4);
         this.setSource(1);
         for (const name of new Set(steps.flatMap((step) => step.buffers))) {
-            this.buffers.set(name, device.createBuffer({ size: name === "Result" ? 4 : 4 * CELLS, usage: STORAGE | COPY_SRC }));
+            const size = name === "Result" ? 4 : 4 * CELLS;
+            this.buffers.set(name, device.createBuffer({ size, usage: STORAGE | COPY_SRC }));
         }
         for (const { shader, buffers } of new Map(steps.map((step) => [step.shader, step])).values()) {
             const types: GPUBufferBindingLayout[] = [
@@ -38,9 +39,10 @@ class Scene {
                     buffer: { ...buffer, minBindingSize: 4 },
                 })),
             });
+            const code = readFileSync(join(folder, `${shader}.wgsl`), "utf8");
             const pipeline = device.createComputePipeline({
                 layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-                compute: { module: device.createShaderModule({ code: readFileSync(join(folder, `${shader}.wgsl`), "utf8") }) },
+                compute: { module: device.createShaderModule({ code }) },
             });
             this.programs.set(shader, { pipeline, layout });
         }
@@ -55,7 +57,8 @@ class Scene {
     }
 
     createGroup(step: Step): GPUBindGroup {
-        const resources = [{ buffer: this.uniform, size: 16 }, ...step.buffers.map((name) => ({ buffer: known(this.buffers, name) }))];
+        const storage = step.buffers.map((name) => ({ buffer: known(this.buffers, name) }));
+        const resources = [{ buffer: this.uniform, size: 16 }, ...storage];
         return this.device.createBindGroup({
             layout: known(this.programs, step.shader).layout,
             entries: resources.map((resource, binding) => ({ binding, resource })),

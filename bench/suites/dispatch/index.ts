@@ -54,7 +54,8 @@ async function measure(workload: Workload, quick: boolean): Promise<Record<strin
         }
     }
 
-    const perDispatch = (run: Stretch[]): number => (secondsPerFrame(run) * workload.framesPerPass * 1e6) / workload.steps.length;
+    const perDispatch = (run: Stretch[]): number =>
+        (secondsPerFrame(run) * workload.framesPerPass * 1e6) / workload.steps.length;
     return {
         workload: workload.name,
         "C API": perDispatch(api),
