@@ -21,18 +21,21 @@ fn turbulence(place: vec3f) -> f32 {
 fn force_on(vertex: Vertex) -> vec3f {
     let out = vertex.rest;
     let time = orrery.time;
-    let swell = Params.noiseDrive * turbulence(Params.noiseScale * out + Params.noiseSpeed * time * vec3f(0.5, -0.7, 0.4));
-    let breath = 0.5 * Params.pulse * sin(2.2 * time - 1.5 * out.y);
-    let twist = 0.5 * Params.twist * out.y * cross(vec3f(0.0, 1.0, 0.0), vertex.position);
+    let swell = 2.0 * Params.noiseDrive * turbulence(Params.noiseScale * out + Params.noiseSpeed * time * vec3f(0.5, -0.7, 0.4));
+    let breath = 0.7 * Params.pulse * sin(2.2 * time - 1.5 * out.y);
+    // Pulls each ring round the axis, by an angle that grows with its height.
+    let angle = 0.7 * Params.twist * out.y;
+    let twist = sin(angle) * vec3f(out.z, 0.0, -out.x) + (cos(angle) - 1.0) * vec3f(out.x, 0.0, out.z);
     // Stirs the surface along the contours of a drifting pattern, which never piles it up.
-    let eddies = 0.2 * Params.curl * cross(out, cos(2.5 * out.yzx + time * vec3f(0.7, -0.5, 0.6)));
-    let spring = Params.restAttraction * (out - vertex.position);
+    let eddies = 0.25 * Params.curl * cross(out, cos(2.5 * out.yzx + time * vec3f(0.7, -0.5, 0.6)));
+    // It stiffens as it stretches, so that even a storm keeps the shape in one piece.
+    let spring = 3.0 * Params.restAttraction * (1.0 + 4.0 * vertex.displacement * vertex.displacement) * (out - vertex.position);
     return (swell + breath) * out + twist + eddies + spring + vec3f(0.0, Params.verticalForce, 0.0);
 }
 
 fn kick(out: vec3f) -> vec3f {
     let away = distance(out, Impulse.at) / Impulse.impulseRadius;
-    return 0.15 * Impulse.pending * Impulse.impulseStrength * exp(-3.0 * away * away) * out;
+    return 0.1 * Impulse.pending * Impulse.impulseStrength * exp(-3.0 * away * away) * out;
 }
 
 @compute @workgroup_size(128)
@@ -67,4 +70,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     vertex.displacement = length(offset);
     vertex.u = f32(sector) / SECTORS;
     Mesh[id.x] = vertex;
+    if (id.x == 0u) { Pole.displacement = vertex.displacement; }
 }

@@ -63,18 +63,22 @@ const schema: SimulationSchema = {
             velocity: vec3f, v: f32,
             normal: vec3f, displacement: f32,
             rest: vec3f, seed: f32,
-        }`,
+        }
+        struct Probe { displacement: f32 }`,
     resources: {
         Params: { type: "uniform", obj: state },
         Impulse: { type: "uniform", obj: impulse },
         Look: { type: "uniform", obj: look, types: { view: "u32" } },
         Mesh: { type: "storage", format: "Vertex", width: SECTORS + 1, height: RINGS + 1, history: 1 },
         Indices: { type: "storage", format: "u32", count: 6 * RINGS * SECTORS },
+        Pole: { type: "storage", format: "Probe" },
+        Readback: { type: "readback", format: "Probe" },
     },
     shaders: [
         { id: "sphere", threads: VERTICES, bindings: [{ resource: "Mesh", access: "read_write" }, { resource: "Indices", access: "read_write" }] },
         { id: "deform", threads: VERTICES, bindings: [
-            { resource: "Mesh", access: "read_write" }, { resource: "Mesh", age: 1 }, { resource: "Params" }, { resource: "Impulse" }] },
+            { resource: "Mesh", access: "read_write" }, { resource: "Mesh", age: 1 }, { resource: "Params" },
+            { resource: "Impulse" }, { resource: "Pole", access: "read_write" }] },
         { id: "backdrop", type: "render", bindings: [{ resource: "Look" }] },
         surface,
     ],
@@ -88,6 +92,7 @@ const schema: SimulationSchema = {
         swap("Mesh");
         execute("deform");
         if (impulse.pending) impulse.pending = 0;
+        if ((orrery.step + 1) % 10 === 0) copy("Pole", "Readback");
     },
     actions: { impulse: strikeAnywhere, restore },
     // Where the pointer's ray meets the sphere at rest, or comes nearest to it.
@@ -112,6 +117,7 @@ const schema: SimulationSchema = {
         { type: "button", label: "Reset all", action: "reset" },
         { type: "checkbox", obj: clock, name: "paused", label: "Paused" },
         { type: "range", obj: clock, name: "speed", label: "Speed", min: 0, max: 3, step: 0.01 },
+        { type: "label", resource: "Readback", name: "displacement", label: "North pole's displacement", decimalPlaces: 3 },
         ...FORCES.map(([name, label, min, max, step]) => slider("Forces", state, name, label, min, max, step)),
         slider("Impulses", impulse, "impulseStrength", "Strength", 0, 30, 0.1),
         slider("Impulses", impulse, "impulseRadius", "Radius", 0.05, 2, 0.01),

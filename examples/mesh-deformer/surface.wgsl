@@ -25,16 +25,16 @@ fn light_direction() -> vec3f {
 fn surroundings(ray: vec3f) -> vec3f {
     let blur = 0.1 + Look.roughness;
     let sky = smoothstep(0.35 - blur, 0.35 + blur, ray.y) * vec3f(0.5, 0.75, 1.2);
-    return sky + smoothstep(0.7 - blur, 1.0, -dot(ray, light_direction())) * vec3f(2.2, 0.6, 0.9);
+    return sky + smoothstep(0.7 - blur, 1.0, -dot(ray, light_direction())) * vec3f(1.2, 0.3, 0.5);
 }
 
 fn lit(point: Point, normal: vec3f) -> vec3f {
     let eye = normalize(Camera.eye - point.position);
     let light = light_direction();
     let stretch = sqrt(point.displacement / Params.maxDisplacement);
-    let deep = mix(vec3f(0.005, 0.03, 0.16), vec3f(0.0, 0.3, 0.42), smoothstep(0.1, 0.45, stretch));
-    let body = mix(deep, vec3f(0.75, 0.1, 0.3), smoothstep(0.4, 0.85, stretch));
-    let heat = smoothstep(0.15, 1.2, point.speed) * vec3f(1.2, 0.4, 0.06);
+    let deep = mix(vec3f(0.005, 0.03, 0.16), vec3f(0.0, 0.17, 0.3), smoothstep(0.1, 0.4, stretch));
+    let body = mix(deep, vec3f(0.42, 0.02, 0.16), smoothstep(0.35, 0.75, stretch));
+    let heat = smoothstep(0.3, 2.5, point.speed) * vec3f(0.9, 0.2, 0.02);
 
     // A GGX highlight over a diffuse body.
     let alpha2 = pow(Look.roughness, 4.0);
