@@ -228,6 +228,8 @@ interface SimulationPointer {
     y: number;
     width: number;
     height: number;
+    /** Where the canvas shows a grid: the column and row, with fractions. */
+    cell: [number, number];
     /** With `direction`, the ray through the pointer, in world space. */
     origin: [number, number, number];
     direction: [number, number, number];

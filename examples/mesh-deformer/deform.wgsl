@@ -1,5 +1,23 @@
 // One step: reads the last state of the mesh and writes the next.
 
+// The same memory as whole vec4f, which move several times faster than single fields.
+@group(0) @binding(0) var<storage, read_write> Mesh: array<vec4f>;
+@group(0) @binding(1) var<storage, read> MeshBefore: array<vec4f>;
+
+fn load(index: u32) -> Vertex {
+    let a = MeshBefore[4u * index];
+    let b = MeshBefore[4u * index + 1u];
+    let d = MeshBefore[4u * index + 3u];
+    return Vertex(a.xyz, a.w, b.xyz, b.w, d.xyz, distance(a.xyz, d.xyz), d.xyz, d.w);
+}
+
+fn store(index: u32, vertex: Vertex) {
+    Mesh[4u * index] = vec4f(vertex.position, vertex.u);
+    Mesh[4u * index + 1u] = vec4f(vertex.velocity, vertex.v);
+    Mesh[4u * index + 2u] = vec4f(vertex.normal, vertex.displacement);
+    Mesh[4u * index + 3u] = vec4f(vertex.rest, vertex.seed);
+}
+
 // To the north, west, south and east. Round a pole they are four points of the nearest ring.
 fn neighbours(ring: u32, sector: u32) -> vec4u {
     let quarters = vec4u(2u, 3u, 0u, 1u) * (SECTORS / 4u);
@@ -43,14 +61,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if (id.x >= VERTICES) { return; }
     let ring = id.x / ROW;
     let sector = id.x % ROW;
-    var vertex = MeshBefore[original(ring, sector)];
+    var vertex = load(original(ring, sector));
 
     let around = neighbours(ring, sector);
     var places: array<vec3f, 4>;
     var mean_offset = vec3f(0.0);
     for (var i = 0; i < 4; i++) {
-        places[i] = MeshBefore[around[i]].position;
-        mean_offset += 0.25 * (places[i] - MeshBefore[around[i]].rest);
+        let neighbour = load(around[i]);
+        places[i] = neighbour.position;
+        mean_offset += 0.25 * (neighbour.position - neighbour.rest);
     }
     let facing = cross(places[2] - places[0], places[3] - places[1]);
     vertex.normal = select(vertex.rest, normalize(facing), dot(facing, facing) > 1e-30);
@@ -69,6 +88,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     vertex.position = vertex.rest + offset;
     vertex.displacement = length(offset);
     vertex.u = f32(sector) / SECTORS;
-    Mesh[id.x] = vertex;
+    store(id.x, vertex);
     if (id.x == 0u) { Pole.displacement = vertex.displacement; }
 }

@@ -5,7 +5,7 @@ const MOST_FLAKES = 32;
 const FOOD_GRID = 512;
 
 // Agents are sorted by tile now and then, so that neighbours in memory touch the same cells.
-const TILE = 32;
+const TILE = 16;
 const TILES = Math.ceil(GRID / TILE);
 const SLEEPER_BINS = 1024;
 const BINS = TILES * TILES + SLEEPER_BINS;

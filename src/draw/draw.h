@@ -52,3 +52,14 @@ void painter_paint(Painter *painter, const PaintScene *scene, GpuCommands *comma
 void painter_measure(Painter *painter, const PaintScene *scene, GpuCommands *commands);
 // Sets the camera's distance and target so that all is in view. Leaves them alone if nothing is drawn yet.
 GpuStatus painter_fit(Painter *painter, const PaintScene *scene, CameraSettings *camera);
+
+// What a place in the picture shows.
+typedef struct PaintPlace {
+    double origin[3], direction[3]; // the ray through it, as the shapes are drawn
+    bool is_on_grid;                // the canvas shows one; the place may lie in its margins
+    double cell[2];                 // column and row, with fractions
+} PaintPlace;
+
+// `x` and `y` run from 0 to 1 from the top left. Needs no painter.
+PaintPlace paint_locate(Arena *scratch, const Schema *schema, uint32_t canvas, const PaintScene *scene,
+                        double x, double y);

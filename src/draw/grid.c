@@ -42,14 +42,22 @@ static Grid create_grid(Kit *kit, const SchemaResource *resource, GpuFormat form
     };
 }
 
-Grids grids_create(Kit *kit, const Schema *schema, uint32_t canvas) {
+Grids grids_list(Arena *arena, const Schema *schema, uint32_t canvas) {
     Grids grids = {0};
-    GpuFormat format = painter_target_format(&schema->canvases.items[canvas]).colors[0];
     for (size_t i = 0; i < schema->resources.count; i++) {
         const SchemaResource *resource = &schema->resources.items[i];
         if (resource->layer.kind == LAYER_GRID && resource->layer.canvas == canvas) {
-            LIST_ADD(kit->owner.arena, grids, create_grid(kit, resource, format));
+            LIST_ADD(arena, grids, (Grid){.resource = resource});
         }
+    }
+    return grids;
+}
+
+Grids grids_create(Kit *kit, const Schema *schema, uint32_t canvas) {
+    Grids grids = grids_list(kit->owner.arena, schema, canvas);
+    GpuFormat format = painter_target_format(&schema->canvases.items[canvas]).colors[0];
+    for (size_t i = 0; i < grids.count; i++) {
+        grids.items[i] = create_grid(kit, grids.items[i].resource, format);
     }
     return grids;
 }

@@ -16,6 +16,8 @@ typedef struct Grid {
 
 typedef LIST(Grid) Grids;
 
+// Enough to arrange them, with no GPU objects.
+Grids grids_list(Arena *arena, const Schema *schema, uint32_t canvas);
 Grids grids_create(Kit *kit, const Schema *schema, uint32_t canvas);
 // Shares the canvas among the visible grids, and returns the first of them or NULL.
 const Grid *grids_arrange(Grids *grids, const PaintScene *scene, bool has_axes);

@@ -6,7 +6,6 @@
 #include <string.h>
 
 static const double FILLED = 0.86; // of the picture, by a fitted scene
-static const double GRID_HALF_SIDE = 16;
 
 View view_of_camera(const CameraSettings *camera, uint32_t width, uint32_t height) {
     CameraFrame frame = camera_frame(camera);
@@ -29,7 +28,7 @@ View view_of_camera(const CameraSettings *camera, uint32_t width, uint32_t heigh
 
 View view_of_grid(Rect frame, uint32_t width, uint32_t height) {
     // At 90 degrees, the distance is half the picture's height.
-    double distance = GRID_HALF_SIDE * height / fmax(frame.width, frame.height);
+    double distance = (double)GRID_HALF_SPAN * height / fmax(frame.width, frame.height);
     View view = view_of_camera(&(CameraSettings){.distance = distance, .fov = 90, .orthographic = true},
                                width, height);
     view.shift[0] = (float)((2.0 * frame.left + frame.width) / width - 1);

@@ -16,7 +16,8 @@ typedef struct View {
 } View;
 
 View view_of_camera(const CameraSettings *camera, uint32_t width, uint32_t height);
-// Head-on and without perspective, with the longer side of a grid's frame running from -16 to 16.
+// Head-on and without perspective, with the longer side of a grid's frame running this far each way.
+enum { GRID_HALF_SPAN = 16 };
 View view_of_grid(Rect frame, uint32_t width, uint32_t height);
 
 // What the survey of a canvas's shapes fills in: `Scene` in survey.wgsl.

@@ -1,3 +1,4 @@
+#include "engine/picture.h"
 #include "engine/restart.h"
 #include "engine/sim.h"
 
@@ -61,7 +62,7 @@ bool events_take(orr_sim *sim) {
         argument = parameter_entry(sim, &sim->schema->parameters.items[event.parameter]).value;
         break;
     case EVENT_PRESS:
-        if (!view_pointer_object(sim, event.canvas, event.x, event.y, &argument)) {
+        if (!picture_pointer_object(sim, &sim->views[event.canvas], event.x, event.y, &argument)) {
             return false;
         }
         break;

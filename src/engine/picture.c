@@ -42,6 +42,33 @@ static bool describe_scene(orr_sim *sim, const View *view, Picture *picture) {
     return settings_read_post(sim->vm, view->schema->post, &picture->scene.post, sim_diags(sim));
 }
 
+static LangValue new_vector(LangVm *vm, const double *numbers, size_t count) {
+    LangValue vector = lang_new_vector(vm, count);
+    for (size_t i = 0; i < count; i++) {
+        lang_put_at(vm, vector, i, lang_number(numbers[i]));
+    }
+    return vector;
+}
+
+bool picture_pointer_object(orr_sim *sim, View *view, double x, double y, LangValue *object) {
+    Picture picture;
+    if (!view_update_camera(sim, view) || !describe_scene(sim, view, &picture)) {
+        return false;
+    }
+    PaintPlace place = paint_locate(&sim->scratch, sim->schema, canvas_of(sim, view), &picture.scene, x, y);
+    LangVm *vm = sim->vm;
+    *object = lang_new_object(vm);
+    lang_put(vm, *object, "x", lang_number(x));
+    lang_put(vm, *object, "y", lang_number(y));
+    lang_put(vm, *object, "width", lang_number(view->width));
+    lang_put(vm, *object, "height", lang_number(view->height));
+    lang_put(vm, *object, "origin", new_vector(vm, place.origin, 3));
+    lang_put(vm, *object, "direction", new_vector(vm, place.direction, 3));
+    lang_put(vm, *object, "cell", place.is_on_grid ? new_vector(vm, place.cell, 2) : (LangValue){0});
+    lang_put(vm, *object, "canvas", lang_new_string(vm, view->schema->id));
+    return true;
+}
+
 static bool painter_is_sound(orr_sim *sim, const View *view) {
     GpuProblem problem;
     return painter_status(view->painter, &problem) != GPU_FAILED ||

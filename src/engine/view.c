@@ -111,35 +111,6 @@ bool view_share_with_kernels(orr_sim *sim) {
     return updated;
 }
 
-static LangValue new_vector(LangVm *vm, const double numbers[3]) {
-    LangValue vector = lang_new_vector(vm, 3);
-    for (size_t i = 0; i < 3; i++) {
-        lang_put_at(vm, vector, i, lang_number(numbers[i]));
-    }
-    return vector;
-}
-
-bool view_pointer_object(orr_sim *sim, uint32_t canvas, double x, double y, LangValue *object) {
-    View *view = &sim->views[canvas];
-    if (!view_update_camera(sim, view)) {
-        return false;
-    }
-    CameraSettings camera = view_camera(view);
-    double origin[3];
-    double direction[3];
-    camera_ray(&camera, aspect(view), x, y, origin, direction);
-    LangVm *vm = sim->vm;
-    *object = lang_new_object(vm);
-    lang_put(vm, *object, "x", lang_number(x));
-    lang_put(vm, *object, "y", lang_number(y));
-    lang_put(vm, *object, "width", lang_number(view->width));
-    lang_put(vm, *object, "height", lang_number(view->height));
-    lang_put(vm, *object, "origin", new_vector(vm, origin));
-    lang_put(vm, *object, "direction", new_vector(vm, direction));
-    lang_put(vm, *object, "canvas", lang_new_string(vm, view->schema->id));
-    return true;
-}
-
 typedef struct Gesture {
     size_t canvas;
     double x, y;

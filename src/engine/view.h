@@ -30,5 +30,3 @@ CameraSettings view_camera(const View *view);
 void view_share(orr_sim *sim, const View *view);
 // Compute shaders see the main canvas.
 bool view_share_with_kernels(orr_sim *sim);
-// The argument of `onPress`.
-bool view_pointer_object(orr_sim *sim, uint32_t canvas, double x, double y, LangValue *object);

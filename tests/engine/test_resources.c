@@ -147,6 +147,20 @@ static void the_author_s_passes_blend_cull_and_follow_live_settings(void **state
     orr_sim_destroy(sim);
 }
 
+static void a_press_finds_its_cell_in_a_letterboxed_grid(void **state) {
+    (void)state;
+    orr_sim *sim =
+        test_sim_start(FILES("schema.ts", "const schema = { width: 400, height: 200, onPress(p) { "
+                                          "console.log(p.cell, p.origin.x, p.origin.y); },\n"
+                                          " resources: { G: { type: 'storage', format: 'f32', count: 100, "
+                                          "topology: 'triangle-list', shadingModel: 'scalar-grid' } } };"),
+                       NULL);
+    orr_sim_press(sim, 0, 0.375, 0.25);
+    test_sim_frames(sim, 1);
+    assert_contains(test_sim_messages(sim), ": [2.5, 2.5] -8 8\n");
+    orr_sim_destroy(sim);
+}
+
 static void a_snapshot_of_many_pieces_is_not_disturbed_by_later_steps(void **state) {
     (void)state;
     enum { COUNT = 17000001 };
@@ -182,6 +196,7 @@ int main(void) {
         cmocka_unit_test(textures_are_written_sampled_copied_and_cleared),
         cmocka_unit_test(sizes_from_the_script_and_from_the_gpu_run_each_group_once),
         cmocka_unit_test(the_author_s_passes_blend_cull_and_follow_live_settings),
+        cmocka_unit_test(a_press_finds_its_cell_in_a_letterboxed_grid),
         cmocka_unit_test(a_snapshot_of_many_pieces_is_not_disturbed_by_later_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

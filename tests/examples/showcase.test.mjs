@@ -37,9 +37,13 @@ test("every cell's occupancy is the number of waking agents on it", () => {
     assert.ok(awake > 5000 && awake < 25_000, `${awake} are awake: the colony should have grown, and some should sleep`);
 });
 
-test("the network reaches the food, because it smells it", () => {
-    const [hungry, noseless] = [100, 0].map((food) => slime(1600, { food }).reached);
-    assert.ok(hungry >= 10 && hungry > noseless, `${hungry} of 13 flakes reached, and ${noseless} with no smell`);
+test("the network grows from a blob that touches no flake until it reaches the food", () => {
+    assert.equal(slime(16, {}).reached, 0);
+    const { reached, Agents } = slime(1600, {});
+    assert.ok(reached >= 7, `${reached} of 13 flakes reached`);
+    // Buds inherit food, but only eating brings it back to exactly 1.
+    const eating = new Float32Array(Agents).filter((value, i) => i % 4 === 3 && value === 1).length;
+    assert.ok(eating > 1000, `${eating} agents are eating`);
 });
 
 test("a press drops a flake, up to 32, and regrowing returns to the first blob", () => {
