@@ -2,7 +2,7 @@
 # With ENV= (empty) the system's own libraries and tools are used instead.
 ENV := .env
 BUILD := build
-EXAMPLE := pendulum-wave
+EXAMPLE := slime-mould
 # A shell often knows these only as functions, and exports where the program is.
 CONDA := $(shell for tool in micromamba mamba conda "$$MAMBA_EXE" "$$CONDA_EXE"; do command -v "$$tool" && break; done)
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
@@ -18,7 +18,7 @@ C_FILES = $(shell find $(wildcard bench cli docs include src tests web) -name '*
 is_link = $(shell test -L $(1) && echo yes)
 
 .PHONY: all run test bench lint format clean
-all: $(BUILD)/build.ninja
+all: node_modules/.package-lock.json $(BUILD)/build.ninja
 	@env cmake --build $(BUILD)
 
 # The installers disagree on --yes, but each takes its answer from the environment.
@@ -38,13 +38,18 @@ node_modules/.package-lock.json: $(if $(call is_link,node_modules),,package-lock
 $(BUILD)/build.ninja: | $(ENV_READY)
 	env cmake -S . -B $(BUILD) -G Ninja -DCMAKE_PREFIX_PATH="$(ENV_PATH)" $(CMAKE_OPTIONS)
 
-run: $(BUILD)/build.ninja
-	@env cmake --build $(BUILD) --target orrery_program
+run: node_modules/.package-lock.json $(BUILD)/build.ninja
+	@env cmake --build $(BUILD) --target orrery_program orrery_live
+ifneq ($(DISPLAY)$(WAYLAND_DISPLAY)$(filter Darwin,$(shell uname)),)
+	$(BUILD)/orrery run $(EXAMPLE)
+else
+	@echo "There is no display, so this writes a picture. To watch in a browser: $(BUILD)/orrery serve $(EXAMPLE)"
 	@mkdir -p out
 	$(BUILD)/orrery run $(EXAMPLE) --frames 300 --png out/$(notdir $(EXAMPLE)).png
 	@echo "The picture is in $(CURDIR)/out/$(notdir $(EXAMPLE)).png"
+endif
 
-test: node_modules/.package-lock.json all
+test: all
 	@env ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')
 
 bench: node_modules/.package-lock.json $(BUILD)/build.ninja
@@ -52,7 +57,7 @@ bench: node_modules/.package-lock.json $(BUILD)/build.ninja
 	@env ORRERY_BUILD=$(BUILD) node bench/main.ts $(if $(QUICK),--quick) $(ONLY)
 
 # clang-tidy reads the headers that the build generates, and sees only files that the build compiles.
-lint: node_modules/.package-lock.json all
+lint: all
 	@env clang-format --dry-run --Werror $(C_FILES)
 	@env run-clang-tidy -p $(BUILD) -j $(JOBS) -quiet >$(BUILD)/clang-tidy.log 2>&1 || \
 		{ grep -v -e '^clang-tidy' -e 'warnings\? generated' $(BUILD)/clang-tidy.log; exit 1; }

@@ -11,6 +11,10 @@ add_executable(orrery_program main.c)
 target_link_libraries(orrery_program PRIVATE orrery_cli)
 set_target_properties(orrery_program PROPERTIES OUTPUT_NAME orrery RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+if(ORRERY_LIVE)
+  add_subdirectory(live)
+endif()
+
 # The program finds its examples relative to itself.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/orrery)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/share/orrery/examples SYMBOLIC)

@@ -88,7 +88,7 @@ bool session_find(Session *session, const char *name) {
     return session->path;
 }
 
-bool session_load(Session *session, const Arguments *arguments, orr_sim_desc desc) {
+orr_sim *session_open(const Session *session, const Arguments *arguments, orr_sim_desc desc) {
     const char **settings = NULL;
     FOR_EACH_ARGUMENT(setting, arguments, &option_set) {
         APPEND(settings, desc.setting_count, setting->text);
@@ -97,12 +97,17 @@ bool session_load(Session *session, const Arguments *arguments, orr_sim_desc des
     desc.settings = settings;
     desc.preset = argument_text(arguments, &option_preset);
     desc.seed = seed ? (uint32_t)seed->whole : 0;
-    session->sim = must_have(orr_sim_open(session->path, &desc));
+    orr_sim *sim = must_have(desc.files.read ? orr_sim_load(&desc) : orr_sim_open(session->path, &desc));
     free(settings);
+    return sim;
+}
+
+bool session_load(Session *session, const Arguments *arguments, orr_sim_desc desc) {
+    session->sim = session_open(session, arguments, desc);
     return session_check(session, orr_sim_failed(session->sim) ? ORR_FAILED : ORR_OK);
 }
 
-bool session_start(Session *session, const Arguments *arguments, orr_gpu **gpu, orr_start_desc desc) {
+bool session_ready_gpu(Session *session, const Arguments *arguments, orr_gpu **gpu, bool will_run) {
     // A simulation that lost the device must not take the following ones with it.
     if (*gpu && orr_gpu_error(*gpu)) {
         orr_gpu_destroy(*gpu);
@@ -114,11 +119,18 @@ bool session_start(Session *session, const Arguments *arguments, orr_gpu **gpu, 
         if (orr_gpu_error(*gpu)) {
             return session_fail(session, NULL, "%s", orr_gpu_error(*gpu));
         }
-        if (orr_gpu_describe(*gpu)->is_cpu && !desc.compile_only) {
+        if (orr_gpu_describe(*gpu)->is_cpu && will_run) {
             fprintf(stderr, "note: running on the CPU, with %s\n", orr_gpu_describe(*gpu)->name);
         }
     }
     session->gpu = *gpu;
+    return true;
+}
+
+bool session_start(Session *session, const Arguments *arguments, orr_gpu **gpu, orr_start_desc desc) {
+    if (!session_ready_gpu(session, arguments, gpu, !desc.compile_only)) {
+        return false;
+    }
     orr_status status;
     while ((status = orr_sim_start(session->sim, *gpu, &desc)) == ORR_WAITING) {
         orr_gpu_wait(*gpu);

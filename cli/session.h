@@ -17,9 +17,13 @@ typedef struct Session {
 
 // `name` is a folder, a schema file or a bundled example.
 bool session_find(Session *session, const char *name);
-// Adds the LOAD_OPTIONS to `desc`.
+// Adds the LOAD_OPTIONS to `desc`, and the session's files unless it has its own. Reports nothing.
+orr_sim *session_open(const Session *session, const Arguments *arguments, orr_sim_desc desc);
+// Opens it as the session's simulation.
 bool session_load(Session *session, const Arguments *arguments, orr_sim_desc desc);
 // Creates `*gpu` by the DEVICE_OPTIONS unless it exists already. The caller destroys it, after the session.
+bool session_ready_gpu(Session *session, const Arguments *arguments, orr_gpu **gpu, bool will_run);
+// Readies `*gpu`, and starts the simulation on it.
 bool session_start(Session *session, const Arguments *arguments, orr_gpu **gpu, orr_start_desc desc);
 void session_end(Session *session);
 

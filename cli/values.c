@@ -51,6 +51,10 @@ static bool parse_seed(Value *value) {
     return read_whole(value->text, UINT32_MAX, value);
 }
 
+static bool parse_port(Value *value) {
+    return read_whole(value->text, UINT16_MAX, value);
+}
+
 static bool parse_duration(Value *value) {
     const char *text = value->text;
     return take_number(&text, '\0', &value->number) && value->number > 0;
@@ -84,6 +88,7 @@ static bool parse_backend(Value *value) {
 const ValueType type_text = {"a name", parse_text};
 const ValueType type_count = {"a whole number from 0 up", parse_count};
 const ValueType type_seed = {"a whole number from 0 to 4294967295", parse_seed};
+const ValueType type_port = {"a whole number from 0 to 65535", parse_port};
 const ValueType type_duration = {"a number of seconds above 0", parse_duration};
 const ValueType type_size = {"a width and a height, as in 1920x1080", parse_size};
 const ValueType type_assignment = {"a name, `=` and a value", parse_assignment};

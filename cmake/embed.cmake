@@ -11,7 +11,12 @@ endif()
 
 function(orrery_embed target)
   foreach(input ${ARGN})
-    file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${input})
+    cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${input} is_generated)
+    if(is_generated)
+      file(RELATIVE_PATH name ${PROJECT_BINARY_DIR} ${input})
+    else()
+      file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${input})
+    endif()
     set(output ${PROJECT_BINARY_DIR}/embedded/${name}.inc)
     add_custom_command(OUTPUT ${output} DEPENDS ${input} VERBATIM
       COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${output} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE})

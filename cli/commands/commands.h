@@ -4,6 +4,7 @@
 #include "arguments.h"
 
 extern const Command command_run;
+extern const Command command_serve;
 extern const Command command_check;
 extern const Command command_test;
 extern const Command command_skeleton;

@@ -1,7 +1,7 @@
 #include "batch/batch.h"
 #include "batch/watchdog.h"
 #include "commands/commands.h"
-#include "program.h"
+#include "commands/live_options.h"
 
 static void print_labels(orr_sim *sim) {
     for (size_t i = 0; i < orr_sim_control_count(sim); i++) {
@@ -36,11 +36,9 @@ static void print_result(Session *session, const Arguments *arguments, BatchOutc
 
 static Exit run(const Arguments *arguments) {
     if (!argument(arguments, &option_frames)) {
-        program_hand_over("orrery-live", arguments);
-        fprintf(stderr,
-                "error: this build of Orrery has no window\n"
-                "mend: run in batch, as in `orrery run %s --frames 120 --png picture.png`\n",
-                arguments->operands[0]);
+        return live_hand_over(arguments);
+    }
+    if (!live_options_suit(arguments, false)) {
         return EXIT_USAGE;
     }
     Session session = {0};
@@ -64,11 +62,14 @@ const Command command_run = {
     .name = "run",
     .operand = "SIM",
     .summary = "Run a simulation",
-    .details = "A batch run prints the simulation's labels and saves its outputs after the last frame.",
+    .details = "Opens a window and a control panel, and reloads the simulation when you save its files.\n"
+               "With --frames it runs in batch instead, then prints the labels and saves the outputs.",
     .options = OPTIONS(&option_frames, LOAD_OPTIONS, &option_dt, &option_action, &option_press, &option_size,
-                       &option_png, &option_dump, &option_json, DEVICE_OPTIONS, &option_patience),
+                       &option_png, &option_dump, &option_json, &option_port, &option_no_browser,
+                       DEVICE_OPTIONS, &option_patience),
     .examples =
-        EXAMPLES({"my-sim --frames 600 --size 1920x1080 --png picture.png", "Ten seconds, then a picture"},
+        EXAMPLES({"my-sim", "In a window"},
+                 {"my-sim --frames 600 --size 1920x1080 --png picture.png", "Ten seconds, then a picture"},
                  {"my-sim --frames 100 --set gravity=1.62 --json", "Change a parameter and read the results"},
                  {"my-sim --frames 100 --dump Bodies=bodies.npy", "Save a buffer for NumPy"}),
     .run = run,

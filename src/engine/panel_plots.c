@@ -82,7 +82,7 @@ static orr_status sample(orr_sim *sim, void *context) {
     Plot *plot = context;
     plot->arrived = readback_of(sim, plot)->arrived;
     plot->sample_count -= plot->sample_count == PLOT_MAX_SAMPLES;
-    plot->samples[plot->sample_count] = read_sample(sim, plot, &plot->field, clock_time(&sim->clock));
+    plot->samples[plot->sample_count] = read_sample(sim, plot, &plot->field, readback_of(sim, plot)->time);
     plot->sample_count++;
     return ORR_OK;
 }

@@ -72,6 +72,7 @@ static bool take_arrivals(orr_sim *sim, Resource *resource) {
         if (slot->number > readback->arrived) {
             memcpy(readback->bytes, bytes, (size_t)resource->schema->size);
             readback->arrived = slot->number;
+            readback->time = slot->time;
             readback->has_value = true;
         }
         gpu_read_end(sim->gpu, slot->staging);
@@ -94,6 +95,7 @@ bool readbacks_seal(orr_sim *sim) {
             outdated->state = SLOT_FREE;
         }
         filled->state = SLOT_SEALED;
+        filled->time = clock_time(&sim->clock);
         filled->number = ++readback->sealed;
         if (readback->is_awaited && !fetch_sealed(sim, resource)) {
             return false;

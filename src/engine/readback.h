@@ -18,12 +18,14 @@ typedef struct ReadbackSlot {
     GpuHandle staging;
     SlotState state;
     uint64_t number; // of the seal that it holds
+    double time;     // at the end of the step that filled it
 } ReadbackSlot;
 
 typedef struct Readback {
     unsigned char *bytes; // what has arrived
     ReadbackSlot slots[READBACK_SLOTS];
     uint64_t sealed, arrived; // numbers of seals
+    double time;              // of the one that has arrived
     bool has_value;
     bool is_awaited; // the script read the last copy, so the next is fetched without being asked for
     bool was_read;   // since the last copy

@@ -1,37 +1,10 @@
 // The transport to cli/live/server.c: one stream of records comes down, and commands are posted up.
 import type { Description, Listener, State, Transport } from "../panel/protocol.ts";
+import { CHANNEL_DESCRIPTION, CHANNEL_PICTURES, CHANNEL_STATE, records } from "./records.ts";
 
-/** A record is a channel and a length, as little-endian 32-bit words, and then so many bytes. */
-const HEADER_BYTES: number = 8;
-const CHANNEL_DESCRIPTION: number = 0;
-const CHANNEL_STATE: number = 1;
-const CHANNEL_PICTURES: number = 2;
 const RETRY_MILLISECONDS: number = 1500;
 /** The server takes 16 KiB, and a character is at most three bytes. */
 const MAX_POSTED_CHARACTERS: number = 5000;
-
-async function* records(stream: ReadableStream<Uint8Array>): AsyncGenerator<[number, Uint8Array<ArrayBuffer>]> {
-    const reader = stream.getReader();
-    let spare: Uint8Array = new Uint8Array();
-    const take = async (length: number): Promise<Uint8Array<ArrayBuffer>> => {
-        const bytes = new Uint8Array(length);
-        for (let filled = 0; filled < length; ) {
-            spare = spare.length ? spare : ((await reader.read()).value ?? spare);
-            if (!spare.length) {
-                throw new Error("the stream has ended");
-            }
-            const part = spare.subarray(0, length - filled);
-            bytes.set(part, filled);
-            filled += part.length;
-            spare = spare.subarray(part.length);
-        }
-        return bytes;
-    };
-    for (;;) {
-        const header = new DataView((await take(HEADER_BYTES)).buffer);
-        yield [header.getUint32(0, true), await take(header.getUint32(4, true))];
-    }
-}
 
 export type ShowPicture = (canvas: number, jpeg: Blob) => Promise<void>;
 

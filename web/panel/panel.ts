@@ -96,9 +96,13 @@ export class Panel implements Listener {
             : simulation.failed
               ? "The simulation has stopped. Mend it, or restart."
               : "This version has errors. The last good one is still running.";
+        const appears = errors && this.#problem.hidden;
         this.#problem.hidden = !errors;
         setText(this.#problemTitle, title);
         setText(this.#errors, errors.trimEnd());
+        if (appears) {
+            this.#problem.scrollIntoView({ block: "nearest" });
+        }
         this.#logCard.hidden = !log.length;
         setText(this.#log, log.join("\n"));
     }

@@ -40,7 +40,7 @@ function chartOptions(lines: string[], width: number, onCursor: () => void): uPl
         cursor: { y: false, drag: { x: false } },
         scales: { x: { time: false } },
         axes: [{ ...axis, size: 20 }, { ...axis, size: fitTexts, space: 24 }],
-        series: [{}, ...lines.map((_, index) => ({ stroke: COLORS[index], width: 1.5, points: { show: false } }))],
+        series: [{}, ...lines.map((_, index) => ({ stroke: COLORS[index], width: 1.5, pxAlign: 0, points: { show: false } }))],
         hooks: { setCursor: [onCursor] },
     };
 }
@@ -131,7 +131,7 @@ class Plot {
         const index = this.#chart?.cursor.idx ?? (this.#along ? null : this.#columns[0].length - 1);
         this.#readout.replaceChildren(
             ...this.#lines.map((line, at) => {
-                const value = index === null ? "" : short(this.#columns[at + 1][index] ?? NaN, 5);
+                const value = index === null ? "" : short(this.#columns[at + 1][index] ?? NaN, this.#lines.length > 1 ? 3 : 6);
                 const part = element("span", {}, this.#lines.length > 1 ? `${line} ${value}` : value);
                 part.style.color = COLORS[at];
                 return part;

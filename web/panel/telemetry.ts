@@ -13,10 +13,10 @@ function bytes(size: number): string {
 const FIGURES: readonly [string, (state: State) => string][] = [
     ["Frame", (state) => (state.frameSeconds ? milliseconds(state.frameSeconds) : "–")],
     ["GPU time", (state) => (state.gpuSeconds < 0 ? "–" : milliseconds(state.gpuSeconds))],
-    ["Steps a second", (state) => count(state.stepsPerSecond)],
-    ["Frames a second", (state) => (state.frameSeconds ? count(1 / state.frameSeconds) : "–")],
-    ["Dispatches a frame", (state) => count(state.dispatchesPerFrame)],
-    ["Buffer memory", (state) => bytes(state.simulation?.bufferBytes ?? 0)],
+    ["Steps / s", (state) => count(state.stepsPerSecond)],
+    ["Frames / s", (state) => (state.frameSeconds ? count(1 / state.frameSeconds) : "–")],
+    ["Dispatches / frame", (state) => count(state.dispatchesPerFrame)],
+    ["Buffers", (state) => bytes(state.simulation?.bufferBytes ?? 0)],
 ];
 
 export class Telemetry {

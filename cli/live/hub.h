@@ -1,0 +1,32 @@
+// What passes between the simulation's thread and the pages. Nothing here makes that thread wait for a page:
+// each channel holds only its newest record, and a page that falls behind misses the others.
+#pragma once
+
+#include "common.h"
+
+// Picture n goes on channel CHANNEL_PICTURES + n.
+enum { CHANNEL_DESCRIPTION, CHANNEL_STATE, CHANNEL_PICTURES, MAX_CANVASES = 65 };
+
+typedef struct Hub Hub;
+typedef struct Page Page;
+
+Hub *hub_create(void);
+// Ends every page's stream. Destroy the hub once they have all left.
+void hub_close(Hub *hub);
+void hub_destroy(Hub *hub);
+
+// A record equal to the channel's last is not sent again.
+void hub_publish(Hub *hub, size_t channel, const void *bytes, size_t size);
+bool hub_has_pages(Hub *hub);
+bool hub_wants_pictures(Hub *hub);
+void hub_deliver_commands(Hub *hub, orr_panel *panel);
+
+// Returns false when too many are waiting.
+bool hub_add_commands(Hub *hub, const char *commands);
+// How many pictures that page may be sent, counting from when it joined.
+void hub_allow_pictures(Hub *hub, uint64_t page_id, uint64_t count);
+
+Page *page_join(Hub *hub, uint64_t id);
+// The next bytes of the page's stream, waiting for some. Returns 0 once the hub is closed.
+size_t page_read(Page *page, char *bytes, size_t capacity);
+void page_leave(Page *page);
