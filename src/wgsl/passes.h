@@ -56,6 +56,8 @@ void wgsl_repair_short_circuit(Module *module, Node *function);
 Node *wgsl_zero_workgroup_memory(Module *module, const Node *entry);
 void wgsl_write_prologue(Module *module, Stage stage);
 void wgsl_specialize_pointers(Module *module);
+// The trips share their nodes, so no rewriting may follow.
+void wgsl_batch_trips(Module *module, Node *function, size_t *budget);
 void wgsl_emit(Module *module);
 
 // ---- Moving work ahead of a statement

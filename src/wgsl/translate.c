@@ -118,6 +118,12 @@ static void rewrite(Module *module) {
         }
     }
     wgsl_specialize_pointers(module);
+    for (size_t i = 0; (repairs & WGSL_REPAIR_UNROLL) && i < module->ordered.count; i++) {
+        Node *node = module->ordered.items[i];
+        if (node->kind == NODE_FUNCTION && node->global->is_reached) {
+            wgsl_batch_trips(module, node, &budget);
+        }
+    }
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         if (module->entry[stage]) {
             wgsl_write_prologue(module, stage);

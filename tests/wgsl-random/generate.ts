@@ -153,7 +153,7 @@ class Generator extends Expressions {
 
     private counting(type: Type): Counting {
         const from = this.dice.pick(type === I32 ? [0, 0, 1, -2] : [0, 0, 1]);
-        const to = from + this.dice.pick([0, 1, 2, 2, 3, 3, 4, 5, 9, 70]);
+        const to = from + this.dice.pick([0, 1, 2, 2, 3, 3, 4, 5, 9, 70, 96]);
         return this.dice.pick<Counting>([
             { from, comparison: "<", to, operator: "+", by: 1 },
             { from, comparison: "<", to, operator: "+", by: this.dice.pick([1, 2, 3]) },
@@ -171,7 +171,7 @@ class Generator extends Expressions {
         const name = this.freshName();
         const target = named(type, name);
         this.show(name, target, this.dice.oneIn(10) ? "point" : "read");
-        const bound = this.dice.oneIn(4) ? binary(type, this.runtime(type, this.dice.below(2)), "&", literal(type, 7)) : literal(type, to, this.dice.oneIn(2));
+        const bound = this.dice.oneIn(4) ? binary(type, this.runtime(type, this.dice.below(2)), "&", literal(type, this.dice.pick([7, 31]))) : literal(type, to, this.dice.oneIn(2));
         const test = binary(BOOL, target, comparison, bound);
         const stride = operator === "+" && this.dice.oneIn(8) ? binary(type, literal(type, by), "+", construct(type, [this.any(BOOL, 2)])) : literal(type, by, false);
         return {

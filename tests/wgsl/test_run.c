@@ -141,7 +141,8 @@ static void unrolling_changes_no_result(void **state) {
 
 static void programs_give_their_values_folded_or_not(void **state) {
     Shader *shader = *state;
-    static const char *const names[] = {"language", "pointers", "pointers_to_parts", "supplied", "folded"};
+    static const char *const names[] = {"language", "pointers", "pointers_to_parts",
+                                        "batch",    "supplied", "folded"};
     for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
         shader->options.folded = i % 2;
         assert_string_equal(mistakes_of(shader, names[i / 2]), "");
