@@ -21,3 +21,4 @@ dependencies:
   - nodejs=24
   - python=3.14
   - numpy=2.5.5
+  - meshio=5.3.5

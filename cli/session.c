@@ -11,6 +11,8 @@ const Option option_set = {"--set", "NAME=VALUE", &type_assignment, "Set a param
 const Option option_preset = {"--preset", "NAME", &type_text, "Start from one of the schema's presets",
                               false};
 const Option option_seed = {"--seed", "N", &type_seed, "Seed the random numbers (default 0)", false};
+const Option option_load = {"--load", "RESOURCE=FILE", &type_assignment,
+                            "Start a buffer or texture from a .npy, CSV or PNG file", true};
 const Option option_backend = {"--backend", "NAME", &type_backend, "Use only vulkan, metal or dx12", false};
 const Option option_gpu = {"--gpu", "WHICH", &type_text,
                            "A number from `orrery info`, part of a name, or cpu", false};
@@ -99,6 +101,9 @@ orr_sim *session_open(const Session *session, const Arguments *arguments, orr_si
     desc.seed = seed ? (uint32_t)seed->whole : 0;
     orr_sim *sim = must_have(desc.files.read ? orr_sim_load(&desc) : orr_sim_open(session->path, &desc));
     free(settings);
+    FOR_EACH_ARGUMENT(load, arguments, &option_load) {
+        orr_sim_set_data_file(sim, load->name, load->rest);
+    }
     return sim;
 }
 

@@ -3,8 +3,9 @@
 
 #include "arguments.h"
 
-extern const Option option_set, option_preset, option_seed, option_backend, option_gpu, option_json;
-#define LOAD_OPTIONS &option_set, &option_preset, &option_seed
+extern const Option option_set, option_preset, option_seed, option_load, option_backend, option_gpu,
+    option_json;
+#define LOAD_OPTIONS &option_set, &option_preset, &option_seed, &option_load
 #define DEVICE_OPTIONS &option_backend, &option_gpu
 
 // Start one as (Session){0}. Whatever returns false has reported why.

@@ -30,8 +30,8 @@ const Command command_check = {
     .summary = "Report every error, without running",
     .details =
         "Checks the schema and the shaders, then has the device compile them. Warnings do not fail it.",
-    .options = OPTIONS(&option_set, &option_preset, &option_browser, &option_no_device, &option_json,
-                       DEVICE_OPTIONS),
+    .options = OPTIONS(&option_set, &option_preset, &option_load, &option_browser, &option_no_device,
+                       &option_json, DEVICE_OPTIONS),
     .examples =
         EXAMPLES({"my-sim", "Check a folder"}, {"my-sim --json", "The same, for an editor or a program"}),
     .run = run,

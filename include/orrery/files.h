@@ -13,6 +13,9 @@ ORR_API bool orr_files_open(const char *path, orr_files *files);
 /* orr_sim_load from a folder or a schema file; `desc->files` is ignored. */
 ORR_API orr_sim *orr_sim_open(const char *path, const orr_sim_desc *desc);
 
+/* orr_sim_set_data from a .npy, CSV or PNG file anywhere on the disk. */
+ORR_API orr_status orr_sim_set_data_file(orr_sim *sim, const char *resource, const char *path);
+
 /* Runs so many frames of the default length, and waits for their results. */
 ORR_API orr_status orr_sim_run(orr_sim *sim, uint64_t frames);
 

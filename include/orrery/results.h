@@ -2,7 +2,7 @@
 #ifndef ORRERY_RESULTS_H
 #define ORRERY_RESULTS_H
 
-#include "common.h"
+#include "sim.h"
 
 /* Copies up to `capacity` numbers of a readback ("Readback.centre", "Readback.bins[3]") or a parameter, and
  * returns how many it has; 0, with a message, for an unknown name. A readback gives what has arrived so far:
@@ -31,6 +31,12 @@ ORR_API uint64_t orr_download_size(const orr_download *download);
  * are whole rows, tightly packed. */
 ORR_API orr_status orr_download_next(orr_download *download, const void **bytes, size_t *size);
 ORR_API void orr_download_end(orr_download *download);
+
+/* Checks a file, and has it give the resource its contents from the next start or restart on, in place of the
+ * schema's `data`. `name` stands in messages. The simulation closes `data`, also when it refuses it. Before
+ * the start, a refusal fails the simulation. */
+ORR_API orr_status orr_sim_set_data(orr_sim *sim, const char *resource, const char *name,
+                                    const orr_data *data);
 
 /* Writes into a storage buffer (whole 32-bit words) or a texture (whole rows), after all work so far. */
 ORR_API orr_status orr_sim_write(orr_sim *sim, const char *resource, uint32_t age, uint64_t offset,

@@ -4,6 +4,18 @@
 
 #include "common.h"
 
+/* An open data file, which is read in pieces: .npy, CSV, or a picture that the host decodes. */
+typedef struct orr_data {
+    /* Copies bytes that lie within `size`. Returns NULL, or why it could not. */
+    const char *(*read)(void *context, uint64_t offset, void *bytes, size_t size);
+    void (*close)(void *context); /* optional */
+    void *context;
+    uint64_t size;
+    /* Of a picture, else 0. Its bytes are RGBA rows from the top, with samples of 8 or 16 bits, high byte
+     * first. */
+    uint32_t width, height, bits;
+} orr_data;
+
 /* Where a simulation's files come from. Names are relative to its folder and never lead out of it. */
 typedef struct orr_files {
     /* Returns the bytes, which must last until the next call. Else NULL, with `*problem` left NULL if the
@@ -14,6 +26,10 @@ typedef struct orr_files {
     void *context;
     const char *folder; /* stands before file names in messages */
     const char *schema; /* the schema's file name; NULL for schema.ts, else schema.js */
+    /* Optional. Opens a file that a resource's `data` names, and fails as `read` does. Without it, `read`
+     * supplies such files whole, and none can be a picture. */
+    bool (*open)(void *open_context, const char *name, orr_data *data, const char **problem);
+    void *open_context;
 } orr_files;
 
 typedef struct orr_sim_desc {

@@ -27,7 +27,7 @@ static bool init_comes_next(const orr_sim *sim) {
 
 static orr_status run_events(orr_sim *sim) {
     for (;;) {
-        orr_status status = sim->script.running ? finish_running(sim) : ORR_OK;
+        orr_status status = sim->script.running ? finish_running(sim) : inputs_feed(sim);
         if (status != ORR_OK || (!sim->script.needs_init && !events_peek(&sim->events))) {
             return status;
         }

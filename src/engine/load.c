@@ -82,6 +82,7 @@ static orr_status load(orr_sim *sim, void *context) {
     }
     if (!desc->schema_only) {
         sound &= shaders_translate(sim);
+        sound &= inputs_open(sim);
     }
     if (!sound || sim_diags(sim)->error_count) {
         return sim_fail(sim);

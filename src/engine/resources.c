@@ -97,6 +97,9 @@ void resources_create(orr_sim *sim) {
     for (size_t i = 0; i < sim->schema->resources.count; i++) {
         Resource *resource = &sim->resources[i];
         const Resource *kept = replace_find_resource(sim->earlier, resource);
+        if (!kept) {
+            input_make_due(sim, &resource->input);
+        }
         bool has_object = resource_holds_data(resource->schema) || resource->schema->kind == RESOURCE_SAMPLER;
         for (uint32_t state = 0; has_object && state <= resource->schema->history; state++) {
             resource->states[state] = kept ? gpu_share(&sim->owner, kept->states[state])
@@ -143,6 +146,7 @@ void resources_clear_all(orr_sim *sim) {
         Resource *resource = &sim->resources[i];
         if (resource_holds_data(resource->schema)) {
             resource_clear(sim, resource);
+            input_make_due(sim, &resource->input);
         } else if (resource->schema->kind == RESOURCE_READBACK) {
             readback_clear(resource);
         }

@@ -1,6 +1,7 @@
 // The schema's resources as they exist on the device.
 #pragma once
 
+#include "engine/input.h"
 #include "engine/readback.h"
 #include "engine/uniforms.h"
 
@@ -12,6 +13,7 @@ struct Resource {
     uint32_t usage; // of a buffer, beyond storage
     Uniform uniform;
     Readback readback;
+    Input input;
 };
 
 static inline bool resource_holds_data(const SchemaResource *resource) {

@@ -88,6 +88,7 @@ void orr_sim_destroy(orr_sim *sim) {
         views_release(sim);
         gpu_owner_release(&sim->owner);
     }
+    inputs_close(sim);
     if (sim->sources.files.close) {
         sim->sources.files.close(sim->sources.files.context);
     }

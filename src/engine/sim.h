@@ -11,6 +11,7 @@
 #include "engine/script.h"
 #include "engine/shaders.h"
 #include "engine/sources.h"
+#include "engine/upload.h"
 #include "engine/view.h"
 #include "gpu/owner.h"
 
@@ -44,6 +45,7 @@ struct orr_sim {
     orr_sim *earlier; // that it is to replace, while it starts
     GpuOwner owner;
     Batch batch;
+    InputFeed input_feed;
     struct IndirectFolder *indirect_folder;
     struct orr_download *downloads;
     LIST(Resource *) uniforms;

@@ -53,6 +53,27 @@ static const Source *load(void *context, const char *name, Span wanted_at, bool 
     return known->source;
 }
 
+static const char *read_copy(void *copy, uint64_t offset, void *bytes, size_t size) {
+    memcpy(bytes, (const char *)copy + offset, size);
+    return NULL;
+}
+
+bool sources_open_data(orr_sim *sim, const char *name, Span wanted_at, orr_data *data) {
+    const orr_files *files = &sim->sources.files;
+    const char *problem = NULL;
+    if (files->open && files->open(files->open_context, name, data, &problem)) {
+        return true;
+    }
+    size_t size = 0;
+    const void *bytes = files->open ? NULL : files->read(files->context, name, &size, &problem);
+    if (bytes) {
+        *data = (orr_data){.read = read_copy, .context = arena_copy(&sim->arena, bytes, size), .size = size};
+        return true;
+    }
+    return diag_error(sim_diags(sim), wanted_at, "cannot read `%s`: %s", sources_path(sim, name),
+                      problem ? problem : "there is no such file");
+}
+
 void sources_open(orr_sim *sim) {
     Sources *sources = &sim->sources;
     sources->files.folder = arena_string(&sim->arena, sources->files.folder ? sources->files.folder : "");

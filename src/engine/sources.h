@@ -13,5 +13,7 @@ typedef struct Sources {
 
 void sources_open(orr_sim *sim);
 const Source *sources_load_schema(orr_sim *sim);
+// A file that a resource's `data` names. Returns false after reporting why it cannot be read.
+bool sources_open_data(orr_sim *sim, const char *name, Span wanted_at, orr_data *data);
 // As it stands in messages.
 const char *sources_path(orr_sim *sim, const char *name);

@@ -44,6 +44,7 @@ static orr_status start_on_device(orr_sim *sim, void *context) {
     gpu_poll(sim->gpu);
     orr_status status = shaders_status(sim);
     status = status == ORR_OK ? resources_status(sim) : status;
+    status = status == ORR_OK ? inputs_feed(sim) : status;
     if (status != ORR_OK) {
         return status == ORR_FAILED ? sim_fail(sim) : status;
     }

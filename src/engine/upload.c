@@ -1,9 +1,36 @@
-// The host's bytes into a resource.
 #include "engine/sim.h"
 
 #include "orrery/results.h"
 
 #include <inttypes.h>
+
+enum { MAX_UPLOADS_IN_FLIGHT = 3 };
+
+static uint32_t write_unit(const SchemaResource *resource) {
+    return resource->kind == RESOURCE_TEXTURE
+               ? resource->width * gpu_format_info(resource->format)->texel_bytes
+               : 4;
+}
+
+bool upload_write(orr_sim *sim, const Resource *resource, uint32_t age, uint64_t offset, const void *bytes,
+                  size_t size) {
+    if (!batch_submit(sim)) {
+        return false;
+    }
+    GpuHandle state = resource_state(resource, age);
+    uint32_t unit = write_unit(resource->schema);
+    if (size && resource->schema->kind == RESOURCE_TEXTURE) {
+        gpu_write_texture(sim->gpu, state, (uint32_t)(offset / unit), (uint32_t)(size / unit), bytes);
+    } else if (size) {
+        gpu_write_buffer(sim->gpu, state, offset, bytes, size);
+    }
+    return batch_check_device(sim);
+}
+
+bool upload_is_backed_up(orr_sim *sim) {
+    gpu_poll(sim->gpu);
+    return gpu_in_flight(sim->gpu) >= MAX_UPLOADS_IN_FLIGHT;
+}
 
 typedef struct Upload {
     const char *name;
@@ -20,8 +47,7 @@ static orr_status write_resource(orr_sim *sim, void *context) {
         return ORR_FAILED;
     }
     const SchemaResource *schema = resource->schema;
-    bool is_texture = schema->kind == RESOURCE_TEXTURE;
-    uint32_t unit = is_texture ? schema->width * gpu_format_info(schema->format)->texel_bytes : 4;
+    uint32_t unit = write_unit(schema);
     if (upload->offset % unit || upload->size % unit || upload->size > schema->size ||
         upload->offset > schema->size - upload->size) {
         diag_error(sim_diags(sim), schema->at, "cannot write %zu bytes at offset %" PRIu64 " of `%s`",
@@ -30,17 +56,7 @@ static orr_status write_resource(orr_sim *sim, void *context) {
                   schema->size, unit);
         return ORR_FAILED;
     }
-    if (!batch_submit(sim)) {
-        return ORR_FAILED;
-    }
-    GpuHandle state = resource_state(resource, upload->age);
-    if (upload->size && is_texture) {
-        gpu_write_texture(sim->gpu, state, (uint32_t)(upload->offset / unit), (uint32_t)(upload->size / unit),
-                          upload->bytes);
-    } else if (upload->size) {
-        gpu_write_buffer(sim->gpu, state, upload->offset, upload->bytes, upload->size);
-    }
-    return status_of(batch_check_device(sim));
+    return status_of(upload_write(sim, resource, upload->age, upload->offset, upload->bytes, upload->size));
 }
 
 orr_status orr_sim_write(orr_sim *sim, const char *resource, uint32_t age, uint64_t offset, const void *bytes,

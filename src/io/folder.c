@@ -2,6 +2,7 @@
 #include "orrery/files.h"
 
 #include "base/source.h"
+#include "io/data_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -71,32 +72,43 @@ static const char *read_bytes(Folder *folder, int file, size_t *size) {
     return NULL;
 }
 
+// Returns a descriptor, or -1 with `*problem` left NULL if the file is merely absent.
+static int open_within(const Folder *folder, const char *name, struct stat *status, const char **problem) {
+    *problem = NULL;
+    char path[PATH_MAX];
+    if (!resolve(folder, name, path, problem)) {
+        return -1;
+    }
+    // Merely opening a device can set it going, so the kind of file is settled first.
+    *problem = stat(path, status)         ? strerror(errno)
+               : S_ISREG(status->st_mode) ? NULL
+                                          : "it is not a regular file";
+    int file = *problem ? -1 : open(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    if (file < 0 && !*problem) {
+        *problem = strerror(errno);
+    }
+    return file;
+}
+
 static const void *read_file(void *context, const char *name, size_t *size, const char **problem) {
     Folder *folder = context;
     free(folder->bytes);
     folder->bytes = NULL;
-    *problem = NULL;
-    char path[PATH_MAX];
-    if (!resolve(folder, name, path, problem)) {
-        return NULL;
-    }
-    // Merely opening a device can set it going, so the kind of file is settled first.
     struct stat status;
-    *problem = stat(path, &status)        ? strerror(errno)
-               : !S_ISREG(status.st_mode) ? "it is not a regular file"
-                                          : size_problem(name, status.st_size);
-    if (*problem) {
-        return NULL;
-    }
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    int file = open_within(folder, name, &status, problem);
     if (file < 0) {
-        *problem = strerror(errno);
         return NULL;
     }
     *size = (size_t)status.st_size;
-    *problem = read_bytes(folder, file, size);
+    *problem = size_problem(name, status.st_size);
+    *problem = *problem ? *problem : read_bytes(folder, file, size);
     close(file);
     return *problem ? NULL : folder->bytes;
+}
+
+static bool open_data(void *context, const char *name, orr_data *data, const char **problem) {
+    int file = open_within(context, name, &(struct stat){0}, problem);
+    return file >= 0 && !(*problem = data_file_open(file, data));
 }
 
 static void close_folder(void *context) {
@@ -110,7 +122,12 @@ bool orr_files_open(const char *path, orr_files *files) {
     if (!folder) {
         return false;
     }
-    *files = (orr_files){.read = read_file, .close = close_folder, .context = folder, .folder = folder->path};
+    *files = (orr_files){.read = read_file,
+                         .open = open_data,
+                         .open_context = folder,
+                         .close = close_folder,
+                         .context = folder,
+                         .folder = folder->path};
     struct stat status;
     if (stat(path, &status) || S_ISDIR(status.st_mode)) {
         while (length > 1 && path[length - 1] == '/') {

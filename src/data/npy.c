@@ -1,0 +1,288 @@
+// Matches a .npy file's array with a resource, and copies it in the order in which the file holds it.
+#include "data/npy_header.h"
+
+#include "wgsl/layout.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+// A file in Fortran order is read through once for each piece.
+enum { FORTRAN_PIECE_BYTES = 64 << 20 };
+
+// `count` items, each of which is its `parts`, or a number to convert, or else `size` bytes to copy.
+typedef struct Part {
+    uint64_t from, to; // offsets in the file and in the resource
+    uint64_t count, from_stride, to_stride;
+    uint64_t size; // how far one item reaches in the resource
+    const struct Part *parts;
+    size_t part_count;
+    const NpyArray *number;
+    const WgslType *scalar;
+} Part;
+
+static bool is_plain(const Part *part) {
+    return part->count == 1 && !part->parts && !part->number;
+}
+
+static uint64_t reach(const Part *part) {
+    return part->to + (part->count - 1) * part->to_stride + part->size;
+}
+
+static Part repeated(Arena *arena, Part item, Axis from, Axis to) {
+    if (is_plain(&item) && item.size == from.stride && item.size == to.stride) {
+        item.size *= to.count;
+        return item;
+    }
+    if (item.count > 1 && item.count * item.from_stride == from.stride &&
+        item.count * item.to_stride == to.stride) {
+        item.count *= to.count;
+        return item;
+    }
+    if (item.count > 1) {
+        Part *inner = ARENA_NEW(arena, Part);
+        *inner = item;
+        item = (Part){.size = reach(inner), .parts = inner, .part_count = 1};
+    }
+    item.count = to.count;
+    item.from_stride = from.stride;
+    item.to_stride = to.stride;
+    return item;
+}
+
+static const char *spell_dtype(Arena *arena, char letter, uint64_t size) {
+    const char *family = letter == 'f' ? "float" : letter == 'i' ? "int" : letter == 'u' ? "uint" : NULL;
+    family = letter == 'c' ? "complex" : family;
+    return family          ? arena_format(arena, "%s%" PRIu64, family, size * 8)
+           : letter == 'b' ? "bool"
+           : letter == 'O' ? "Python objects"
+                           : "not numbers";
+}
+
+static const char *subject(DataReader *reader, const NpyArray *array) {
+    return array->name ? arena_format(reader->arena, "the field `%s`", data_quote(reader, array->name))
+                       : "the array";
+}
+
+static bool plan_scalar(DataReader *reader, const NpyArray *array, const WgslType *scalar, Part *part) {
+    char letter = (char)(array->descr ? array->descr[1] : 'V'), wanted = array_scalar_letter(scalar);
+    *part = (Part){.count = 1, .size = array_scalar_size(scalar), .scalar = scalar};
+    bool is_same = letter == wanted && array->item_size == part->size;
+    // For a channel of one byte, a float might run to 1 or to 255.
+    if (!is_same && (array->item_size != 8 || (letter != 'i' && (letter != 'f' || !scalar)))) {
+        const char *dtype = spell_dtype(reader->arena, wanted, part->size);
+        data_error(reader, "the values of %s are %s, but %s is needed", subject(reader, array),
+                   array->descr ? spell_dtype(reader->arena, letter, array->item_size) : "structures", dtype);
+        diag_mend(reader->diags, "convert them with `.astype(numpy.%s)`, or change the `format`", dtype);
+        return false;
+    }
+    part->number = !is_same || array->descr[0] == '>' ? array : NULL;
+    reader->is_sound &= is_same;
+    return true;
+}
+
+static bool plan_array(DataReader *reader, const NpyArray *array, const ArrayShape *shape, Part *part);
+
+static bool refuse_missing(DataReader *reader, const NpyArray *array, const WgslType *type,
+                           const char *name) {
+    Text fields = {.arena = reader->arena};
+    for (size_t i = 0; i < type->count; i++) {
+        text_addf(&fields, "%s`%s`", i ? ", " : "", type->members[i].name);
+    }
+    data_error(reader, "%s has no field `%s`", subject(reader, array), name);
+    diag_mend(reader->diags, "`%s` needs a structured dtype with the fields %s", type->name,
+              text_string(&fields));
+    return false;
+}
+
+static bool plan_struct(DataReader *reader, const NpyArray *array, const WgslType *type, Part *whole) {
+    Part *parts = ARENA_ARRAY(reader->arena, Part, type->count);
+    bool *is_given = ARENA_ARRAY(reader->arena, bool, type->count);
+    ArrayShape *shape = ARENA_NEW(reader->arena, ArrayShape);
+    size_t count = 0;
+    for (size_t i = 0; i < array->fields.count; i++) {
+        const NpyArray *field = &array->fields.items[i];
+        const WgslMember *member = wgsl_member(type, field->name);
+        if (!member || is_given[member - type->members]) {
+            if (reader->warns && *field->name) {
+                diag_warning(reader->diags, reader->at, "%s of `%s` is not used: `%s` has no place for it",
+                             subject(reader, field), reader->path, type->name);
+            }
+            continue;
+        }
+        is_given[member - type->members] = true;
+        *shape = array_of_type(member->type);
+        Part part;
+        if (!plan_array(reader, field, shape, &part)) {
+            return false;
+        }
+        part.to = member->offset;
+        Part *last = count ? &parts[count - 1] : NULL;
+        if (last && is_plain(last) && is_plain(&part) && last->from + last->size == part.from &&
+            reach(last) == part.to) {
+            last->size += part.size;
+        } else {
+            parts[count++] = part;
+        }
+    }
+    for (size_t i = 0; i < type->count; i++) {
+        if (!is_given[i]) {
+            return refuse_missing(reader, array, type, type->members[i].name);
+        }
+    }
+    *whole = count == 1 && !parts->from
+                 ? *parts
+                 : (Part){.count = 1, .size = type->size, .parts = parts, .part_count = count};
+    return true;
+}
+
+// Axes of length 1 say nothing about where a value belongs.
+static size_t squeeze(const Axis *axes, size_t rank, Axis *kept) {
+    size_t count = 0;
+    for (size_t i = 0; i < rank; i++) {
+        if (axes[i].count != 1) {
+            kept[count++] = axes[i];
+        }
+    }
+    return count;
+}
+
+// Returns whether the shapes agree, and their axes side by side.
+static bool pair_axes(Arena *arena, const NpyArray *array, const ArrayShape *shape, Axis **from, Axis **to,
+                      size_t *rank) {
+    *from = ARENA_ARRAY(arena, Axis, array->axes.count);
+    *to = ARENA_ARRAY(arena, Axis, shape->rank);
+    *rank = squeeze(array->axes.items, array->axes.count, *from);
+    bool same = *rank == squeeze(shape->axes, shape->rank, *to);
+    for (size_t i = 0; same && i < *rank; i++) {
+        same = (*from)[i].count == (*to)[i].count;
+    }
+    return same;
+}
+
+static bool plan_array(DataReader *reader, const NpyArray *array, const ArrayShape *shape, Part *part) {
+    Axis *from, *to;
+    size_t rank;
+    bool agree = pair_axes(reader->arena, array, shape, &from, &to, &rank);
+    const char *wanted = array_spell_axes(reader->arena, shape->axes, shape->rank);
+    bool is_grid = shape->grid_rank;
+    if (!(wgsl_is(shape->item, WGSL_STRUCT) ? plan_struct : plan_scalar)(reader, array, shape->item, part)) {
+        return false;
+    }
+    if (!agree) {
+        data_error(reader, "%s has the shape %s, but %s is needed", subject(reader, array),
+                   array_spell_axes(reader->arena, array->axes.items, array->axes.count), wanted);
+        diag_mend(reader->diags, is_grid ? "a grid's axes are (height, width), after any depth: reshape the "
+                                           "array, or change `width` and `height`"
+                                         : "reshape the array, or change the resource's `count` or `format`; "
+                                           "`width` and `height` make it a grid");
+        return false;
+    }
+    for (size_t i = 0; i < rank; i++) {
+        size_t axis = array->is_fortran ? i : rank - 1 - i;
+        *part = repeated(reader->arena, *part, from[axis], to[axis]);
+    }
+    part->from = array->offset;
+    return true;
+}
+
+static bool convert(DataReader *reader, const Part *part, uint64_t from, unsigned char *out) {
+    const NpyArray *array = part->number;
+    size_t size = (size_t)array->item_size;
+    const unsigned char *in = data_at(reader, from, size);
+    if (!in) {
+        return false;
+    }
+    union {
+        unsigned char bytes[8];
+        double real;
+        int64_t whole;
+    } value;
+    if (array->descr[0] == '>') {
+        for (size_t i = 0; i < size; i++) {
+            (size < 8 ? out : value.bytes)[i] = in[size - 1 - i];
+        }
+        if (size < 8) {
+            return true;
+        }
+    } else {
+        memcpy(&value, in, sizeof value);
+    }
+    bool is_whole = array->descr[1] == 'i';
+    double number = is_whole ? (double)value.whole : value.real;
+    if (array_store(part->scalar, out, number) &&
+        (!is_whole || !part->scalar || (fabs(number) < 0x1p53 && wgsl_load(part->scalar, out) == number))) {
+        return true;
+    }
+    Text spelt = {.arena = reader->arena};
+    is_whole ? text_addf(&spelt, "%" PRId64, value.whole) : text_add_number(&spelt, number);
+    data_error(reader, "%s holds %s, which does not fit %s", subject(reader, array), text_string(&spelt),
+               array_scalar_name(part->scalar));
+    diag_mend(reader->diags, "mend the value, or change the resource's `format`");
+    return false;
+}
+
+static bool copy(DataReader *reader, uint64_t from, uint64_t to, uint64_t size) {
+    uint64_t begin = to > reader->begin ? to : reader->begin;
+    size_t length = (size_t)((to + size < reader->end ? to + size : reader->end) - begin);
+    unsigned char *out = reader->bytes + (begin - reader->begin);
+    if (length > DATA_CACHE_BYTES / 2) {
+        return data_read(reader, from + (begin - to), out, length);
+    }
+    const unsigned char *in = data_at(reader, from + (begin - to), length);
+    return in && memcpy(out, in, length);
+}
+
+// Only the items that reach into the piece.
+static bool fill_part(DataReader *reader, const Part *part, uint64_t from, uint64_t to) {
+    to += part->to;
+    uint64_t item = 0;
+    if (to + part->size <= reader->begin) {
+        item = part->count > 1 ? (reader->begin - to - part->size) / part->to_stride + 1 : 1;
+    }
+    from += part->from + item * part->from_stride;
+    to += item * part->to_stride;
+    bool ok = true;
+    for (; ok && item < part->count && to < reader->end; item++) {
+        for (size_t i = 0; ok && i < part->part_count; i++) {
+            ok = fill_part(reader, &part->parts[i], from, to);
+        }
+        if (!part->parts) {
+            ok = part->number ? convert(reader, part, from, reader->bytes + (to - reader->begin))
+                              : copy(reader, from, to, part->size);
+        }
+        from += part->from_stride;
+        to += part->to_stride;
+    }
+    return ok;
+}
+
+static bool fill(DataReader *reader) {
+    return fill_part(reader, reader->format, 0, 0);
+}
+
+bool npy_open(DataReader *reader) {
+    NpyArray *array = ARENA_NEW(reader->arena, NpyArray);
+    Part *part = reader->format = ARENA_NEW(reader->arena, Part);
+    if (!npy_read_header(reader, array)) {
+        return false;
+    }
+    ArrayShape shape = reader->shape;
+    if (array->axes.count == 2 && array->axes.items[1].count > 1) {
+        array_of_drawn(reader->resource, &shape);
+    }
+    reader->is_sound = true;
+    if (!plan_array(reader, array, &shape, part)) {
+        return false;
+    }
+    if (array->offset + array->size != reader->file->size) {
+        data_error(reader, "its header promises %" PRIu64 " bytes of data, but %" PRIu64 " follow",
+                   array->size, reader->file->size - array->offset);
+        diag_mend(reader->diags, "copy or save the file again, with one array in it");
+        return false;
+    }
+    reader->fill = fill;
+    reader->has_no_padding = is_plain(part) && part->size == reader->resource->size;
+    reader->piece_size = array->is_fortran ? FORTRAN_PIECE_BYTES : reader->piece_size;
+    return true;
+}

@@ -1,0 +1,103 @@
+#include "data/reader.h"
+
+#include <string.h>
+
+enum { PIECE_BYTES = 4 << 20, MOST_QUOTED = 60 };
+
+bool data_error(DataReader *reader, const char *format, ...) {
+    Text text = {.arena = reader->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vaddf(&text, format, arguments);
+    va_end(arguments);
+    return diag_error(reader->diags, reader->at, "cannot load `%s` into `%s`: %s", reader->path,
+                      reader->resource->name, text_string(&text));
+}
+
+const char *data_quote(DataReader *reader, const char *text) {
+    size_t length = strlen(text);
+    char *quoted = arena_copy(reader->arena, text, length < MOST_QUOTED ? length : MOST_QUOTED);
+    Diags unheard = {.arena = reader->arena};
+    bool is_utf8 = source_create(reader->arena, "", quoted, strlen(quoted), &unheard);
+    for (char *at = quoted; *at; at++) {
+        if ((unsigned char)*at < ' ' || (!is_utf8 && (unsigned char)*at > '~')) {
+            *at = '?';
+        }
+    }
+    return length > MOST_QUOTED ? arena_format(reader->arena, "%s...", quoted) : quoted;
+}
+
+bool data_read(DataReader *reader, uint64_t offset, void *bytes, size_t size) {
+    const orr_data *file = reader->file;
+    const char *problem = offset > file->size || size > file->size - offset ? "it ends too soon"
+                          : size ? file->read(file->context, offset, bytes, size)
+                                 : NULL;
+    return !problem || data_error(reader, "%s", problem);
+}
+
+const unsigned char *data_refill(DataReader *reader, uint64_t offset, size_t size) {
+    uint64_t left = offset < reader->file->size ? reader->file->size - offset : 0;
+    size = left > DATA_CACHE_BYTES ? DATA_CACHE_BYTES : left > size ? (size_t)left : size;
+    bool has_read = data_read(reader, offset, reader->cache, size);
+    reader->cache_begin = offset;
+    reader->cache_end = offset + (has_read ? size : 0);
+    return has_read ? reader->cache : NULL;
+}
+
+static bool open_format(DataReader *reader) {
+    if (reader->file->width) {
+        return image_open(reader);
+    }
+    char start[8] = {0};
+    if (!data_read(reader, 0, start, reader->file->size < 6 ? (size_t)reader->file->size : 6)) {
+        return false;
+    }
+    if (!strcmp(start, "\x93NUMPY")) {
+        return npy_open(reader);
+    }
+    if (!strncmp(start, "\x89PNG", 4)) {
+        return data_error(reader, "this host does not decode PNG files");
+    }
+    const char *ending = strrchr(reader->path, '.');
+    bool is_zip = !strncmp(start, "PK\3\4", 4);
+    if (is_zip || (ending && (!strcmp(ending, ".npy") || !strcmp(ending, ".png")))) {
+        is_zip ? data_error(reader, "it is a zip archive, such as .npz or .xlsx")
+               : data_error(reader, "it does not begin as a %s file does", ending);
+        diag_mend(reader->diags, "save it with `numpy.save`, as CSV or as PNG");
+        return false;
+    }
+    return csv_open(reader);
+}
+
+bool data_begin(DataReader *reader) {
+    const SchemaResource *resource = reader->resource;
+    reader->shape = array_of_resource(resource);
+    reader->cache = ARENA_ARRAY(reader->arena, unsigned char, DATA_CACHE_BYTES);
+    reader->piece_size = PIECE_BYTES;
+    reader->unit = 4;
+    if (!open_format(reader)) {
+        return false;
+    }
+    // A format's unit is the stride of an axis too, so the larger is a multiple of the smaller.
+    uint64_t row =
+        resource->kind == RESOURCE_TEXTURE ? reader->shape.axes[reader->shape.grid_rank - 2].stride : 4;
+    uint64_t unit = reader->unit > row ? reader->unit : row;
+    uint64_t size = (reader->piece_size + unit - 1) / unit * unit * (unit % 4 ? 2 : 1);
+    reader->piece_size = size < resource->size ? size : resource->size;
+    if (reader->piece_size > SIZE_MAX / 2) {
+        heap_exhausted(reader->arena->heap);
+    }
+    return true;
+}
+
+bool data_next(DataReader *reader) {
+    uint64_t left = reader->resource->size - reader->end;
+    reader->begin = reader->end;
+    reader->end += left < reader->piece_size ? left : reader->piece_size;
+    if (!reader->bytes) {
+        reader->bytes = ARENA_ARRAY(reader->arena, unsigned char, (size_t)reader->piece_size);
+    } else if (!reader->has_no_padding) {
+        memset(reader->bytes, 0, (size_t)reader->piece_size);
+    }
+    return reader->fill(reader);
+}

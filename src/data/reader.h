@@ -1,0 +1,62 @@
+// Turns a data file into the bytes of a resource, a piece at a time. The file may be hostile.
+#pragma once
+
+#include "data/array.h"
+#include "orrery/sim.h"
+
+typedef struct DataReader DataReader;
+
+// Fill in the first group, leave the rest zero, and call data_begin.
+struct DataReader {
+    Arena *arena;
+    Diags *diags;
+    const orr_data *file;
+    const char *path; // as it stands in messages
+    Span at;          // where the schema names the file, if it does
+    const SchemaResource *resource;
+    bool warns;
+
+    // The piece: the resource's bytes from `begin` to `end`.
+    unsigned char *bytes;
+    uint64_t begin, end;
+
+    // A format's opener sets these.
+    bool (*fill)(DataReader *reader);
+    void *format;
+    uint64_t piece_size; // a wish, which is rounded to whole units
+    uint64_t unit;
+    bool is_sound;       // the header has shown that every value fits
+    bool has_no_padding; // `fill` sets every byte
+
+    ArrayShape shape;
+    unsigned char *cache;
+    uint64_t cache_begin, cache_end;
+};
+
+// Each returns false after reporting what is wrong with the file.
+bool data_begin(DataReader *reader);
+// Moves on to the next piece, while `end` is short of the resource's size.
+bool data_next(DataReader *reader);
+
+// ---- For the formats
+
+enum { DATA_CACHE_BYTES = 256 << 10 };
+
+bool npy_open(DataReader *reader);
+bool csv_open(DataReader *reader);
+bool image_open(DataReader *reader);
+
+bool data_read(DataReader *reader, uint64_t offset, void *bytes, size_t size);
+const unsigned char *data_refill(DataReader *reader, uint64_t offset, size_t size);
+
+// Up to DATA_CACHE_BYTES of the file, valid until the next call; NULL after reporting a failure.
+static inline const unsigned char *data_at(DataReader *reader, uint64_t offset, size_t size) {
+    return offset >= reader->cache_begin && offset + size <= reader->cache_end
+               ? reader->cache + (offset - reader->cache_begin)
+               : data_refill(reader, offset, size);
+}
+
+// "cannot load `file` into `resource`: ..." Returns false.
+bool data_error(DataReader *reader, const char *format, ...) PRINTF_LIKE(2);
+// A file's own text, cut short and made safe to show.
+const char *data_quote(DataReader *reader, const char *text);

@@ -1,0 +1,10 @@
+// The host's bytes into a resource.
+#pragma once
+
+#include "engine/resources.h"
+
+// Whole words of a buffer or rows of a texture, after all work so far. False after a fault of the device.
+bool upload_write(orr_sim *sim, const Resource *resource, uint32_t age, uint64_t offset, const void *bytes,
+                  size_t size);
+// Written bytes wait in host memory until the device takes them, so a long upload pauses while this holds.
+bool upload_is_backed_up(orr_sim *sim);

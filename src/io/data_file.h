@@ -1,0 +1,7 @@
+// Data files on disk, as the engine reads them.
+#pragma once
+
+#include "orrery/sim.h"
+
+// Takes over the descriptor of a regular file. Returns the problem, or NULL.
+const char *data_file_open(int descriptor, orr_data *data);
