@@ -14,6 +14,7 @@ typedef struct Session {
     orr_sim *sim;
     orr_gpu *gpu;     // borrowed
     json_t *messages; // the errors and warnings so far, for --json; NULL before the first
+    uint64_t frames;  // that a batch run has run
 } Session;
 
 // `name` is a folder, a schema file or a bundled example.

@@ -1,7 +1,6 @@
 #include "batch/batch.h"
 
 #include "batch/progress.h"
-#include "batch/watchdog.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -10,7 +9,10 @@ const Option option_frames = {"--frames", "N", &type_count, "Run N frames in bat
 const Option option_dt = {"--dt", "SECONDS", &type_duration,
                           "The length of a frame (default: the clock's step, else 1/60)", false};
 
-static const Stage *const stages[] = {&stage_cues, &stage_pictures, &stage_dumps};
+// A condition that never holds must not run for ever.
+enum { MOST_FRAMES_UNTIL = 1000000 };
+
+static const Stage *const stages[] = {&stage_cues, &stage_pictures, &stage_dumps, &stage_checks};
 
 bool batch_claim(Batch *batch, const char *path) {
     // Opening a pipe to try it would end its reader's input.
@@ -36,15 +38,8 @@ bool batch_claim(Batch *batch, const char *path) {
 static bool advance(Batch *batch, double seconds) {
     Session *session = batch->session;
     orr_status status;
-    do {
-        watchdog_enter();
-        status = batch->frame < batch->frames ? orr_sim_frame(session->sim, seconds)
-                                              : orr_sim_finish(session->sim);
-        if (status == ORR_WAITING) {
-            orr_gpu_wait(session->gpu);
-        }
-        watchdog_leave();
-    } while (status == ORR_WAITING);
+    AWAIT(status, session,
+          batch->frame < batch->frames ? orr_sim_frame(session->sim, seconds) : orr_sim_finish(session->sim));
     return session_check(session, status);
 }
 
@@ -57,7 +52,7 @@ static bool run_frames(Batch *batch) {
         for (size_t i = 0; ok && i < COUNT_OF(stages); i++) {
             ok = !stages[i]->before_frame || stages[i]->before_frame(batch);
         }
-        ok = ok && advance(batch, dt ? dt->number : 0);
+        ok = ok && advance(batch, dt ? dt->number : 0) && batch_test_until(batch);
     }
     ok = ok && advance(batch, 0);
     progress_erase();
@@ -65,13 +60,15 @@ static bool run_frames(Batch *batch) {
 }
 
 BatchOutcome batch_run(Session *session, const Arguments *arguments) {
+    const Value *frames = argument(arguments, &option_frames);
     Batch batch = {
-        .session = session, .arguments = arguments, .frames = argument(arguments, &option_frames)->whole};
+        .session = session, .arguments = arguments, .frames = frames ? frames->whole : MOST_FRAMES_UNTIL};
     bool ok = true;
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
         ok = (!stages[i]->prepare || stages[i]->prepare(&batch)) && ok;
     }
     BatchOutcome outcome = ok && run_frames(&batch) ? BATCH_DONE : BATCH_FAILED;
+    session->frames = batch.frame;
     // One output that fails is no reason to lose the others.
     for (size_t i = 0; i < COUNT_OF(stages) && outcome != BATCH_FAILED; i++) {
         outcome = !stages[i]->finish || stages[i]->finish(&batch) ? outcome : BATCH_OUTPUT_FAILED;

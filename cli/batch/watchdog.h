@@ -10,3 +10,13 @@ void watchdog_start(const Arguments *arguments);
 // Brackets each call that may wait for the device.
 void watchdog_enter(void);
 void watchdog_leave(void);
+
+// Makes a call until it no longer answers ORR_WAITING, and leaves its answer in `status`.
+#define AWAIT(status, session, call)                                                                         \
+    do {                                                                                                     \
+        watchdog_enter();                                                                                    \
+        if (((status) = (call)) == ORR_WAITING) {                                                            \
+            orr_gpu_wait((session)->gpu);                                                                    \
+        }                                                                                                    \
+        watchdog_leave();                                                                                    \
+    } while ((status) == ORR_WAITING)

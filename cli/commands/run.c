@@ -19,8 +19,7 @@ static void print_result(Session *session, const Arguments *arguments, BatchOutc
     if (outcome != BATCH_FAILED) {
         const Value *seed = argument(arguments, &option_seed);
         orr_stats stats = orr_sim_stats(session->sim);
-        json_object_update_new(result, json_pack("{sI sI sI so ss}", "frames",
-                                                 (json_int_t)argument(arguments, &option_frames)->whole,
+        json_object_update_new(result, json_pack("{sI sI sI so ss}", "frames", (json_int_t)session->frames,
                                                  "dispatches", (json_int_t)stats.dispatches, "seed",
                                                  (json_int_t)(seed ? seed->whole : 0), "device",
                                                  device_json(orr_gpu_describe(session->gpu)), "version",
@@ -35,7 +34,7 @@ static void print_result(Session *session, const Arguments *arguments, BatchOutc
 }
 
 static Exit run(const Arguments *arguments) {
-    if (!argument(arguments, &option_frames)) {
+    if (!argument(arguments, &option_frames) && !argument(arguments, &option_until)) {
         return live_hand_over(arguments);
     }
     if (!live_options_suit(arguments, false)) {
@@ -64,9 +63,9 @@ const Command command_run = {
     .summary = "Run a simulation",
     .details = "Opens a window and a control panel, and reloads the simulation when you save its files.\n"
                "With --frames it runs in batch instead, then prints the labels and saves the outputs.",
-    .options = OPTIONS(&option_frames, LOAD_OPTIONS, &option_dt, &option_action, &option_press, &option_size,
-                       &option_png, &option_dump, &option_json, &option_port, &option_no_browser,
-                       DEVICE_OPTIONS, &option_patience),
+    .options = OPTIONS(&option_frames, &option_until, LOAD_OPTIONS, &option_dt, &option_action, &option_press,
+                       &option_size, &option_png, &option_dump, &option_find_nan, &option_json, &option_port,
+                       &option_no_browser, DEVICE_OPTIONS, &option_patience),
     .examples =
         EXAMPLES({"my-sim", "In a window"},
                  {"my-sim --frames 600 --size 1920x1080 --png picture.png", "Ten seconds, then a picture"},

@@ -8,6 +8,7 @@
 #include "controls.h"
 #include "files.h"
 #include "gpu.h"
+#include "inspect.h"
 #include "panel.h"
 #include "results.h"
 #include "sim.h"

@@ -1,3 +1,4 @@
+#include "engine/scanner.h"
 #include "engine/sim.h"
 
 #include <string.h>
@@ -56,6 +57,10 @@ static bool is_far_ahead(Gpu *gpu) {
 
 orr_status batch_admit(orr_sim *sim, Span at) {
     Batch *batch = &sim->batch;
+    orr_status status = sim->scanner ? scanner_admit(sim) : ORR_OK;
+    if (status != ORR_OK) {
+        return status;
+    }
     if (batch->gathered >= COMMANDS_PER_SUBMIT && !batch_submit(sim)) {
         return ORR_FAILED;
     }

@@ -2,6 +2,7 @@
 
 #include "engine/bind.h"
 #include "engine/indirect.h"
+#include "engine/scanner.h"
 #include "engine/sim.h"
 
 #include <string.h>
@@ -77,6 +78,7 @@ static bool record(orr_sim *sim, const Launch *launch) {
     } else {
         gpu_cmd_dispatch(commands, launch->size[0], launch->size[1], launch->size[2]);
     }
+    scanner_follow_dispatch(sim, shader, program, launch->at);
     sim->builtins.dispatch++;
     sim->dispatches++;
     return true;

@@ -1,5 +1,6 @@
 // Frames and steps. Each call picks up where an ORR_WAITING left off.
 #include "engine/download.h"
+#include "engine/scanner.h"
 #include "engine/shader_log.h"
 #include "engine/sim.h"
 #include "engine/state.h"
@@ -44,8 +45,14 @@ static orr_status run_events(orr_sim *sim) {
     }
 }
 
+// A NaN comes before the failed assert that it leads to.
+static orr_status await_checks(orr_sim *sim) {
+    orr_status status = scanner_await(sim);
+    return status == ORR_OK ? shader_logs_await(sim) : status;
+}
+
 static orr_status start_step(orr_sim *sim) {
-    orr_status status = shader_logs_await(sim);
+    orr_status status = await_checks(sim);
     if (status != ORR_OK || !view_share_with_kernels(sim)) {
         return status == ORR_WAITING ? status : ORR_FAILED;
     }
@@ -121,7 +128,7 @@ static orr_status collect(orr_sim *sim, void *context) {
     }
     gpu_poll(sim->gpu);
     orr_status readbacks = readbacks_await(sim);
-    orr_status logs = readbacks == ORR_FAILED ? ORR_FAILED : shader_logs_await(sim);
+    orr_status logs = readbacks == ORR_FAILED ? ORR_FAILED : await_checks(sim);
     if (logs == ORR_FAILED || !batch_check_device(sim)) {
         return sim_fail(sim);
     }

@@ -1,4 +1,5 @@
 // The functions that the engine gives to scripts.
+#include "engine/scanner.h"
 #include "engine/script_arguments.h"
 #include "engine/sim.h"
 
@@ -70,6 +71,7 @@ static orr_status copy(orr_sim *sim, const Call *call) {
     orr_status status = admit(sim, call, &skip);
     if (status == ORR_OK && !skip) {
         resources_copy(sim, ends[0], ends[1]);
+        scanner_follow_copy(sim, ends[0], ends[1]);
     }
     return status == ORR_OK ? status_of(check_polling(sim, ends[1], call->at)) : status;
 }

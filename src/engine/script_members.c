@@ -54,7 +54,7 @@ static bool is_scalar(const WgslType *type) {
 
 // A vector is handed over whole. Structs and arrays stay behind their name, so that reading one bin of a
 // large histogram does not copy the rest.
-static LangValue part_value(orr_sim *sim, HostName part, const WgslType *type) {
+static LangValue part_value(orr_sim *sim, LangVm *vm, HostName part, const WgslType *type) {
     const unsigned char *bytes = sim->resources[part.index].readback.bytes + part.offset;
     if (is_scalar(type)) {
         return lang_number(wgsl_load(type, bytes));
@@ -62,9 +62,9 @@ static LangValue part_value(orr_sim *sim, HostName part, const WgslType *type) {
     if (type->kind != WGSL_VECTOR) {
         return host_value(part);
     }
-    LangValue vector = lang_new_vector(sim->vm, (size_t)type->count);
+    LangValue vector = lang_new_vector(vm, (size_t)type->count);
     for (size_t i = 0; i < type->count; i++) {
-        lang_put_at(sim->vm, vector, i, lang_number(wgsl_load(type->element, bytes + i * type->stride)));
+        lang_put_at(vm, vector, i, lang_number(wgsl_load(type->element, bytes + i * type->stride)));
     }
     return vector;
 }
@@ -97,7 +97,8 @@ static const WgslType *step_into(orr_sim *sim, HostName *part, const WgslType *t
     return type->element;
 }
 
-static orr_status get_readback(orr_sim *sim, HostName part, LangValue key, Span at, LangValue *result) {
+static orr_status get_readback(orr_sim *sim, LangVm *vm, HostName part, LangValue key, Span at,
+                               LangValue *result) {
     Resource *resource = &sim->resources[part.index];
     const WgslType *type = part_type(resource->schema->type, part.depth, part.offset);
     if (!type) {
@@ -114,19 +115,19 @@ static orr_status get_readback(orr_sim *sim, HostName part, LangValue key, Span 
     resource->readback.is_awaited = resource->readback.was_read = true;
     orr_status status = readback_await(sim, resource);
     if (status == ORR_OK) {
-        *result = is_length ? lang_number((double)type->count) : part_value(sim, part, found);
+        *result = is_length ? lang_number((double)type->count) : part_value(sim, vm, part, found);
     }
     return status;
 }
 
-static LangValue pair(orr_sim *sim, const float numbers[2]) {
-    LangValue vector = lang_new_vector(sim->vm, 2);
-    lang_put_at(sim->vm, vector, 0, lang_number(numbers[0]));
-    lang_put_at(sim->vm, vector, 1, lang_number(numbers[1]));
+static LangValue pair(LangVm *vm, const float numbers[2]) {
+    LangValue vector = lang_new_vector(vm, 2);
+    lang_put_at(vm, vector, 0, lang_number(numbers[0]));
+    lang_put_at(vm, vector, 1, lang_number(numbers[1]));
     return vector;
 }
 
-static bool get_builtin(orr_sim *sim, LangValue key, Span at, LangValue *result) {
+static bool get_builtin(orr_sim *sim, LangVm *vm, LangValue key, Span at, LangValue *result) {
     enum { STEP, TIME, DT, SEED, POINTER_DOWN, POINTER, RESOLUTION, COUNT };
     static const WgslMember members[COUNT] = {[STEP] = {.name = "step"},
                                               [TIME] = {.name = "time"},
@@ -146,7 +147,7 @@ static bool get_builtin(orr_sim *sim, LangValue key, Span at, LangValue *result)
                                    [POINTER_DOWN] = lang_bool(builtins->pointer_down)};
         ptrdiff_t which = member - members;
         *result = which < POINTER ? plain[which]
-                                  : pair(sim, which == POINTER ? builtins->pointer : builtins->resolution);
+                                  : pair(vm, which == POINTER ? builtins->pointer : builtins->resolution);
     }
     return member != NULL;
 }
@@ -173,12 +174,13 @@ static Resource *uniform_with(orr_sim *sim, HostName owner, LangValue key, Span 
     return NULL;
 }
 
-orr_status script_get(orr_sim *sim, HostName owner, LangValue key, Span at, LangValue *result) {
+orr_status script_get(orr_sim *sim, LangVm *vm, HostName owner, LangValue key, Span at, LangValue *result) {
     if (owner.kind == HOST_ORRERY || owner.kind == HOST_CONSOLE) {
-        return status_of((owner.kind == HOST_ORRERY ? get_builtin : get_console)(sim, key, at, result));
+        return status_of(owner.kind == HOST_ORRERY ? get_builtin(sim, vm, key, at, result)
+                                                   : get_console(sim, key, at, result));
     }
     if (owner.kind == HOST_RESOURCE && sim->resources[owner.index].schema->kind == RESOURCE_READBACK) {
-        return get_readback(sim, owner, key, at, result);
+        return get_readback(sim, vm, owner, key, at, result);
     }
     const Resource *uniform = uniform_with(sim, owner, key, at);
     LangEntry field;

@@ -49,13 +49,15 @@ static void check_call(void *sim, uint64_t id, const LangArgument *arguments, si
     call_name(sim, id, &(Call){.arguments = arguments, .count = count, .at = at, .is_check = true});
 }
 
-static LangOutcome get(void *sim, uint64_t id, LangValue key, Span at, LangValue *result) {
-    return is_known(sim, id, at) ? outcome_of(script_get(sim, host_name(id), key, at, result)) : LANG_FAILED;
+static LangOutcome get(void *context, uint64_t id, LangValue key, Span at, LangValue *result) {
+    orr_sim *sim = context;
+    return is_known(sim, id, at) ? outcome_of(script_get(sim, sim->vm, host_name(id), key, at, result))
+                                 : LANG_FAILED;
 }
 
 static void check_member(void *context, uint64_t id, const char *key, Span at) {
     orr_sim *sim = context;
-    script_get(sim, host_name(id), lang_new_string(sim->vm, key), at, NULL);
+    script_get(sim, sim->vm, host_name(id), lang_new_string(sim->vm, key), at, NULL);
 }
 
 static LangOutcome set(void *sim, uint64_t id, LangValue key, LangValue value, Span at) {

@@ -43,8 +43,8 @@ const char *script_function_name(uint32_t index);
 LangValue script_function(const char *name);
 orr_status script_call(orr_sim *sim, uint32_t function, const Call *call);
 
-// script_members.c. Without a `result`, only checks that there is such a member.
-orr_status script_get(orr_sim *sim, HostName owner, LangValue key, Span at, LangValue *result);
+// script_members.c. Without a `result`, only checks that there is such a member. Vectors are made in `vm`.
+orr_status script_get(orr_sim *sim, LangVm *vm, HostName owner, LangValue key, Span at, LangValue *result);
 bool script_set(orr_sim *sim, HostName owner, LangValue key, LangValue value, Span at);
 // For console.log.
 void script_describe(orr_sim *sim, LangValue value, Text *out);

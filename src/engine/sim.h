@@ -58,6 +58,7 @@ struct orr_sim {
     Script script;
     WgslBuiltins builtins;
     uint64_t dispatches;
+    struct Scanner *scanner;     // or NULL
     struct Stopwatch *stopwatch; // of the live run that shows it, or NULL
 };
 

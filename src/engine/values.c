@@ -1,5 +1,6 @@
 #include "engine/values.h"
 
+#include "engine/places.h"
 #include "engine/sim.h"
 #include "orrery/controls.h"
 #include "orrery/results.h"
@@ -9,31 +10,28 @@
 
 enum { MAX_IN_LABEL = 16, MAX_JSON_DEPTH = 8 };
 
-static bool has_parts(const WgslType *type) {
-    return type->kind == WGSL_STRUCT || (type->element && type->kind != WGSL_ATOMIC);
-}
-
 static const WgslType *part(const WgslType *type, uint64_t index, uint64_t *offset) {
     *offset = type->kind == WGSL_STRUCT ? type->members[index].offset : index * type->stride;
     return type->kind == WGSL_STRUCT ? type->members[index].type : type->element;
 }
 
-static void gather(Arena *arena, const WgslType *type, const unsigned char *bytes, Numbers *numbers) {
-    if (!has_parts(type)) {
-        LIST_ADD(arena, *numbers, wgsl_load(type, bytes));
-        return;
-    }
-    for (uint64_t i = 0, offset; i < type->count; i++) {
-        const WgslType *inner = part(type, i, &offset);
-        gather(arena, inner, bytes + offset, numbers);
-    }
+typedef struct Gathering {
+    Arena *arena;
+    const unsigned char *bytes;
+    Numbers numbers;
+} Gathering;
+
+static bool gather(void *context, const WgslType *scalar, uint64_t offset) {
+    Gathering *gathering = context;
+    LIST_ADD(gathering->arena, gathering->numbers, wgsl_load(scalar, gathering->bytes + offset));
+    return true;
 }
 
 Numbers values_of_field(orr_sim *sim, const SchemaField *field) {
-    Numbers numbers = {0};
-    gather(&sim->scratch, field->type, sim->resources[field->resource->index].readback.bytes + field->offset,
-           &numbers);
-    return numbers;
+    Gathering gathering = {.arena = &sim->scratch,
+                           .bytes = sim->resources[field->resource->index].readback.bytes};
+    places_visit(field->type, field->offset, gather, &gathering);
+    return gathering.numbers;
 }
 
 const char *values_label_text(orr_sim *sim, const SchemaControl *label) {

@@ -280,6 +280,14 @@ const Routine *vm_compile_file(LangVm *vm) {
     return vm->failed ? NULL : routine;
 }
 
+const Routine *vm_compile_expression(LangVm *vm, Node *value) {
+    Node function = {.kind = NODE_ARROW, .b = &(Node){.kind = NODE_RETURN, .at = value->at, .a = value}};
+    Compiler outer = {0};
+    const Routine *routine =
+        compile_routine((Compiler){.vm = vm, .arena = &vm->syntax, .outer = &outer}, &function);
+    return vm->failed ? NULL : routine;
+}
+
 const Routine *vm_compile_builtin(LangVm *vm, const char *source) {
     Arena arena = {.heap = vm->heap};
     int64_t steps = vm->steps;

@@ -149,3 +149,13 @@ void lang_override(LangVm *vm, const char *name, double value);
 LangValue lang_new_vector(LangVm *vm, size_t count);
 // The `yield` at which the thread rests.
 Span lang_resting_place(const LangVm *vm, unsigned thread);
+
+// ---- A machine for one expression
+
+// In place of lang_load. The expression may not assign, and its operators take only numbers, booleans and
+// strings, so that a misspelt field is an error rather than a comparison that is never true.
+bool lang_load_expression(LangVm *vm, const Source *source);
+// The names that it takes from the host or the built-ins; NULL past the last.
+const char *lang_name_used(const LangVm *vm, size_t index);
+// After lang_link. Starts from the beginning each time.
+LangOutcome lang_evaluate(LangVm *vm, LangValue *result);

@@ -53,6 +53,19 @@ static void check_member(LangVm *vm, LangValue owner, const Node *key) {
     }
 }
 
+// Reading from an expression's host changes nothing, so there the members of members are known too.
+static LangValue known_subject(LangVm *vm, const Node *node) {
+    if (!vm->expression || node->kind != NODE_MEMBER || node->b->kind != NODE_LITERAL) {
+        return node->kind == NODE_NAME ? known_value(vm, node) : UNDEFINED;
+    }
+    LangValue owner = known_subject(vm, node->a), member;
+    LangValue key = node->b->value;
+    bool is_known =
+        owner.kind == LANG_HOST && (key.kind == LANG_STRING || key.kind == LANG_NUMBER) &&
+        vm->host.get(vm->host.context, owner.host, key, vm_span(vm, node->b->at), &member) == LANG_DONE;
+    return is_known ? member : UNDEFINED;
+}
+
 static void check_use(LangVm *vm, const Node *use) {
     if (use->kind == NODE_NAME) {
         const Global *global = &vm->globals.items[use->global - 1];
@@ -61,7 +74,7 @@ static void check_use(LangVm *vm, const Node *use) {
         }
         return;
     }
-    LangValue subject = use->a->kind == NODE_NAME ? known_value(vm, use->a) : UNDEFINED;
+    LangValue subject = known_subject(vm, use->a);
     if (use->kind == NODE_CALL && subject.kind == LANG_HOST && vm->host.check_call) {
         check_call(vm, subject.host, use);
     } else if (use->kind == NODE_MEMBER && use->b->kind == NODE_LITERAL &&

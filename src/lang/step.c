@@ -132,6 +132,10 @@ LangOutcome vm_step(LangVm *vm, Thread *thread, const Instruction *instruction) 
         break;
     default:
         if (op >= OP_ADD) {
+            if (vm->expression && op != OP_IN) {
+                vm_check_operand(vm, top[-2]);
+                vm_check_operand(vm, top[-1]);
+            }
             top[-2] = vm_binary(vm, op, top[-2], top[-1]);
             thread->top--;
         } else if (op >= OP_NEGATE) {

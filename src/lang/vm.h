@@ -154,7 +154,8 @@ struct LangVm {
     Container *overrides;
     Map builtins;
     Function *prototypes[PROTOTYPES];
-    Function *entry; // the first frame of every thread
+    Function *entry;      // the first frame of every thread
+    Function *expression; // if the source is one
     String *length_key;
 
     Cell *cells;
@@ -331,9 +332,14 @@ LangOutcome vm_step(LangVm *vm, Thread *thread, const Instruction *instruction);
 // Brings the pin's `stored` up to date, and watches all that lies within it.
 void vm_inspect_pin(LangVm *vm, Pin *pin);
 
+// ---- expression.c
+
+void vm_check_operand(LangVm *vm, LangValue operand);
+
 // ---- compile_*.c
 
 // NULL, having reported why, if it has errors.
 const Routine *vm_compile_file(LangVm *vm);
+const Routine *vm_compile_expression(LangVm *vm, struct Node *value);
 // From parameters and a body, with no function inside it.
 const Routine *vm_compile_builtin(LangVm *vm, const char *source);

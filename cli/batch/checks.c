@@ -1,0 +1,55 @@
+// What ends a run early, and what makes its results wrong.
+#include "batch/batch.h"
+
+static bool parse_condition(Value *value) {
+    return value->text[0];
+}
+
+static const ValueType type_condition = {"a condition, as in \"Readback.error < 1e-6\"", parse_condition};
+
+const Option option_until = {"--until", "CONDITION", &type_condition,
+                             "Stop once this holds; --frames is then the most (default 1000000)", false};
+const Option option_find_nan = {"--find-nan", NULL, NULL,
+                                "Stop at the first dispatch that writes a NaN or an infinity", false};
+
+static bool prepare(Batch *batch) {
+    Session *session = batch->session;
+    const char *until = argument_text(batch->arguments, &option_until);
+    batch->until = until ? orr_condition_create(session->sim, until, option_until.name) : NULL;
+    orr_status status = until && !batch->until ? ORR_FAILED : ORR_OK;
+    if (status == ORR_OK && argument(batch->arguments, &option_find_nan)) {
+        AWAIT(status, session, orr_sim_find_nan(session->sim));
+    }
+    return session_check(session, status);
+}
+
+bool batch_test_until(Batch *batch) {
+    orr_status status = ORR_OK;
+    if (batch->until) {
+        AWAIT(status, batch->session, orr_condition_test(batch->until, &batch->is_reached));
+    }
+    if (batch->is_reached) {
+        batch->frames = batch->frame + 1;
+    }
+    return session_check(batch->session, status);
+}
+
+static bool is_finite(Session *session, const char *resource) {
+    orr_status status;
+    AWAIT(status, session, orr_sim_check_finite(session->sim, resource));
+    return session_check(session, status);
+}
+
+static bool finish(Batch *batch) {
+    bool ok = is_finite(batch->session, NULL);
+    FOR_EACH_ARGUMENT(dump, batch->arguments, &option_dump) {
+        ok = is_finite(batch->session, dump->name) && ok;
+    }
+    if (batch->until && !batch->is_reached) {
+        orr_condition_report_unmet(batch->until);
+        return session_check(batch->session, ORR_FAILED);
+    }
+    return ok;
+}
+
+const Stage stage_checks = {.prepare = prepare, .finish = finish};
