@@ -1,5 +1,8 @@
 #include "common.h"
 
+#include <errno.h>
+#include <sys/stat.h>
+
 void *must_have(void *memory) {
     if (!memory) {
         fputs("error: out of memory\n", stderr);
@@ -23,6 +26,37 @@ char *format_text(const char *format, ...) {
     char *text = vformat_text(format, arguments);
     va_end(arguments);
     return text;
+}
+
+void extend_text(char **text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *more = vformat_text(format, arguments);
+    va_end(arguments);
+    size_t length = strlen(*text), added = strlen(more) + 1;
+    *text = must_have(realloc(*text, length + added));
+    memcpy(*text + length, more, added);
+    free(more);
+}
+
+bool save_text(const char *path, const char *text) {
+    orr_output *output = orr_output_open(path);
+    if (output) {
+        fputs(text, orr_output_stream(output));
+    }
+    return output && orr_output_commit(output);
+}
+
+bool make_folders(const char *path) {
+    char *part = format_text("%s/", path);
+    bool made = true;
+    for (char *slash = part; made && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        made = !mkdir(part, 0777) || errno == EEXIST;
+        *slash = '/';
+    }
+    free(part);
+    return made;
 }
 
 bool ends_with(const char *text, const char *ending) {

@@ -23,6 +23,12 @@ void *must_have(void *memory) __attribute__((returns_nonnull));
 // The caller frees these.
 char *format_text(const char *format, ...) PRINTF_LIKE(1);
 char *vformat_text(const char *format, va_list arguments);
+// Adds to the end of one of those.
+void extend_text(char **text, const char *format, ...) PRINTF_LIKE(2);
+
+// These set errno when they fail. A file is replaced only once the new one is whole.
+bool save_text(const char *path, const char *text);
+bool make_folders(const char *path);
 
 bool ends_with(const char *text, const char *ending);
 // For a stranger's text, which must not reach a terminal as escape sequences.

@@ -11,7 +11,7 @@
 #include <mach-o/dyld.h>
 #endif
 
-static char *beside_program(const char *name) {
+char *program_beside(const char *name) {
     char link[PATH_MAX] = "/proc/self/exe", path[PATH_MAX];
 #ifdef __APPLE__
     _NSGetExecutablePath(link, &(uint32_t){sizeof link});
@@ -24,7 +24,7 @@ char *program_data(const char *name) {
     static const char *const places[] = {"share/orrery", "../share/orrery"};
     char *found = NULL;
     for (size_t i = 0; i < COUNT_OF(places) && !found; i++) {
-        char *place = beside_program(places[i]);
+        char *place = program_beside(places[i]);
         char *path = format_text("%s/%s", place, name);
         found = realpath(path, NULL);
         free(path);
@@ -34,7 +34,7 @@ char *program_data(const char *name) {
 }
 
 void program_hand_over(const char *name, const Arguments *arguments) {
-    char *path = beside_program(name);
+    char *path = program_beside(name);
     execv(path, arguments->words);
     free(path);
 }

@@ -13,5 +13,7 @@ int program_main(const Command *const *commands, char **words);
 // Becomes the named program beside this one, with the same command line. Returns only if it cannot.
 void program_hand_over(const char *name, const Arguments *arguments);
 
+// The path of a file in this program's own folder. The caller frees it.
+char *program_beside(const char *name);
 // Where a bundled folder such as "examples" is, in a build tree or an installation. The caller frees it.
 char *program_data(const char *name);

@@ -3,6 +3,8 @@
 
 #include "arguments.h"
 
+extern const Command command_new;
+extern const Command command_author;
 extern const Command command_run;
 extern const Command command_serve;
 extern const Command command_check;
@@ -11,3 +13,6 @@ extern const Command command_skeleton;
 extern const Command command_examples;
 extern const Command command_rulebook;
 extern const Command command_info;
+
+// docs/schema.md, which `orrery rulebook` prints.
+extern const char rulebook[];

@@ -1,9 +1,10 @@
 #include "commands/commands.h"
 
-static Exit run(const Arguments *arguments) {
-    static const char rulebook[] = {
+const char rulebook[] = {
 #include "docs/schema.md.inc"
-    };
+};
+
+static Exit run(const Arguments *arguments) {
     (void)arguments;
     fputs(rulebook, stdout);
     return EXIT_DONE;

@@ -33,14 +33,6 @@ static bool has_fence(const char *old, size_t size) {
     return false;
 }
 
-static bool save_text(const char *path, const char *text) {
-    orr_output *output = orr_output_open(path);
-    if (output) {
-        fputs(text, orr_output_stream(output));
-    }
-    return output && orr_output_commit(output);
-}
-
 static bool write_shader(Session *session, const orr_files *files, const char *name, const char *text) {
     size_t old_size = 0;
     const char *problem = NULL;

@@ -7,6 +7,7 @@
 typedef struct orr_canvas {
     const char *id;
     uint32_t width, height;
+    bool has_content; /* some resource or render shader draws on it */
 } orr_canvas;
 
 ORR_API size_t orr_sim_canvas_count(const orr_sim *sim);

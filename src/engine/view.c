@@ -34,12 +34,27 @@ size_t orr_sim_canvas_count(const orr_sim *sim) {
     return sim->stage != STAGE_LOADING ? sim->schema->canvases.count : 0;
 }
 
+static bool has_content(const Schema *schema, size_t canvas) {
+    bool has = false;
+    for (size_t i = 0; i < schema->resources.count && !has; i++) {
+        const SchemaLayer *layer = &schema->resources.items[i].layer;
+        has = layer->kind != LAYER_NONE && layer->canvas == canvas;
+    }
+    for (size_t i = 0; i < schema->shaders.count && !has; i++) {
+        has = schema->shaders.items[i].interface.is_render && schema->shaders.items[i].canvas == canvas;
+    }
+    return has;
+}
+
 orr_canvas orr_sim_canvas(const orr_sim *sim, size_t canvas) {
     if (canvas >= orr_sim_canvas_count(sim)) {
         return (orr_canvas){.id = ""};
     }
     const View *view = &sim->views[canvas];
-    return (orr_canvas){.id = view->schema->id, .width = view->width, .height = view->height};
+    return (orr_canvas){.id = view->schema->id,
+                        .width = view->width,
+                        .height = view->height,
+                        .has_content = has_content(sim->schema, canvas)};
 }
 
 View *view_at(orr_sim *sim, size_t canvas) {

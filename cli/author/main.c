@@ -1,0 +1,264 @@
+// `orrery author`: hands the model its errors until its simulation runs.
+#include "author/chat.h"
+#include "author/prompts.h"
+#include "author/trial.h"
+#include "commands/author.h"
+#include "commands/commands.h"
+#include "folder.h"
+#include "program.h"
+
+#include <unistd.h>
+
+enum { DEFAULT_ROUNDS = 10, DEFAULT_TIMEOUT_SECONDS = 600 };
+
+typedef struct Author {
+    const Arguments *arguments;
+    const char *folder;
+    Session session; // for what is reported to the user
+    Chat chat;
+    char *prompt;     // what to say next
+    char *trouble;    // why the folder is not yet done
+    char *unfinished; // the reply so far, if it was cut off
+    orr_sim *schema;  // the last that was sound
+    char *results;    // of the last trial, if it was clean
+    bool is_done;
+} Author;
+
+static void set_text(char **text, char *replacement) {
+    free(*text);
+    *text = replacement;
+}
+
+static void ask_next(Author *author, char *prompt, const char *trouble) {
+    set_text(&author->prompt, prompt);
+    set_text(&author->trouble, format_text("%s", trouble));
+    fprintf(stderr, "  ");
+    char *first_line = format_text("%.*s", (int)strcspn(trouble, "\n"), trouble);
+    print_plain(stderr, first_line);
+    fputc('\n', stderr);
+    free(first_line);
+}
+
+static void ask_to_mend(Author *author, const char *errors) {
+    ask_next(author, format_text(PROMPT_MEND, errors), errors);
+}
+
+static bool has_shader(const orr_sim *sim, const char *id) {
+    size_t i = 0;
+    while (i < orr_sim_shader_count(sim) && strcmp(orr_sim_shader_id(sim, i), id) != 0) {
+        i++;
+    }
+    return i < orr_sim_shader_count(sim);
+}
+
+static void adopt_schema(Author *author, orr_sim *schema) {
+    for (size_t i = 0; author->schema && i < orr_sim_shader_count(author->schema); i++) {
+        char *abandoned = format_text("%s/%s.wgsl", author->folder, orr_sim_shader_id(author->schema, i));
+        if (!has_shader(schema, orr_sim_shader_id(author->schema, i))) {
+            unlink(abandoned);
+        }
+        free(abandoned);
+    }
+    orr_sim_destroy(author->schema);
+    author->schema = schema;
+}
+
+static bool check_schema(Author *author) {
+    orr_sim_desc desc = {.schema_only = true};
+    must_have(orr_files_open(author->folder, &desc.files) ? &desc : NULL);
+    desc.files.folder = NULL;
+    orr_sim *schema = must_have(orr_sim_load(&desc));
+    if (!orr_sim_failed(schema)) {
+        adopt_schema(author, schema);
+        return true;
+    }
+    char *errors = format_text("%s", "");
+    for (const orr_message *message; (message = orr_sim_next_message(schema));) {
+        extend_text(&errors, "%s", message->formatted);
+    }
+    ask_to_mend(author, errors);
+    free(errors);
+    orr_sim_destroy(schema);
+    return false;
+}
+
+static bool has_all_shaders(Author *author) {
+    char *skeletons = format_text("%s", "");
+    for (size_t i = 0; i < orr_sim_shader_count(author->schema); i++) {
+        char *name = format_text("%s.wgsl", orr_sim_shader_id(author->schema, i));
+        if (!folder_has(author->folder, name)) {
+            extend_text(&skeletons, "\n```wgsl\n%s```\n",
+                        (char *)must_have((void *)orr_sim_skeleton(author->schema, i, false)));
+        }
+        free(name);
+    }
+    bool has_all = !*skeletons;
+    if (!has_all) {
+        ask_next(author, format_text(PROMPT_SHADERS, skeletons),
+                 "the schema is sound, and its shaders are still to come\n");
+    }
+    free(skeletons);
+    return has_all;
+}
+
+static bool is_on(const Author *author, const Option *option) {
+    return !argument(author->arguments, option) || argument(author->arguments, option)->whole;
+}
+
+static void try_folder(Author *author) {
+    if (!check_schema(author) || !has_all_shaders(author)) {
+        return;
+    }
+    Trial trial = trial_run(author->arguments, author->folder, orr_sim_canvas(author->schema, 0).has_content);
+    if (!trial.is_clean) {
+        ask_to_mend(author, trial.report);
+        free(trial.report);
+        return;
+    }
+    author->results = trial.report;
+    author->is_done = !is_on(author, &option_auto_review);
+    if (!author->is_done) {
+        ask_next(author, format_text(PROMPT_REVIEW, trial.report),
+                 "it runs, and the model has yet to accept the result\n");
+    }
+}
+
+// The rest of a block has only its closing fence; a file sent again has both.
+static bool goes_on(const char *text) {
+    size_t fences = 0;
+    for (const char *at = text; (at = strstr(at, "```")); at += strspn(at, "`")) {
+        fences++;
+    }
+    const char *first = strstr(text, "```");
+    return !first || (fences % 2 && strchr("\r\n", first[strspn(first, "`")]));
+}
+
+static bool take_answer(Author *author, const Answer *answer) {
+    char *text = format_text("%s%s", author->unfinished && goes_on(answer->text) ? author->unfinished : "",
+                             answer->text);
+    const orr_reply *reply = folder_unpack(&author->session, author->folder, text, strlen(text));
+    set_text(&author->unfinished, reply && reply->is_cut_off ? format_text("%s", text) : NULL);
+    free(text);
+    if (!reply) {
+        return false;
+    }
+    if (reply->file_count) {
+        set_text(&author->results, NULL);
+    }
+    if (reply->is_cut_off || (answer->ran_out_of_length && !reply->file_count)) {
+        ask_next(author, format_text(PROMPT_GO_ON), "the reply was cut off by its length\n");
+    } else if (*reply->problems) {
+        ask_to_mend(author, reply->problems);
+    } else if (reply->file_count) {
+        try_folder(author);
+    } else if (!author->results) {
+        set_text(&author->prompt, format_text(PROMPT_NO_FILES));
+    } else {
+        author->is_done = strstr(answer->text, VERDICT);
+        set_text(&author->prompt, format_text(PROMPT_NO_VERDICT));
+    }
+    orr_reply_destroy(reply);
+    return true;
+}
+
+// Returns why it stopped short, or NULL.
+static char *converse(Author *author) {
+    const Value *given = argument(author->arguments, &option_rounds);
+    unsigned long long rounds = given ? given->whole : DEFAULT_ROUNDS;
+    char *picture = format_text("%s/%s", author->folder, TRIAL_PICTURE);
+    char *failure = NULL;
+    for (unsigned long long round = 1; !failure && !author->is_done && round <= rounds; round++) {
+        fprintf(stderr, "round %llu of at most %llu: asking the model\n", round, rounds);
+        Answer answer;
+        failure = chat_say(&author->chat, author->prompt, author->results ? picture : NULL, &answer);
+        if (!folder_write(&author->session, author->folder, "transcript.md", author->chat.transcript) ||
+            (!failure && !take_answer(author, &answer))) {
+            set_text(&failure, format_text("the folder cannot be written"));
+        }
+        free(answer.text);
+    }
+    free(picture);
+    return failure || author->is_done ? failure
+                                      : format_text("the model had not finished after %llu rounds", rounds);
+}
+
+// The simulation is done whether or not the model manages an article, so its own description stands in.
+static bool write_article(Author *author) {
+    Answer answer = {0};
+    if (is_on(author, &option_auto_review)) {
+        free(chat_say(&author->chat, PROMPT_ARTICLE, NULL, &answer));
+    }
+    const char *title = answer.text ? strstr(answer.text, "# ") : NULL;
+    const char *fence =
+        title && title != answer.text && !strncmp(answer.text, "```", 3) ? strstr(title, "\n```") : NULL;
+    const char *about = orr_sim_description(author->schema);
+    char *article = title
+                        ? format_text("%.*s\n", (int)(fence ? (size_t)(fence - title) : strlen(title)), title)
+                        : format_text("# %s\n\n%s\n", orr_sim_name(author->schema),
+                                      *about ? about : author->arguments->operands[0]);
+    extend_text(&article, "\n![The simulation](%s)\n\nWritten by the language model `%s`.\n", TRIAL_PICTURE,
+                argument_text(author->arguments, &option_model));
+    bool written = folder_write(&author->session, author->folder, "README.md", article) &&
+                   folder_write(&author->session, author->folder, "transcript.md", author->chat.transcript);
+    free(article);
+    free(answer.text);
+    return written;
+}
+
+static bool write_simulation(Author *author, Service *service) {
+    char *instructions = format_text(PROMPT_ROLE, rulebook);
+    author->chat = chat_begin(service, argument_text(author->arguments, &option_model), instructions,
+                              is_on(author, &option_images));
+    author->prompt = format_text(PROMPT_SCHEMA, author->arguments->operands[0]);
+    author->trouble = format_text("the model sent no schema\n");
+    char *failure = converse(author);
+    bool ok = !failure && write_article(author) && folder_add_editor_files(&author->session, author->folder);
+    if (ok) {
+        printf("%s is ready. Try: orrery run %s\n", author->folder, author->folder);
+    } else if (failure) {
+        char *account = format_text("%s\n\nHow the last attempt stood:\n%s", failure, author->trouble);
+        folder_write(&author->session, author->folder, "FAILED.txt", account);
+        session_fail(&author->session, NULL, "%s; see `%s/FAILED.txt`, beside the last attempt", failure,
+                     author->folder);
+        free(account);
+    }
+    char *texts[] = {failure,         instructions,       author->prompt,
+                     author->trouble, author->unfinished, author->results};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        free(texts[i]);
+    }
+    orr_sim_destroy(author->schema);
+    chat_end(&author->chat);
+    return ok;
+}
+
+static Exit run(const Arguments *arguments) {
+    const char *variable = argument_text(arguments, &option_key_variable);
+    Author author = {.arguments = arguments, .folder = argument_text(arguments, &option_author_out)};
+    if (!author.folder || !argument(arguments, &option_endpoint) || !argument(arguments, &option_model)) {
+        return usage_error(arguments->command, NULL, "--out, --endpoint and --model are all required");
+    }
+    const Value *timeout = argument(arguments, &option_timeout);
+    Service service;
+    char *problem = service_open(&service, argument_text(arguments, &option_endpoint),
+                                 variable ? variable : "ORRERY_API_KEY",
+                                 timeout ? timeout->number : DEFAULT_TIMEOUT_SECONDS);
+    Exit status = problem ? usage_error(arguments->command, NULL, "%s", problem)
+                  : folder_create(&author.session, author.folder) && write_simulation(&author, &service)
+                      ? EXIT_DONE
+                      : EXIT_FAILED;
+    free(problem);
+    service_close(&service);
+    session_end(&author.session);
+    return status;
+}
+
+int main(int count, char **words) {
+    (void)count;
+    Command author = command_author;
+    author.run = run;
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    int status = program_main((const Command *const[]){&author, NULL}, words);
+    curl_global_cleanup();
+    return status;
+}
