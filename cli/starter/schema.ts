@@ -26,7 +26,7 @@ const schema: SimulationSchema = {
             { resource: "Balls", access: "read_write" }, { resource: "Result", access: "read_write" }] },
     ],
     clock: { step: 1 / 60 },
-    camera: { distance: 62, pitch: 32, yaw: 25 },
+    camera: { distance: 66, pitch: 32, yaw: 25, target: [0, -5, 0] },
     init: () => { execute("pluck"); },
     script: () => {
         swap("Beads");

@@ -226,7 +226,7 @@ static void read_files(Reply *reply) {
     for (size_t i = 0; i < blocks.count; i++) {
         split(reply, blocks.items[i], &parts);
     }
-    if (!parts.items[parts.count - 1].is_closed) {
+    if (parts.count && !parts.items[parts.count - 1].is_closed) {
         parts.count--;
         reply->result.is_cut_off = true;
         complain(reply, "the last block", "is cut off before its closing fence");
