@@ -10,29 +10,30 @@ typedef struct String String;
 
 // X(name, change of stack depth). `a` is the instruction's operand.
 // Saved threads hold fingerprints of their code, so changing this list or its use makes them misfits.
+// clang-format off
 #define OPERATIONS(X)                                                                                        \
-    X(CONSTANT, 1)                                                                                           \
-    X(UNDEFINED, 1)                                                                                          \
-    X(POP, -1) X(PICK, 1) /* copies the operand that lies `a` below the top */                               \
-        X(SLIDE, 0)       /* drops `a` operands from under the top */                                        \
-        X(GET_LOCAL, 1) X(GET_CAPTURE, 1) X(GET_GLOBAL, 1) X(PROBE_GLOBAL, 1) X(SET_LOCAL, 0)                \
-            X(SET_CAPTURE, 0) X(SET_GLOBAL, 0) X(INIT_LOCAL, -1) X(INIT_GLOBAL, -1)                          \
-                X(CLEAR, 0) /* makes a slot a new, unset variable */                                         \
-        X(RENEW, 0)         /* makes a slot a new variable with the old value */                             \
-        X(CLOSURE, 1) X(NEW_ARRAY, 1) X(NEW_OBJECT, 1) X(APPEND, -1) X(APPEND_ALL, -1) X(APPEND_HOLE, 0)     \
-            X(DEFINE, -2) X(DEFINE_ALL, -1) X(GET, -1) X(SET, -2) X(DELETE, -1) X(JUMP, 0) X(LOOP, 0)        \
-                X(JUMP_IF_FALSE, -1) X(AND, -1) X(OR, -1) X(COALESCE, -1)                                    \
-                    X(DEFAULT, -1) /* jump and keep the top, or drop it */                                   \
-        X(ITERATE, -1)             /* these three use ITERATOR_SLOTS slots from `a` */                       \
-        X(RANGE, -3)                                                                                         \
-            X(NEXT, 0) /* pushes the next element and skips one instruction, unless there is none */         \
-        X(CALL, -1)    /* `this`, the function, `a` arguments */                                             \
-        X(CALL_SPREAD, -2) X(RETURN, -1) X(YIELD, 0) X(THROW, -1) X(HALT, 0) X(NEGATE, 0) X(TO_NUMBER, 0)    \
-            X(NOT, 0) X(INVERT, 0) X(TYPEOF, 0) X(TO_ARRAY, 0) X(KEYS, 0) X(REQUIRE_OBJECT, 0) X(ADD, -1)    \
-                X(SUBTRACT, -1) X(MULTIPLY, -1) X(DIVIDE, -1) X(REMAINDER, -1) X(POWER, -1) X(BIT_AND, -1)   \
-                    X(BIT_OR, -1) X(BIT_XOR, -1) X(SHIFT_LEFT, -1) X(SHIFT_RIGHT, -1) X(SHIFT_UNSIGNED, -1)  \
-                        X(LESS, -1) X(LESS_EQUAL, -1) X(GREATER, -1) X(GREATER_EQUAL, -1) X(SAME, -1)        \
-                            X(NOT_SAME, -1) X(EQUAL, -1) X(NOT_EQUAL, -1) X(IN, -1)
+    X(CONSTANT, 1) X(UNDEFINED, 1) X(POP, -1)                                                                \
+    X(PICK, 1) /* copies the operand that lies `a` below the top */                                          \
+    X(SLIDE, 0) /* drops `a` operands from under the top */                                                  \
+    X(GET_LOCAL, 1) X(GET_CAPTURE, 1) X(GET_GLOBAL, 1) X(PROBE_GLOBAL, 1) X(SET_LOCAL, 0)                    \
+    X(SET_CAPTURE, 0) X(SET_GLOBAL, 0) X(INIT_LOCAL, -1) X(INIT_GLOBAL, -1)                                  \
+    X(CLEAR, 0) /* makes a slot a new, unset variable */                                                     \
+    X(RENEW, 0) /* makes a slot a new variable with the old value */                                         \
+    X(CLOSURE, 1) X(NEW_ARRAY, 1) X(NEW_OBJECT, 1) X(APPEND, -1) X(APPEND_ALL, -1) X(APPEND_HOLE, 0)         \
+    X(DEFINE, -2) X(DEFINE_ALL, -1) X(GET, -1) X(SET, -2) X(DELETE, -1) X(JUMP, 0) X(LOOP, 0)                \
+    X(JUMP_IF_FALSE, -1)                                                                                     \
+    X(AND, -1) X(OR, -1) X(COALESCE, -1) X(DEFAULT, -1) /* jump and keep the top, or drop it */              \
+    X(ITERATE, -1) /* these three use ITERATOR_SLOTS slots from `a` */                                       \
+    X(RANGE, -3)                                                                                             \
+    X(NEXT, 0) /* pushes the next element and skips one instruction, unless there is none */                 \
+    X(CALL, -1) /* `this`, the function, `a` arguments */                                                    \
+    X(CALL_SPREAD, -2) X(RETURN, -1) X(YIELD, 0) X(THROW, -1) X(HALT, 0) X(NEGATE, 0) X(TO_NUMBER, 0)        \
+    X(NOT, 0) X(INVERT, 0) X(TYPEOF, 0) X(TO_ARRAY, 0) X(KEYS, 0) X(REQUIRE_OBJECT, 0) X(ADD, -1)            \
+    X(SUBTRACT, -1) X(MULTIPLY, -1) X(DIVIDE, -1) X(REMAINDER, -1) X(POWER, -1) X(BIT_AND, -1)               \
+    X(BIT_OR, -1) X(BIT_XOR, -1) X(SHIFT_LEFT, -1) X(SHIFT_RIGHT, -1) X(SHIFT_UNSIGNED, -1) X(LESS, -1)      \
+    X(LESS_EQUAL, -1) X(GREATER, -1) X(GREATER_EQUAL, -1) X(SAME, -1) X(NOT_SAME, -1) X(EQUAL, -1)           \
+    X(NOT_EQUAL, -1) X(IN, -1)
+// clang-format on
 
 #define OPERATION_NAME(name, effect) OP_##name,
 typedef enum Op { OPERATIONS(OPERATION_NAME) } Op;
