@@ -47,6 +47,7 @@ void wgsl_check_uniformity(Module *module, Node *function);
 
 void wgsl_lower_log(Module *module, Node *function);
 void wgsl_pad_uniforms(Module *module);
+void wgsl_repair_workgroup_bools(Module *module);
 void wgsl_repair_loop_variables(Module *module, Node *function);
 // `budget` is how many more nodes the whole shader may grow by.
 void wgsl_unroll(Module *module, Node *function, size_t *budget);

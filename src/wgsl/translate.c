@@ -94,6 +94,9 @@ static void rewrite(Module *module) {
     unsigned repairs =
         ~module->options.skipped_repairs & (module->options.for_browser ? WGSL_REPAIR_LOOP_VARIABLE : ~0U);
     size_t budget = UNROLL_BUDGET;
+    if (repairs & WGSL_REPAIR_WORKGROUP_BOOL) {
+        wgsl_repair_workgroup_bools(module);
+    }
     if (module->entry[STAGE_COMPUTE] && (repairs & WGSL_REPAIR_WORKGROUP_ZERO)) {
         module->zeroing = wgsl_zero_workgroup_memory(module, module->entry[STAGE_COMPUTE]);
     }

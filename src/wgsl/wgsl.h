@@ -75,6 +75,7 @@ typedef enum WgslRepair {
     WGSL_REPAIR_SHORT_CIRCUIT = 1 << 2,
     WGSL_REPAIR_LOOP_VARIABLE = 1 << 3,
     WGSL_REPAIR_UNROLL = 1 << 4,
+    WGSL_REPAIR_WORKGROUP_BOOL = 1 << 5,
 } WgslRepair;
 
 typedef struct WgslOptions {

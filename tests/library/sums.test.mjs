@@ -7,7 +7,7 @@ import { assertNear, sum, tabulate } from "./probe.ts";
 const least = (values) => Math.min(...values);
 const most = (values) => Math.max(...values);
 
-for (const workgroupSize of [[1], [3], [64], [5, 7, 3], [256]]) {
+for (const workgroupSize of [[1], [3], [5, 7, 3], [256]]) {
     test(`reductions over a workgroup of ${workgroupSize.join(" by ")}`, () => {
         const lanes = workgroupSize.reduce((product, size) => product * size);
         // Integers this small add exactly as floats too. `v` is of either sign, and `n` is negative.

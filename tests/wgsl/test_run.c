@@ -125,6 +125,13 @@ static void workgroup_memory_starts_at_zero(void **state) {
     check_repair(*state, "workgroup_zero", WGSL_REPAIR_WORKGROUP_ZERO, orr_gpu_describe(test_gpu())->is_cpu);
 }
 
+// The fault itself shows only on NVIDIA.
+static void workgroup_booleans_are_stored_as_words(void **state) {
+    Shader *shader = *state;
+    assert_string_equal(mistakes_of(shader, "workgroup_bool"), "");
+    assert_contains(shader->program->code, "even: array<u32, 4>");
+}
+
 static void unrolling_changes_no_result(void **state) {
     Shader *shader = *state;
     assert_string_equal(mistakes_of(shader, "unroll"), "");
@@ -221,6 +228,7 @@ int main(void) {
         SHADER_TEST(logic_short_circuits_from_left_to_right),
         SHADER_TEST(a_variable_in_a_loop_starts_at_zero),
         SHADER_TEST(workgroup_memory_starts_at_zero),
+        SHADER_TEST(workgroup_booleans_are_stored_as_words),
         SHADER_TEST(unrolling_changes_no_result),
         SHADER_TEST(programs_give_their_values_folded_or_not),
         SHADER_TEST(prints_give_line_values_and_invocation),
