@@ -215,7 +215,8 @@ interface CanvasSettings {
     height?: number;
     /** Red, green and blue from 0 to 1, or "#rrggbb". */
     background?: readonly number[] | string;
-    axes?: Flag;
+    /** True, or names for x, y and z. */
+    axes?: Flag | readonly string[];
     antialias?: Flag;
     camera?: CameraSettings;
     post?: PostSettings;

@@ -4,6 +4,7 @@
 #include "draw/font.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char marks_code[] = {
 #include "src/draw/shaders/marks.wgsl.inc"
@@ -16,7 +17,7 @@ static const char legend_code[] = {
 };
 
 enum { TICKS = 16, TICK_MARKS = 20, MOST_LETTERS = 120 };
-enum { RULERS_EACH = 3, MARKS_EACH = MOST_LETTERS + 8 }; // for each grid, or for the camera's axes
+enum { RULERS_EACH = 3, MARKS_EACH = 3 * MOST_LETTERS + 8 }; // for each grid, or for the camera's axes
 enum { MARK_LINE = 1, MARK_BAR };
 
 // In units of the font.
@@ -140,7 +141,7 @@ static void add_text(Legend *legend, const char *text, float x, float y, bool up
             width += font_advance(letters[count++]);
         }
     }
-    float unit = fminf(legend->unit, room / width);
+    float unit = fminf(legend->unit, room / fmaxf(width, 1));
     Mark mark = {.along = {upward ? 0 : unit, upward ? -unit : 0}};
     mark.place[0] = floorf(x - 0.5F * width * mark.along[0] - 5 * mark.along[1]) + 0.5F;
     mark.place[1] = floorf(y - 0.5F * width * mark.along[1] + 5 * mark.along[0]) + 0.5F;
@@ -191,7 +192,10 @@ static void add_color_bar(Legend *legend, const Grid *grid, GpuCommands *command
     }
 }
 
-static const char *const axis_names[] = {"x", "y", "z"};
+static const char *axis_name(const Legend *legend, int k) {
+    static const char *const letters[] = {"x", "y", "z"};
+    return legend->canvas->axis_names[k] ? legend->canvas->axis_names[k] : letters[k];
+}
 
 // The world's axis that a unit vector lies along, or -1.
 static int axis_along(const double direction[3]) {
@@ -219,10 +223,11 @@ static void add_graph_axes(Legend *legend, const PaintScene *scene, const Camera
         edges[i] = scene->camera.target[k] + edges[i] * per_pixel * camera->axes[i / 2][k];
     }
     add_frame_axes(legend, frame, edges, 0);
-    add_text(legend, axis_names[axis_along(camera->axes[0])], (float)left + 0.5F * (float)frame.width,
-             (float)scene->height - unit * EDGE, false, INFINITY);
-    add_text(legend, axis_names[axis_along(camera->axes[1])], unit * 0.5F * EDGE,
-             (float)edge + 0.5F * (float)frame.height, false, INFINITY);
+    add_text(legend, axis_name(legend, axis_along(camera->axes[0])), (float)left + 0.5F * (float)frame.width,
+             (float)scene->height - unit * EDGE, false, (float)frame.width);
+    const char *upright = axis_name(legend, axis_along(camera->axes[1]));
+    add_text(legend, upright, unit * 0.75F * EDGE, (float)edge + 0.5F * (float)frame.height,
+             strlen(upright) > 1, (float)frame.height);
 }
 
 // To a ruler's end, from a point given about the target in units of the distance.
@@ -265,7 +270,7 @@ static void add_space_axes(Legend *legend, const PaintScene *scene, const Camera
         ruler.outward[1] = side * dx / length;
         add_ruler(legend, ruler);
         float beyond = EDGE * legend->unit / length;
-        add_text(legend, axis_names[k], x + dx * beyond, y + dy * beyond, false, INFINITY);
+        add_text(legend, axis_name(legend, k), x + dx * beyond, y + dy * beyond, false, INFINITY);
     }
 }
 

@@ -33,6 +33,27 @@ static bool parse_color(LangValue value, float color[3]) {
     return true;
 }
 
+static void read_axes(Reader *reader, SchemaCanvas *canvas, const Given *axes) {
+    if (axes->value.kind != LANG_ARRAY) {
+        Given flag =
+            keys_judge(&(KeyRule){.key = "axes", .kind = KEY_FLAG}, axes->value, axes->at, reader->diags);
+        canvas->has_axes = given_or(&flag, 0) != 0;
+        return;
+    }
+    canvas->has_axes = true;
+    if (given_count(axes) > COUNT_OF(canvas->axis_names)) {
+        diag_error(reader->diags, axes->at, "`axes` has more than three names");
+        diag_mend(reader->diags, "name x, y and z at most");
+        return;
+    }
+    for (size_t i = 0; i < given_count(axes); i++) {
+        LangEntry entry = given_entry(axes, i);
+        KeyRule rule = {"axes", KEY_STRING, .example = "[\"Time\", \"Height\"]"};
+        Given name = keys_judge(&rule, entry.value, entry.value_at, reader->diags);
+        canvas->axis_names[i] = reader_string(reader, &name, NULL);
+    }
+}
+
 static void add_canvas(Reader *reader, const char *id, Span at, const Given *given) {
     Schema *schema = reader->schema;
     SchemaCanvas *canvas = &schema->canvases.items[schema->canvases.count];
@@ -41,12 +62,14 @@ static void add_canvas(Reader *reader, const char *id, Span at, const Given *giv
         .width = (uint32_t)given_or(&given[CANVAS_WIDTH], 1280),
         .height = (uint32_t)given_or(&given[CANVAS_HEIGHT], 720),
         .background = {0, 0, 0.01F, 1},
-        .has_axes = given_or(&given[CANVAS_AXES], 0) != 0,
         .antialias = given_or(&given[CANVAS_ANTIALIAS], 0) != 0,
         .camera = reader_pin(reader, &given[CANVAS_CAMERA]),
         .post = reader_pin(reader, &given[CANVAS_POST]),
         .at = at,
     };
+    if (given[CANVAS_AXES].ok) {
+        read_axes(reader, canvas, &given[CANVAS_AXES]);
+    }
     const Given *background = &given[CANVAS_BACKGROUND];
     if (background->ok && !parse_color(background->value, canvas->background)) {
         diag_error(reader->diags, background->at, "`background` is not a colour");

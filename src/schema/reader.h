@@ -109,7 +109,7 @@ enum {
 #define CANVAS_RULES                                                                                         \
     [CANVAS_WIDTH] = {"width", KEY_WHOLE, .min = 1, .max = MAX_SIDE},                                        \
     [CANVAS_HEIGHT] = {"height", KEY_WHOLE, .min = 1, .max = MAX_SIDE},                                      \
-    [CANVAS_BACKGROUND] = {.key = "background"}, [CANVAS_AXES] = {.key = "axes", .kind = KEY_FLAG},          \
+    [CANVAS_BACKGROUND] = {.key = "background"}, [CANVAS_AXES] = {.key = "axes"},                            \
     [CANVAS_ANTIALIAS] = {.key = "antialias", .kind = KEY_FLAG},                                             \
     [CANVAS_CAMERA] = {"camera", KEY_OBJECT, .example = "{ pitch: 20, distance: 5 }"},                       \
     [CANVAS_POST] = {"post", KEY_OBJECT, .example = "{ bloom: 0.5 }"}

@@ -118,7 +118,8 @@ typedef struct SchemaCanvas {
     uint32_t width, height;
     float background[4];
     bool has_axes;
-    bool antialias; // true, except where only full-screen passes and grids draw
+    const char *axis_names[3]; // NULL for x, y or z
+    bool antialias;            // true, except where only full-screen passes and grids draw
     LangPin camera, post;
     double initial_distance; // InitialCameraDistance, or 0
     Span at;

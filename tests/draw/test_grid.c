@@ -125,6 +125,19 @@ static void axes_seen_square_on_mark_world_coordinates(void **state) {
     }
 }
 
+static void a_named_axis_has_its_title_beside_it(void **state) {
+    Easel *easel = *state;
+    easel->scene.width = 400;
+    easel->scene.height = 288;
+    easel->canvas.has_axes = true;
+    easel->canvas.axis_names[1] = "Height above the ground";
+    easel_paint(easel);
+    // It runs up the left edge, centred on the frame, whose middle is row 131.
+    int rows[16];
+    assert_int_equal(ticks_in_column(easel, easel_bounds(easel, 0).left + 4, rows), 16);
+    assert_true(rows[0] < 131 - 50);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         EASEL_TEST(cells_are_square_and_centred_on_every_kind_of_target),
@@ -133,6 +146,7 @@ int main(void) {
         EASEL_TEST(shapes_lie_over_a_grid_that_spans_16_each_way),
         EASEL_TEST(a_colour_bar_has_ticks_at_round_values),
         EASEL_TEST(axes_seen_square_on_mark_world_coordinates),
+        EASEL_TEST(a_named_axis_has_its_title_beside_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

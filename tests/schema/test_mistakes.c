@@ -34,6 +34,8 @@ static const Mistake errors[] = {
      "did you mean `resources`?"},
     {SCHEMA("script: @'go'"), "must be a function"},
     {SCHEMA("background: @'#12345'"), "not a colour"},
+    {SCHEMA("axes: @['a', 'b', 'c', 'd']"), "more than three names"},
+    {SCHEMA("axes: ['a', @2]"), "`axes` must be"},
     {SCHEMA("camera: { @distnace: 3 }"), "did you mean `distance`?"},
     {SCHEMA("post: { toneMap: @'ACES' }"), "did you mean `aces`?"},
     {SCHEMA("clock: { step: @-1 }"), "at least 0"},

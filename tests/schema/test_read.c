@@ -118,7 +118,8 @@ static void drawn_buffers_count_their_shapes(void **state) {
         "const GRID_WIDTH = 8, GRID_HEIGHT = 2, InitialCameraDistance = 7;\n"
         "const grid = { type: 'storage', format: 'f32', topology: 'triangle-list', shadingModel: "
         "'scalar-grid', canvasId: 'flat' };\n"
-        "const schema = { structs: 'struct Rod { a: vec4f, b: vec4f, c: vec4f }', background: '#ff8000',\n"
+        "const schema = { structs: 'struct Rod { a: vec4f, b: vec4f, c: vec4f }', background: '#ff8000', "
+        "axes: ['Time'],\n"
         "  canvases: [{ id: 'flat', width: 300, height: 200 }], resources: {\n"
         "  Balls: { type: 'storage', format: 'vec4<f32>', count: 10, meshRef: 'Ball' }, Ball: { type: "
         "'mesh', shape: 'sphere', division: 3 },\n"
@@ -138,6 +139,8 @@ static void drawn_buffers_count_their_shapes(void **state) {
                 square->layer.has_color_bar);
     assert_int_equal(square->layer.color_map, COLOR_MAP_TURBO);
     const SchemaCanvas *canvases = schema->canvases.items;
+    assert_true(canvases[0].has_axes && !canvases[1].has_axes && !canvases[0].axis_names[1]);
+    assert_string_equal(canvases[0].axis_names[0], "Time");
     assert_true(canvases[0].antialias && !canvases[1].antialias);
     assert_true(canvases[0].initial_distance == 7 && canvases[1].initial_distance == 0);
     assert_true(canvases[0].width == 1280 && canvases[1].height == 200);
