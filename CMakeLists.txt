@@ -4,6 +4,7 @@ project(orrery VERSION 0.1.0 LANGUAGES C)
 option(ORRERY_TESTS "Build the tests and benchmarks" ON)
 option(ORRERY_LIVE "Build orrery-live: the window, the control panel and serve" ON)
 option(ORRERY_AUTHOR "Build `orrery author`, which needs libcurl" ON)
+option(ORRERY_MPI "Build orrery-mpi, which shares sweeps among ranks, if MPI is found" ON)
 option(ORRERY_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
 set(CMAKE_C_STANDARD 17)

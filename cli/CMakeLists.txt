@@ -1,6 +1,6 @@
 # All but main.c is a library, shared with the programs beside `orrery` that link heavier dependencies.
 find_package(Threads REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *.c batch/*.c commands/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c batch/*.c commands/*.c sweep/*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(orrery_cli STATIC ${sources})
 file(GLOB starter CONFIGURE_DEPENDS starter/*)
@@ -14,6 +14,9 @@ set_target_properties(orrery_program PROPERTIES OUTPUT_NAME orrery RUNTIME_OUTPU
 
 if(ORRERY_AUTHOR)
   add_subdirectory(author)
+endif()
+if(ORRERY_MPI)
+  add_subdirectory(mpi)
 endif()
 if(ORRERY_LIVE)
   add_subdirectory(live)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <sys/stat.h>
+#include <time.h>
 
 void *must_have(void *memory) {
     if (!memory) {
@@ -89,4 +90,10 @@ void print_json(json_t *value) {
     json_dumpf(must_have(value), stdout, 0);
     putchar('\n');
     json_decref(value);
+}
+
+double seconds_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }

@@ -38,3 +38,6 @@ void print_plain(FILE *stream, const char *text);
 json_t *json_text(const char *text);
 // On one line of standard output. Takes the reference.
 void print_json(json_t *value);
+
+// Since some fixed moment.
+double seconds_now(void);

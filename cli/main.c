@@ -8,6 +8,8 @@ int main(int count, char **words) {
         &command_serve,
         &command_check,
         &command_test,
+        &command_sweep,
+        &command_profile,
         &command_skeleton,
         &command_author,
         &command_examples,

@@ -55,7 +55,7 @@ static bool run_frames(Batch *batch) {
         ok = ok && advance(batch, dt ? dt->number : 0) && batch_test_until(batch);
     }
     ok = ok && advance(batch, 0);
-    progress_erase();
+    progress_end();
     return ok;
 }
 

@@ -8,9 +8,13 @@ typedef struct Progress {
     const char *unit;
     bool on_terminal;
     double started, next_shown; // in seconds
+    uint64_t done;
 } Progress;
 
 Progress progress_begin(uint64_t total, const char *unit);
 void progress_show(Progress *progress, uint64_t done);
-// Call it at the end, and before printing anything else.
+// Until it is called with NULL, any other progress is shown as a part of this one's next step.
+void progress_enclose(Progress *progress);
+void progress_end(void);
+// Call it before printing anything else.
 void progress_erase(void);

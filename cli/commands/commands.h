@@ -9,6 +9,8 @@ extern const Command command_run;
 extern const Command command_serve;
 extern const Command command_check;
 extern const Command command_test;
+extern const Command command_sweep;
+extern const Command command_profile;
 extern const Command command_skeleton;
 extern const Command command_examples;
 extern const Command command_rulebook;

@@ -24,4 +24,51 @@ ORR_API orr_status orr_sim_check_finite(orr_sim *sim, const char *resource);
  * one that leaves a NaN or an infinity. */
 ORR_API orr_status orr_sim_find_nan(orr_sim *sim);
 
+typedef enum orr_task_kind {
+    ORR_TASK_COMPUTE, /* named by its shader */
+    ORR_TASK_COPY,    /* "From to To" */
+    ORR_TASK_CLEAR,   /* by its resource */
+    ORR_TASK_RENDER,  /* by its shader */
+    ORR_TASK_DRAWING, /* all of a picture but its render shaders, by its canvas */
+} orr_task_kind;
+
+/* One stretch of the GPU's work, and of the host's in recording it. Times are in seconds. */
+typedef struct orr_task {
+    orr_task_kind kind;
+    const char *name;
+    const char *file; /* where the schema asks for it, or NULL */
+    uint32_t line;
+    uint64_t frame;
+    double gpu_start, gpu_seconds;   /* from the start of the first */
+    double host_start, host_seconds; /* by `now` */
+} orr_task;
+
+/* Both functions are optional, and neither may call the simulation. */
+typedef struct orr_profile_desc {
+    double (*now)(void *context);                      /* seconds since any fixed moment */
+    void (*task)(void *context, const orr_task *task); /* sees each, in order, once its times have arrived */
+    void *context;
+} orr_profile_desc;
+
+/* The sums over all tasks of one kind and name. */
+typedef struct orr_timing {
+    orr_task_kind kind;
+    const char *name;
+    uint64_t calls;
+    double gpu_seconds, host_seconds;
+} orr_timing;
+
+typedef struct orr_profile {
+    const orr_timing *timings;
+    size_t timing_count;
+    double empty_pass_seconds; /* what a dispatch that does nothing measures */
+} orr_profile;
+
+/* Times everything from now on, in a fixed amount of memory. Fails on a device without timestamps. */
+ORR_API orr_status orr_sim_start_profile(orr_sim *sim, const orr_profile_desc *desc);
+/* What has arrived so far: call orr_sim_finish first for all. Valid until the next call with `sim`. */
+ORR_API orr_profile orr_sim_profile(const orr_sim *sim);
+/* Draws a canvas for nobody, so that its drawing can be timed. Does nothing if it has nothing to draw. */
+ORR_API orr_status orr_sim_draw_unseen(orr_sim *sim, size_t canvas);
+
 #endif

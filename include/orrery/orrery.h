@@ -13,6 +13,7 @@
 #include "reply.h"
 #include "results.h"
 #include "sim.h"
+#include "sweep.h"
 #include "view.h"
 
 #endif

@@ -81,6 +81,9 @@ typedef struct orr_start_desc {
      * started, it holds whatever of that one still fits, and that one is only to be destroyed. Until then it
      * can go on. */
     orr_sim *replacing;
+    /* Or one whose run is over, even by failing. This one begins afresh, but takes the pipelines that still
+     * fit rather than compile them. From this call on, that one is only to be destroyed. */
+    orr_sim *reusing;
 } orr_start_desc;
 
 /* Compiles the shaders and allocates the resources. */

@@ -1,3 +1,4 @@
+#include "engine/profiler.h"
 #include "engine/scanner.h"
 #include "engine/sim.h"
 
@@ -58,6 +59,7 @@ static bool is_far_ahead(Gpu *gpu) {
 orr_status batch_admit(orr_sim *sim, Span at) {
     Batch *batch = &sim->batch;
     orr_status status = sim->scanner ? scanner_admit(sim) : ORR_OK;
+    status = status == ORR_OK ? profiler_admit(sim) : status;
     if (status != ORR_OK) {
         return status;
     }

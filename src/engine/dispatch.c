@@ -2,6 +2,7 @@
 
 #include "engine/bind.h"
 #include "engine/indirect.h"
+#include "engine/profiler.h"
 #include "engine/scanner.h"
 #include "engine/sim.h"
 
@@ -52,9 +53,7 @@ bool launch_needs_folding(const Launch *launch) {
 static void record_folded(GpuCommands *commands, const uint32_t size[3]) {
     uint64_t total = (uint64_t)size[0] * size[1] * size[2];
     uint64_t rows = (total + MAX_PHYSICAL_WORKGROUPS - 1) / MAX_PHYSICAL_WORKGROUPS;
-    if (rows) {
-        gpu_cmd_dispatch(commands, (uint32_t)((total + rows - 1) / rows), (uint32_t)rows, 1);
-    }
+    gpu_cmd_dispatch(commands, rows ? (uint32_t)((total + rows - 1) / rows) : 0, (uint32_t)rows, 1);
 }
 
 static bool record(orr_sim *sim, const Launch *launch) {
@@ -66,6 +65,7 @@ static bool record(orr_sim *sim, const Launch *launch) {
     }
     GpuCommands *commands = &sim->batch.commands;
     memcpy(sim->builtins.workgroups, launch->size, sizeof launch->size);
+    profiler_begin(sim, (Task){.kind = ORR_TASK_COMPUTE, .name = shader->schema->id, .at = launch->at});
     GpuHandle prepared = launch->indirect ? indirect_prepare(sim, resource_state(launch->indirect, 0)) : 0;
     gpu_cmd_set_pipeline(commands, program->pipelines[GPU_CULL_NONE]);
     if (!bind_groups(sim, shader, program, prepared, launch->at)) {
@@ -78,6 +78,7 @@ static bool record(orr_sim *sim, const Launch *launch) {
     } else {
         gpu_cmd_dispatch(commands, launch->size[0], launch->size[1], launch->size[2]);
     }
+    profiler_end(sim);
     scanner_follow_dispatch(sim, shader, program, launch->at);
     sim->builtins.dispatch++;
     sim->dispatches++;

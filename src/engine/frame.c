@@ -1,5 +1,6 @@
 // Frames and steps. Each call picks up where an ORR_WAITING left off.
 #include "engine/download.h"
+#include "engine/profiler.h"
 #include "engine/scanner.h"
 #include "engine/shader_log.h"
 #include "engine/sim.h"
@@ -129,6 +130,7 @@ static orr_status collect(orr_sim *sim, void *context) {
     gpu_poll(sim->gpu);
     orr_status readbacks = readbacks_await(sim);
     orr_status logs = readbacks == ORR_FAILED ? ORR_FAILED : await_checks(sim);
+    logs = logs == ORR_OK ? profiler_await(sim) : logs;
     if (logs == ORR_FAILED || !batch_check_device(sim)) {
         return sim_fail(sim);
     }

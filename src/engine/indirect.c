@@ -11,22 +11,31 @@ typedef struct IndirectFolder {
     Map groups; // by the buffer of counts
 } IndirectFolder;
 
-static IndirectFolder *create_folder(orr_sim *sim) {
+static void compile_folder(orr_sim *sim, IndirectFolder *folder) {
     static const GpuLayoutEntry entries[] = {
         {.binding = 0, .kind = GPU_BIND_UNIFORM_AT_OFFSET, .stages = GPU_STAGE_COMPUTE},
         {.binding = 1, .kind = GPU_BIND_STORAGE_READ, .stages = GPU_STAGE_COMPUTE},
         {.binding = 2, .kind = GPU_BIND_STORAGE_READ_WRITE, .stages = GPU_STAGE_COMPUTE}};
     Gpu *gpu = sim->gpu;
-    IndirectFolder *folder = ARENA_NEW(&sim->arena, IndirectFolder);
-    folder->groups = (Map){.arena = &sim->arena};
     folder->layout = gpu_own(&sim->owner, gpu_create_layout(gpu, entries, COUNT_OF(entries)));
     GpuPipelineDesc desc = {.shader = gpu_own(&sim->owner, gpu_create_shader(gpu, fold_wgsl)),
                             .layouts = {folder->layout},
                             .layout_count = 1,
                             .compute_entry = "main"};
     folder->pipeline = gpu_own(&sim->owner, gpu_create_pipeline(gpu, &desc));
+}
+
+static IndirectFolder *create_folder(orr_sim *sim, const IndirectFolder *compiled) {
+    IndirectFolder *folder = ARENA_NEW(&sim->arena, IndirectFolder);
+    folder->groups = (Map){.arena = &sim->arena};
+    if (compiled) {
+        folder->layout = gpu_share(&sim->owner, compiled->layout);
+        folder->pipeline = gpu_share(&sim->owner, compiled->pipeline);
+    } else {
+        compile_folder(sim, folder);
+    }
     uint32_t usage = GPU_BUFFER_STORAGE | GPU_BUFFER_UNIFORM | GPU_BUFFER_INDIRECT;
-    folder->prepared = gpu_own(&sim->owner, gpu_create_buffer(gpu, INDIRECT_COUNTS_OFFSET + 16, usage));
+    folder->prepared = gpu_own(&sim->owner, gpu_create_buffer(sim->gpu, INDIRECT_COUNTS_OFFSET + 16, usage));
     return folder;
 }
 
@@ -45,11 +54,15 @@ static GpuHandle find_group(orr_sim *sim, IndirectFolder *folder, GpuHandle coun
 
 GpuHandle indirect_prepare(orr_sim *sim, GpuHandle counts) {
     IndirectFolder *folder = sim->indirect_folder =
-        sim->indirect_folder ? sim->indirect_folder : create_folder(sim);
+        sim->indirect_folder ? sim->indirect_folder : create_folder(sim, NULL);
     GpuCommands *commands = &sim->batch.commands;
     uint32_t offset = batch_place_builtins(&sim->batch, &sim->builtins, UINT32_MAX);
     gpu_cmd_set_pipeline(commands, folder->pipeline);
     gpu_cmd_set_group(commands, 0, find_group(sim, folder, counts), &offset, 1);
     gpu_cmd_dispatch(commands, 1, 1, 1);
     return folder->prepared;
+}
+
+void indirect_reuse(orr_sim *sim, const orr_sim *spent) {
+    sim->indirect_folder = spent->indirect_folder ? create_folder(sim, spent->indirect_folder) : NULL;
 }

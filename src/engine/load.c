@@ -62,8 +62,20 @@ static bool apply_settings(orr_sim *sim, const orr_sim_desc *desc, const bool *n
     return applied;
 }
 
+static void keep_desc(orr_sim *sim, const orr_sim_desc *desc) {
+    const char **settings = ARENA_ARRAY(&sim->arena, const char *, desc->setting_count);
+    for (size_t i = 0; i < desc->setting_count; i++) {
+        settings[i] = arena_string(&sim->arena, desc->settings[i]);
+    }
+    sim->loaded_with = *desc;
+    sim->loaded_with.files = (orr_files){0};
+    sim->loaded_with.settings = settings;
+    sim->loaded_with.preset = desc->preset ? arena_string(&sim->arena, desc->preset) : NULL;
+}
+
 static orr_status load(orr_sim *sim, void *context) {
     const orr_sim_desc *desc = context;
+    keep_desc(sim, desc);
     sources_open(sim);
     sim->source = sources_load_schema(sim);
     bool *names_constant = ARENA_ARRAY(&sim->scratch, bool, desc->setting_count);

@@ -1,6 +1,7 @@
 #include "engine/picture.h"
 
 #include "engine/bind.h"
+#include "engine/profiler.h"
 #include "engine/sim.h"
 #include "engine/stopwatch.h"
 #include "orrery/view.h"
@@ -51,6 +52,10 @@ static LangValue new_vector(LangVm *vm, const double *numbers, size_t count) {
 }
 
 bool picture_pointer_object(orr_sim *sim, View *view, double x, double y, LangValue *object) {
+    orr_status status = profiler_admit(sim);
+    if (status != ORR_OK) {
+        return status;
+    }
     Picture picture;
     if (!view_update_camera(sim, view) || !describe_scene(sim, view, &picture)) {
         return false;
@@ -128,6 +133,8 @@ static void draw_own_passes(void *context, GpuCommands *commands) {
         Shader *shader = picture->passes.items[i].shader;
         const RenderSettings *settings = &picture->passes.items[i].settings;
         const SchemaShader *schema = shader->schema;
+        bool is_timed =
+            profiler_interrupt(sim, (Task){.kind = ORR_TASK_RENDER, .name = schema->id, .at = schema->at});
         gpu_cmd_set_pipeline(commands, shader->plain.pipelines[settings->cull]);
         bind_defaults(sim, shader);
         if (!bind_groups(sim, shader, &shader->plain, 0, schema->at)) {
@@ -144,6 +151,9 @@ static void draw_own_passes(void *context, GpuCommands *commands) {
         } else {
             gpu_cmd_draw(commands, count_or(settings->vertex_count, 3, UINT32_MAX), instances, 0, 0);
         }
+        if (is_timed) {
+            profiler_resume(sim);
+        }
     }
 }
 
@@ -159,7 +169,9 @@ bool picture_draw(orr_sim *sim, View *view, GpuHandle target, GpuFormat format, 
     view_share(sim, view);
     sim->batch.last_at = view->schema->at;
     stopwatch_mark(sim->stopwatch, &sim->batch.commands);
+    profiler_begin(sim, (Task){.kind = ORR_TASK_DRAWING, .name = view->schema->id, .at = view->schema->at});
     painter_paint(view->painter, &picture.scene, &sim->batch.commands, target, format);
+    profiler_end(sim);
     stopwatch_mark(sim->stopwatch, &sim->batch.commands);
     // A step that is waiting for the GPU goes on with the main canvas's camera.
     bool drawn = view_share_with_kernels(sim) && !picture.failed && painter_is_sound(sim, view);
@@ -190,4 +202,41 @@ static orr_status present(orr_sim *sim, void *context) {
 
 orr_status orr_sim_present(orr_sim *sim, size_t canvas, orr_surface *surface) {
     return sim_enter_running(sim, present, &(Presentation){.canvas = canvas, .surface = surface});
+}
+
+static bool is_blank(const Schema *schema, uint32_t canvas) {
+    bool blank = true;
+    for (size_t i = 0; i < schema->resources.count; i++) {
+        blank &= schema->resources.items[i].layer.kind == LAYER_NONE ||
+                 schema->resources.items[i].layer.canvas != canvas;
+    }
+    for (size_t i = 0; i < schema->shaders.count; i++) {
+        blank &= !schema->shaders.items[i].interface.is_render || schema->shaders.items[i].canvas != canvas;
+    }
+    return blank;
+}
+
+static orr_status draw_unseen(orr_sim *sim, void *canvas) {
+    View *view = view_at(sim, *(size_t *)canvas);
+    if (!view || is_blank(sim->schema, canvas_of(sim, view))) {
+        return status_of(view != NULL);
+    }
+    orr_status status = batch_admit(sim, view->schema->at);
+    status = status == ORR_OK ? picture_prepare(sim, view) : status;
+    if (status != ORR_OK) {
+        return status;
+    }
+    if (view->unseen.width != view->width || view->unseen.height != view->height) {
+        GpuTextureDesc desc = {.width = view->width,
+                               .height = view->height,
+                               .format = GPU_FORMAT_RGBA8UNORM,
+                               .usage = GPU_TEXTURE_TARGET | GPU_TEXTURE_STORAGE};
+        gpu_release(sim->gpu, view->unseen.texture);
+        view->unseen = (Unseen){gpu_create_texture(sim->gpu, &desc), view->width, view->height};
+    }
+    return status_of(picture_draw(sim, view, view->unseen.texture, GPU_FORMAT_RGBA8UNORM, true));
+}
+
+orr_status orr_sim_draw_unseen(orr_sim *sim, size_t canvas) {
+    return sim_enter_running(sim, draw_unseen, &canvas);
 }

@@ -41,13 +41,17 @@ const Resource *replace_find_resource(const orr_sim *earlier, const Resource *re
                                                                                                      : NULL;
 }
 
-const Program *replace_find_program(const orr_sim *earlier, const Shader *shader, const Program *program) {
+const Shader *replace_find_shader(const orr_sim *earlier, const Shader *shader) {
     const SchemaShader *found =
         earlier ? schema_find_shader(earlier->schema, shader->schema->id, (Span){0}, NULL) : NULL;
-    if (!found) {
+    return found ? &earlier->shaders[found->index] : NULL;
+}
+
+const Program *replace_find_program(const orr_sim *earlier, const Shader *shader, const Program *program) {
+    const Shader *other = replace_find_shader(earlier, shader);
+    if (!other) {
         return NULL;
     }
-    const Shader *other = &earlier->shaders[found->index];
     const Program *candidate = program == &shader->folded ? &other->folded : &other->plain;
     bool same = candidate->module && !strcmp(candidate->recipe, program->recipe) &&
                 !strcmp(candidate->wgsl->code, program->wgsl->code);
@@ -103,6 +107,7 @@ static void take_views(orr_sim *sim, const orr_sim *earlier) {
             *view = earlier->views[found - earlier->schema->canvases.items];
             view->schema = own;
             view->painter = NULL;
+            view->unseen = (Unseen){0};
             view->is_measuring = false;
             if (own->width != found->width || own->height != found->height) {
                 view->width = own->width;

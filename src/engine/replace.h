@@ -8,6 +8,7 @@
 // The earlier one's resource that can serve as this one, or NULL.
 const Resource *replace_find_resource(const orr_sim *earlier, const Resource *resource);
 // The earlier one's program whose objects can serve for this one, or NULL.
+const Shader *replace_find_shader(const orr_sim *earlier, const Shader *shader);
 const Program *replace_find_program(const orr_sim *earlier, const Shader *shader, const Program *program);
 
 // Once this one has compiled: carries over the clock, the script's place, the values and the cameras.

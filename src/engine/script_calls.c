@@ -1,4 +1,5 @@
 // The functions that the engine gives to scripts.
+#include "engine/profiler.h"
 #include "engine/scanner.h"
 #include "engine/script_arguments.h"
 #include "engine/sim.h"
@@ -70,7 +71,9 @@ static orr_status copy(orr_sim *sim, const Call *call) {
     bool skip;
     orr_status status = admit(sim, call, &skip);
     if (status == ORR_OK && !skip) {
+        profiler_begin(sim, (Task){ORR_TASK_COPY, ends[0]->schema->name, ends[1]->schema->name, call->at});
         resources_copy(sim, ends[0], ends[1]);
+        profiler_end(sim);
         scanner_follow_copy(sim, ends[0], ends[1]);
     }
     return status == ORR_OK ? status_of(check_polling(sim, ends[1], call->at)) : status;
@@ -94,7 +97,9 @@ static orr_status clear(orr_sim *sim, const Call *call) {
     bool skip = true;
     orr_status status = resource ? admit(sim, call, &skip) : ORR_FAILED;
     if (status == ORR_OK && !skip) {
+        profiler_begin(sim, (Task){.kind = ORR_TASK_CLEAR, .name = resource->schema->name, .at = call->at});
         resource_clear(sim, resource);
+        profiler_end(sim);
     }
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/dispatch.h"
 #include "engine/pipelines.h"
+#include "engine/replace.h"
 
 #include <stdlib.h>
 
@@ -113,7 +114,10 @@ static bool compile(orr_sim *sim, Shader *shader) {
         return translate(sim, shader, &shader->folded) &&
                pipeline_create(sim, shader, &shader->folded, GPU_CULL_NONE);
     }
-    return pipeline_create(sim, shader, &shader->plain, GPU_CULL_NONE);
+    // The script is likely to fold what it folded before, and the earlier pipeline is at hand only now.
+    const Shader *before = replace_find_shader(sim->earlier, shader);
+    return pipeline_create(sim, shader, &shader->plain, GPU_CULL_NONE) &&
+           (!before || !before->folded.module || shader_program(sim, shader, true, GPU_CULL_NONE));
 }
 
 bool shaders_compile(orr_sim *sim) {
@@ -129,7 +133,7 @@ orr_status shaders_status(orr_sim *sim) {
     for (size_t i = 0; i < sim->schema->shaders.count; i++) {
         const Shader *shader = &sim->shaders[i];
         orr_status status =
-            pipeline_status(sim, shader, shader->folded.module ? &shader->folded : &shader->plain);
+            pipeline_status(sim, shader, shader->plain.module ? &shader->plain : &shader->folded);
         overall = status == ORR_OK || overall == ORR_WAITING ? overall : status;
     }
     return overall;

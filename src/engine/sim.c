@@ -1,5 +1,6 @@
 // A simulation's lifetime, and the way into the library.
 #include "engine/sim.h"
+#include "engine/profiler.h"
 
 #include "engine/download.h"
 
@@ -79,15 +80,22 @@ orr_gpu *sim_gpu(const orr_sim *sim) {
     return sim->gpu;
 }
 
+void sim_leave_device(orr_sim *sim) {
+    if (sim->gpu) {
+        downloads_release(sim);
+        views_release(sim);
+        profiler_release(sim);
+        gpu_owner_release(&sim->owner);
+    }
+    sim->gpu = NULL;
+    sim->failed = true;
+}
+
 void orr_sim_destroy(orr_sim *sim) {
     if (!sim) {
         return;
     }
-    if (sim->gpu) {
-        downloads_release(sim);
-        views_release(sim);
-        gpu_owner_release(&sim->owner);
-    }
+    sim_leave_device(sim);
     inputs_close(sim);
     if (sim->sources.files.close) {
         sim->sources.files.close(sim->sources.files.context);

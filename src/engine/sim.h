@@ -27,6 +27,7 @@ struct orr_sim {
     Stage stage;
     bool failed;
 
+    orr_sim_desc loaded_with; // a copy, without the files
     Sources sources;
     const Source *source;
     LangVm *vm;
@@ -58,12 +59,15 @@ struct orr_sim {
     Script script;
     WgslBuiltins builtins;
     uint64_t dispatches;
+    struct Profiler *profiler;   // or NULL
     struct Scanner *scanner;     // or NULL
     struct Stopwatch *stopwatch; // of the live run that shows it, or NULL
 };
 
 // Marks the simulation as failed, after its error has been reported. Returns ORR_FAILED.
 orr_status sim_fail(orr_sim *sim);
+// Releases all that it has on the device, and so ends its run.
+void sim_leave_device(orr_sim *sim);
 // sim_enter for calls that need a loaded schema, and for those that need a started simulation.
 orr_status sim_enter_loaded(orr_sim *sim, orr_status (*body)(orr_sim *sim, void *context), void *context);
 orr_status sim_enter_running(orr_sim *sim, orr_status (*body)(orr_sim *sim, void *context), void *context);

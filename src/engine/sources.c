@@ -34,6 +34,10 @@ static KnownFile *read_file(orr_sim *sim, const char *name, Span wanted_at) {
     } else {
         known->is_absent = true;
     }
+    if (known->source) {
+        sim->sources.fingerprint =
+            sim->sources.fingerprint * 31 + hash_bytes(known->source->text, known->source->length);
+    }
     map_put(&sim->sources.by_name, name, strlen(name), known);
     return known;
 }
@@ -72,6 +76,24 @@ bool sources_open_data(orr_sim *sim, const char *name, Span wanted_at, orr_data 
     }
     return diag_error(sim_diags(sim), wanted_at, "cannot read `%s`: %s", sources_path(sim, name),
                       problem ? problem : "there is no such file");
+}
+
+static const void *read_known(void *context, const char *name, size_t *size, const char **problem) {
+    const Sources *sources = context;
+    const KnownFile *known = map_get(&sources->by_name, name, strlen(name));
+    if (!known) {
+        return sources->files.read(sources->files.context, name, size, problem);
+    }
+    *size = known->source ? known->source->length : 0;
+    return known->source ? known->source->text : NULL;
+}
+
+orr_files sources_lend(Sources *sources) {
+    orr_files files = sources->files;
+    files.read = read_known;
+    files.close = NULL;
+    files.context = sources;
+    return files;
 }
 
 void sources_open(orr_sim *sim) {

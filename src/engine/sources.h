@@ -9,6 +9,7 @@ typedef struct Sources {
     orr_files files;
     Map by_name;
     SourceLoader loader;
+    uint64_t fingerprint; // of the texts read so far
 } Sources;
 
 void sources_open(orr_sim *sim);
@@ -17,3 +18,5 @@ const Source *sources_load_schema(orr_sim *sim);
 bool sources_open_data(orr_sim *sim, const char *name, Span wanted_at, orr_data *data);
 // As it stands in messages.
 const char *sources_path(orr_sim *sim, const char *name);
+// For loading another simulation from the texts as they were read here, whatever has been saved since.
+orr_files sources_lend(Sources *sources);

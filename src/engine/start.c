@@ -1,6 +1,7 @@
 // Brings a loaded simulation onto a device.
 #include "engine/sim.h"
 
+#include "engine/indirect.h"
 #include "engine/replace.h"
 #include "engine/restart.h"
 #include "orrery/gpu.h"
@@ -9,6 +10,16 @@ typedef struct Start {
     Gpu *gpu;
     orr_start_desc desc;
 } Start;
+
+// The spent simulation gives up its memory before this one asks for any.
+static bool compile_reusing(orr_sim *sim, orr_sim *spent) {
+    sim->earlier = spent;
+    bool compiled = shaders_compile(sim);
+    indirect_reuse(sim, spent);
+    sim->earlier = NULL;
+    sim_leave_device(spent);
+    return compiled;
+}
 
 static bool create_objects(orr_sim *sim, const Start *start) {
     if (orr_gpu_error(start->gpu)) {
@@ -20,7 +31,9 @@ static bool create_objects(orr_sim *sim, const Start *start) {
     sim->earlier = earlier && earlier->stage == STAGE_RUNNING && earlier->gpu == sim->gpu ? earlier : NULL;
     sim->clock.is_live = start->desc.live;
     bool fits = resources_fit_device(sim);
-    if (!shaders_compile(sim) || !fits) {
+    orr_sim *spent = start->desc.reusing;
+    bool reuses = !sim->earlier && spent && spent != sim && spent->gpu == sim->gpu;
+    if (!(reuses ? compile_reusing(sim, spent) : shaders_compile(sim)) || !fits) {
         return false;
     }
     if (!start->desc.compile_only) {

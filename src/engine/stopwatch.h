@@ -1,14 +1,13 @@
 // Adds up the GPU's own time over stretches of commands, without ever waiting for it.
 #pragma once
 
-#include "gpu/commands.h"
+#include "engine/timer.h"
 
 // Start one as (Stopwatch){.gpu = gpu}.
 typedef struct Stopwatch {
     Gpu *gpu;
-    GpuHandle shader, pipeline, timestamps, ticks, staging;
-    uint32_t marks;
-    bool is_running, is_reading;
+    Timer timer;
+    bool is_running;
 } Stopwatch;
 
 void stopwatch_release(Stopwatch *watch);

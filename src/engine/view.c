@@ -20,6 +20,7 @@ void views_release(orr_sim *sim) {
     for (size_t i = 0; i < sim->schema->canvases.count; i++) {
         if (sim->views[i].painter) {
             painter_release(sim->views[i].painter);
+            gpu_release(sim->gpu, sim->views[i].unseen.texture);
         }
     }
 }

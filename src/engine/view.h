@@ -4,6 +4,12 @@
 #include "draw/draw.h"
 #include "orrery/common.h"
 
+// Where orr_sim_draw_unseen draws.
+typedef struct Unseen {
+    GpuHandle texture;
+    uint32_t width, height;
+} Unseen;
+
 typedef struct View {
     const SchemaCanvas *schema;
     uint32_t width, height;
@@ -12,6 +18,7 @@ typedef struct View {
     bool has_camera;
     double elapsed; // when the camera was last turned by its `orbit`
     Painter *painter;
+    Unseen unseen;
     bool is_measuring;
 } View;
 

@@ -91,7 +91,25 @@ void gpu_cmd_copy_texture_to_buffer(GpuCommands *commands, GpuHandle texture, ui
 }
 
 void gpu_cmd_begin_render(GpuCommands *commands, const GpuRenderPass *pass) {
+    commands->render_at = commands->words.count + 1;
     add(commands, GPU_OP_BEGIN_RENDER, pass, sizeof *pass / sizeof(uint32_t));
+}
+
+static void split_attachment(GpuAttachment *first, GpuAttachment *rest) {
+    first->discard = first->resolve = 0;
+    rest->keep = true;
+}
+
+GpuRenderPass gpu_cmd_suspend_render(GpuCommands *commands) {
+    GpuRenderPass first;
+    memcpy(&first, commands->words.items + commands->render_at, sizeof first);
+    GpuRenderPass rest = first;
+    split_attachment(&first.colors[0], &rest.colors[0]);
+    split_attachment(&first.colors[1], &rest.colors[1]);
+    split_attachment(&first.depth, &rest.depth);
+    memcpy(commands->words.items + commands->render_at, &first, sizeof first);
+    gpu_cmd_end_pass(commands);
+    return rest;
 }
 
 void gpu_cmd_draw(GpuCommands *commands, uint32_t vertices, uint32_t instances, uint32_t first_vertex,

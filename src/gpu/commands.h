@@ -17,6 +17,7 @@ typedef struct GpuCommands {
     Gpu *gpu;
     Arena *arena;
     LIST(uint32_t) words;
+    size_t render_at; // where the latest render pass's operands lie among the words
     GpuHandle pipeline;
     GpuBoundGroup groups[GPU_MAX_GROUPS];
 } GpuCommands;
@@ -58,6 +59,8 @@ typedef struct GpuRenderPass {
 } GpuRenderPass;
 
 void gpu_cmd_begin_render(GpuCommands *commands, const GpuRenderPass *pass);
+// Ends the open render pass with all that it has drawn kept. Returns the pass that goes on from there.
+GpuRenderPass gpu_cmd_suspend_render(GpuCommands *commands);
 void gpu_cmd_draw(GpuCommands *commands, uint32_t vertices, uint32_t instances, uint32_t first_vertex,
                   uint32_t first_instance);
 // 32-bit indices.

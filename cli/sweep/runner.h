@@ -1,0 +1,25 @@
+// Does a sweep's runs on one device, each exactly as `orrery run` would.
+#pragma once
+
+#include "session.h"
+
+extern const Option option_vary, option_table;
+
+// Start one as (Runner){.arguments = arguments}. Whatever returns false has reported why.
+typedef struct Runner {
+    const Arguments *arguments;
+    Session model;
+    orr_sweep *sweep;
+    orr_gpu *gpu;
+    orr_sim *earlier; // whose pipelines the next run takes
+    json_t *warned;   // the warnings of loading that have been shown, as keys
+} Runner;
+
+bool runner_usage_is_right(const Arguments *arguments);
+// Loads the simulation and checks all that can be checked without a device.
+bool runner_open(Runner *runner);
+// Opens the device, or a new one if a run has lost it.
+bool runner_ready(Runner *runner);
+// Returns the run's row, failed or not, which is valid until the next call.
+const char *runner_run(Runner *runner, uint64_t run);
+void runner_close(Runner *runner);

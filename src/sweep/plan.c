@@ -1,0 +1,287 @@
+// Every run is loaded afresh, and shares only pipelines with the one before. A restart would keep whatever
+// the schema's top level had worked out from constants and the seed.
+#include "sweep/plan.h"
+
+#include "orrery/results.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HASHED_AT_ONCE = 1 << 16 };
+
+static bool classify(orr_sim *model, Varied *axis) {
+    LangEntry entry;
+    axis->parameter = schema_find_parameter(model->schema, axis->name, (Span){0}, NULL);
+    if (axis->parameter) {
+        axis->kind = VARIED_PARAMETER;
+    } else if (lang_top_level(model->vm, axis->name, &entry) && entry.value.kind == LANG_NUMBER) {
+        axis->kind = VARIED_CONSTANT;
+    } else if (!strcmp(axis->name, "seed") || !strcmp(axis->name, "orrery.seed")) {
+        axis->kind = VARIED_SEED;
+    } else {
+        return schema_find_parameter(model->schema, axis->name, model->schema->at, sim_diags(model));
+    }
+    return true;
+}
+
+static bool check_value(orr_sim *model, const Varied *axis, const Item *item, const char *value) {
+    if (axis->kind == VARIED_PARAMETER) {
+        return item->kind != ITEM_VALUE ||
+               setting_parse(model, arena_format(&model->scratch, "%s=%s", axis->name, value), &(Setting){0});
+    }
+    double number;
+    bool is_seed = axis->kind == VARIED_SEED;
+    return (read_decimal(value, strlen(value), &number) &&
+            (!is_seed || (number >= 0 && number <= UINT32_MAX && number == floor(number)))) ||
+           diag_error(sim_diags(model), model->schema->at, "`%s` is no value for `%s`, which takes %s", value,
+                      axis->name, is_seed ? "a whole number from 0 to 4294967295" : "a number");
+}
+
+static bool list_values(orr_sim *model, Varied *axis, const char *values) {
+    const char *problem = orr_sweep_check_values(values);
+    if (problem) {
+        return diag_error(sim_diags(model), (Span){0}, "cannot vary `%s`: %s", axis->name, problem);
+    }
+    Text text = {.arena = &model->scratch};
+    for (Item item; values && !item_read(&values, &item);) {
+        for (uint64_t i = 0; i < item.count; i++) {
+            text.length = 0;
+            if (item.kind == ITEM_VALUE) {
+                text_add_bytes(&text, item.text, item.length);
+            } else {
+                text_add_number(&text, item_value(&item, i));
+            }
+            const char *value = arena_string(&model->arena, text_string(&text));
+            if (!check_value(model, axis, &item, value)) {
+                return false;
+            }
+            LIST_ADD(&model->arena, axis->values, value);
+        }
+    }
+    return true;
+}
+
+static bool same_target(const Varied *a, const Varied *b) {
+    return a->kind == b->kind &&
+           (a->kind == VARIED_CONSTANT ? !strcmp(a->name, b->name) : a->parameter == b->parameter);
+}
+
+static bool add_axis(orr_sweep *sweep, const char *text) {
+    orr_sim *model = sweep->model;
+    Diags *diags = sim_diags(model);
+    const char *equals = strchr(text, '=');
+    if (!equals) {
+        return diag_error(diags, (Span){0}, "what is varied is written name=values, not `%s`", text);
+    }
+    Varied axis = {.name = arena_copy(&model->arena, text, (size_t)(equals - text)), .stride = 1};
+    if (!classify(model, &axis) || !list_values(model, &axis, equals + 1)) {
+        return false;
+    }
+    for (size_t i = 0; i < sweep->varied.count; i++) {
+        sweep->varied.items[i].stride *= axis.values.count;
+        if (same_target(&sweep->varied.items[i], &axis)) {
+            return diag_error(diags, (Span){0}, "`%s` is varied twice; give all its values in one list",
+                              axis.name);
+        }
+    }
+    LIST_ADD(&model->arena, sweep->varied, axis);
+    sweep->count *= axis.values.count;
+    return sweep->count <= SWEEP_MAX_RUNS ||
+           diag_error(diags, (Span){0}, "the sweep has more runs than the limit of %d", SWEEP_MAX_RUNS);
+}
+
+static const char *spell_settings(orr_sim *model, const char *protocol) {
+    Text text = {.arena = &model->arena};
+    text_add(&text, protocol ? protocol : "");
+    if (model->loaded_with.preset) {
+        text_addf(&text, "%spreset %s", text.length ? "; " : "", model->loaded_with.preset);
+    }
+    for (size_t i = 0; i < model->loaded_with.setting_count; i++) {
+        text_addf(&text, "%sset %s", text.length ? "; " : "", model->loaded_with.settings[i]);
+    }
+    return text_string(&text);
+}
+
+static uint64_t mix(uint64_t hash, const void *bytes, size_t length) {
+    const uint64_t pair[] = {hash, hash_bytes(bytes, length)};
+    return hash_bytes(pair, sizeof pair);
+}
+
+static uint64_t mix_text(uint64_t hash, const char *text) {
+    return mix(hash, text, strlen(text));
+}
+
+// A file that cannot be read will fail the runs themselves.
+static uint64_t mix_data(uint64_t hash, const orr_data *file, unsigned char *piece) {
+    for (uint64_t offset = 0; file->read && offset < file->size; offset += HASHED_AT_ONCE) {
+        size_t size = file->size - offset < HASHED_AT_ONCE ? (size_t)(file->size - offset) : HASHED_AT_ONCE;
+        hash = file->read(file->context, offset, piece, size) ? hash : mix(hash, piece, size);
+    }
+    return hash;
+}
+
+static void take_fingerprint(orr_sweep *sweep) {
+    orr_sim *model = sweep->model;
+    uint64_t hash = mix_text(model->sources.fingerprint + model->builtins.seed, sweep->settings);
+    for (const Varied *axis = sweep->varied.items; axis && axis < sweep->varied.items + sweep->varied.count;
+         axis++) {
+        hash = mix_text(hash, axis->name);
+        for (size_t i = 0; i < axis->values.count; i++) {
+            hash = mix_text(hash, axis->values.items[i]);
+        }
+    }
+    unsigned char *piece = arena_alloc(&model->scratch, HASHED_AT_ONCE, 1);
+    for (size_t i = 0; i < model->schema->resources.count; i++) {
+        hash = mix_data(hash + i, &model->resources[i].input.file, piece);
+    }
+    // The letter keeps spreadsheets and data frames from reading it as a number.
+    snprintf(sweep->fingerprint, sizeof sweep->fingerprint, "s%015" PRIx64, hash >> 4);
+}
+
+uint32_t plan_seed(const orr_sweep *sweep, uint64_t run) {
+    for (size_t i = 0; i < sweep->varied.count; i++) {
+        if (sweep->varied.items[i].kind == VARIED_SEED) {
+            return (uint32_t)strtod(axis_value(&sweep->varied.items[i], run), NULL);
+        }
+    }
+    return sweep->model->builtins.seed;
+}
+
+uint64_t orr_sweep_count(const orr_sweep *sweep) {
+    return sweep->count;
+}
+
+// Constants change slowest, then the seed, which the schema's top level may turn into constants.
+uint64_t orr_sweep_run_at(const orr_sweep *sweep, uint64_t turn) {
+    uint64_t run = 0;
+    for (int kind = VARIED_PARAMETER; kind >= VARIED_CONSTANT; kind--) {
+        for (size_t i = sweep->varied.count; i-- > 0;) {
+            const Varied *axis = &sweep->varied.items[i];
+            if (axis->kind == (VariedKind)kind) {
+                run += turn % axis->values.count * axis->stride;
+                turn /= axis->values.count;
+            }
+        }
+    }
+    return run;
+}
+
+typedef struct Request {
+    orr_sweep *sweep;
+    const orr_sweep_desc *desc;
+    uint64_t run;
+    const char **settings; // the model's, then one for each axis but the seed's
+    size_t setting_count;
+    const orr_sim *trial;
+    const char *text;
+} Request;
+
+static orr_status list_settings(orr_sim *model, void *context) {
+    Request *request = context;
+    const orr_sweep *sweep = request->sweep;
+    const orr_sim_desc *base = &model->loaded_with;
+    request->settings = ARENA_ARRAY(&model->scratch, const char *, base->setting_count + sweep->varied.count);
+    for (size_t i = 0; i < base->setting_count; i++) {
+        request->settings[request->setting_count++] = base->settings[i];
+    }
+    Text all = {.arena = &model->scratch};
+    for (size_t i = 0; i < sweep->varied.count; i++) {
+        const Varied *axis = &sweep->varied.items[i];
+        const char *setting =
+            arena_format(&model->scratch, "%s=%s", axis->name, axis_value(axis, request->run));
+        text_addf(&all, "%s%s", i ? " " : "", setting);
+        if (axis->kind != VARIED_SEED) {
+            request->settings[request->setting_count++] = setting;
+        }
+    }
+    request->text = text_string(&all);
+    return ORR_OK;
+}
+
+const char *orr_sweep_describe(orr_sweep *sweep, uint64_t run) {
+    Request request = {.sweep = sweep, .run = run};
+    return sim_enter(sweep->model, list_settings, &request) == ORR_OK ? request.text : NULL;
+}
+
+static orr_sim *load(orr_sweep *sweep, uint64_t run, bool schema_only) {
+    Request request = {.sweep = sweep, .run = run};
+    if (sim_enter(sweep->model, list_settings, &request) != ORR_OK) {
+        return NULL;
+    }
+    orr_sim_desc desc = sweep->model->loaded_with;
+    desc.files = sources_lend(&sweep->model->sources);
+    desc.settings = request.settings;
+    desc.setting_count = request.setting_count;
+    desc.seed = plan_seed(sweep, run);
+    desc.schema_only = schema_only;
+    return orr_sim_load(&desc);
+}
+
+orr_sim *orr_sweep_load(orr_sweep *sweep, uint64_t run) {
+    orr_sim *sim = load(sweep, run, false);
+    for (size_t i = 0; sim && i < sweep->model->schema->resources.count; i++) {
+        const Resource *resource = &sweep->model->resources[i];
+        orr_data borrowed = resource->input.file;
+        borrowed.close = NULL;
+        // What the schema does not name was given by the host.
+        if (borrowed.read && !resource->input.at.source) {
+            orr_sim_set_data(sim, resource->schema->name, resource->input.path, &borrowed);
+        }
+    }
+    return sim;
+}
+
+static orr_status make_plan(orr_sim *model, void *context) {
+    Request *request = context;
+    orr_sweep *sweep = request->sweep = ARENA_NEW(&model->arena, orr_sweep);
+    *sweep = (orr_sweep){.model = model, .count = 1, .columns_by_name = {.arena = &model->arena}};
+    for (size_t i = 0; i < request->desc->vary_count; i++) {
+        if (!add_axis(sweep, request->desc->vary[i])) {
+            return ORR_FAILED;
+        }
+    }
+    sweep->settings = spell_settings(model, request->desc->protocol);
+    take_fingerprint(sweep);
+    return ORR_OK;
+}
+
+static orr_status add_columns(orr_sim *model, void *context) {
+    const Request *request = context;
+    return status_of(table_add_columns(request->sweep, request->trial ? request->trial : model));
+}
+
+// Constants can change the readbacks' shapes, so each combination of them has its say.
+static bool find_columns(orr_sweep *sweep) {
+    uint64_t combinations = 1;
+    bool has_constants = false, found = false, ok = true;
+    for (size_t i = 0; i < sweep->varied.count; i++) {
+        bool is_constant = sweep->varied.items[i].kind == VARIED_CONSTANT;
+        combinations *= is_constant ? sweep->varied.items[i].values.count : 1;
+        has_constants |= is_constant;
+    }
+    for (uint64_t turn = 0; has_constants && ok && turn < sweep->count; turn += sweep->count / combinations) {
+        orr_sim *trial = load(sweep, orr_sweep_run_at(sweep, turn), true);
+        if (trial && trial->choices && trial->resources) {
+            ok = sim_enter(sweep->model, add_columns, &(Request){.sweep = sweep, .trial = trial}) == ORR_OK;
+            found = true;
+        }
+        orr_sim_destroy(trial);
+    }
+    return ok && (found || sim_enter(sweep->model, add_columns, &(Request){.sweep = sweep}) == ORR_OK);
+}
+
+static orr_status write_header(orr_sim *model, void *sweep) {
+    (void)model;
+    table_write_header(sweep);
+    return ORR_OK;
+}
+
+orr_sweep *orr_sweep_create(orr_sim *model, const orr_sweep_desc *desc) {
+    Request request = {.desc = desc ? desc : &(orr_sweep_desc){0}};
+    bool ok = sim_enter_loaded(model, make_plan, &request) == ORR_OK && find_columns(request.sweep) &&
+              sim_enter(model, write_header, request.sweep) == ORR_OK;
+    return ok ? request.sweep : NULL;
+}

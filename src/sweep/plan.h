@@ -1,0 +1,48 @@
+// Which runs a sweep has, and the columns of its table.
+#pragma once
+
+#include "engine/sim.h"
+#include "orrery/sweep.h"
+#include "sweep/items.h"
+
+typedef enum VariedKind { VARIED_CONSTANT, VARIED_SEED, VARIED_PARAMETER } VariedKind;
+
+typedef struct Varied {
+    const char *name; // as it was given
+    VariedKind kind;
+    const SchemaParameter *parameter;
+    LIST(const char *) values;
+    uint64_t stride; // in runs, from one value to the next
+} Varied;
+
+// A number of a readback, or a whole parameter.
+typedef struct TableColumn {
+    const char *name;
+    size_t position;
+    struct TableColumn *next;
+} TableColumn;
+
+enum { FINGERPRINT_DIGITS = 16 };
+
+struct orr_sweep {
+    orr_sim *model;
+    LIST(Varied) varied;
+    uint64_t count;
+    const char *settings; // the preset, the model's settings and the protocol
+    char fingerprint[FINGERPRINT_DIGITS + 1];
+
+    TableColumn columns; // stands before the first
+    Map columns_by_name;
+    size_t column_count;
+    const char *header;
+};
+
+static inline const char *axis_value(const Varied *axis, uint64_t run) {
+    return axis->values.items[run / axis->stride % axis->values.count];
+}
+
+uint32_t plan_seed(const orr_sweep *sweep, uint64_t run);
+
+// Gives the table whatever columns a run of this shape needs. Returns false after reporting too many.
+bool table_add_columns(orr_sweep *sweep, const orr_sim *sim);
+void table_write_header(orr_sweep *sweep);
