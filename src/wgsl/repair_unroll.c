@@ -19,8 +19,9 @@ typedef struct Exits {
 } Exits;
 
 static void evaluate_again(Node *node, void *arena) {
-    if (node->kind != NODE_LITERAL && !node->is_constant)
+    if (node->kind != NODE_LITERAL && !node->is_constant) {
         node->value = wgsl_evaluate(arena, node);
+    }
 }
 
 // Whether the loop declares an integer that nothing but its update changes.
@@ -46,8 +47,9 @@ static int count_trips(Arena *arena, const Node *loop) {
     int trips = 0;
     for (; counter->value && trips <= MOST_TRIPS; trips++) {
         wgsl_walk(condition, evaluate_again, arena);
-        if (!condition->value || !condition->value->integer)
+        if (!condition->value || !condition->value->integer) {
             break;
+        }
         wgsl_walk(update, evaluate_again, arena);
         const Node *step = update->kid[1];
         counter->value =
@@ -63,8 +65,9 @@ static size_t size_of(const Node *list) {
     size_t size = 0;
     for (const Node *node = list; node; node = node->next) {
         size++;
-        for (size_t i = 0; i < NODE_KIDS; i++)
+        for (size_t i = 0; i < NODE_KIDS; i++) {
             size += size_of(node->kid[i]) * (node->kind == NODE_REPEAT ? node->count : 1);
+        }
     }
     return size;
 }
@@ -72,8 +75,9 @@ static size_t size_of(const Node *list) {
 // Unless such an index becomes a constant, it keeps a local array out of registers and costs a bounds check.
 static bool indexes_on_chip(const Node *node, const void *context) {
     (void)context;
-    if (node->kind != NODE_INDEX || node->kid[1]->is_constant)
+    if (node->kind != NODE_INDEX || node->kid[1]->is_constant) {
         return false;
+    }
     const Node *root = wgsl_root(node->kid[0]);
     return !root || !root->global || wgsl_among(wgsl_space_of(root), "private workgroup");
 }
@@ -85,16 +89,19 @@ static void find_exits(Arena *arena, Node *list, bool in_switch, Exits *exits, c
         if (node->kind == NODE_CONTINUE) {
             exits->continues = true;
             exits->continues_from_switch |= in_switch;
-            if (flag)
+            if (flag) {
                 wgsl_replace(node, wgsl_text(arena, node->at, "break", NULL, NULL));
+            }
         } else if (node->kind == NODE_BREAK && !in_switch) {
             exits->breaks = true;
-            if (flag)
+            if (flag) {
                 wgsl_replace(node,
                              wgsl_text(arena, node->at, arena_format(arena, "%sbreak", flag), NULL, NULL));
+            }
         } else if (node->kind >= NODE_BLOCK && node->kind != NODE_FOR && node->kind != NODE_LOOP) {
-            for (size_t i = 0; i < NODE_KIDS; i++)
+            for (size_t i = 0; i < NODE_KIDS; i++) {
                 find_exits(arena, node->kid[i], in_switch || node->kind == NODE_SWITCH, exits, flag);
+            }
         }
     }
 }
@@ -140,8 +147,9 @@ static void unroll(Node *node, void *context) {
     const Unroller *unroller = context;
     Arena *arena = unroller->module->arena;
     int trips = node->kind == NODE_FOR ? count_trips(arena, node) : -1;
-    if (trips < 1)
+    if (trips < 1) {
         return;
+    }
     Exits exits = {0};
     find_exits(arena, node->kid[3], false, &exits, NULL);
     size_t size = (size_t)trips * size_of(node->kid[3]);
@@ -248,7 +256,7 @@ static void batch(Node *loop, void *context) {
     }
     Exits exits = {0};
     find_exits(arena, loop->kid[3], false, &exits, NULL);
-    int size = TRIP_NODES - room;
+    int size = TRIP_NODES - room + 1;
     int fitting = BATCH_NODES / size;
     int64_t even = even_batch(loop, stride, fitting < EVEN_TRIPS ? fitting : EVEN_TRIPS);
     int64_t trips = even ? even : fitting < UNEVEN_TRIPS ? fitting : UNEVEN_TRIPS;

@@ -4,12 +4,16 @@
 #include "wgsl/passes.h"
 
 static bool has_bool(const WgslType *type) {
-    for (size_t i = 0; wgsl_is(type, WGSL_STRUCT) && i < type->count; i++) {
+    for (size_t i = 0; type->kind == WGSL_STRUCT && i < type->count; i++) {
         if (has_bool(type->members[i].type)) {
             return true;
         }
     }
-    return type && (type->kind == WGSL_BOOL || has_bool(type->element));
+    return type->kind == WGSL_BOOL || (type->element && has_bool(type->element));
+}
+
+static bool holds_bool(const Node *node) {
+    return node->type && has_bool(node->type);
 }
 
 static const char *twin_name(Arena *arena, const WgslType *type) {
@@ -91,7 +95,7 @@ static bool is_in_workgroup(const Node *root) {
 }
 
 static bool is_twinned(const Node *node) {
-    const Node *root = node && node->is_reference && has_bool(node->type) ? wgsl_root(node) : NULL;
+    const Node *root = node && node->is_reference && holds_bool(node) ? wgsl_root(node) : NULL;
     return root && is_in_workgroup(root);
 }
 
@@ -103,7 +107,7 @@ static void convert_kids(Node *node, void *module) {
         EACH (kid, node->kid[i]) {
             bool is_uniform_load =
                 wgsl_called_builtin(kid) && same(kid->kid[0]->text, "workgroupUniformLoad");
-            if (is_twinned(kid) || (is_uniform_load && node->kind != NODE_EVALUATE && has_bool(kid->type))) {
+            if (is_twinned(kid) || (is_uniform_load && node->kind != NODE_EVALUATE && holds_bool(kid))) {
                 convert(module, kid, kid->type, true);
             }
         }
@@ -118,8 +122,7 @@ void wgsl_repair_workgroup_bools(Module *module) {
     bool has_any = false;
     for (size_t i = 0; i < module->ordered.count; i++) {
         Node *node = module->ordered.items[i];
-        if (node->kind == NODE_VAR && node->global->is_reached && is_in_workgroup(node) &&
-            has_bool(node->type)) {
+        if (node->kind == NODE_VAR && node->global->is_reached && is_in_workgroup(node) && holds_bool(node)) {
             if (node->type->size > MOST_BYTES) {
                 return;
             }
