@@ -57,7 +57,8 @@ static bool take_row(Ledger *ledger, const char *line, bool has_end) {
         return refuse(ledger, "holds another sweep: its files, values or options differ",
                       "choose another --out, or remove that file");
     }
-    if (kind == ORR_ROW_NONE ? has_end && *line : ledger->rows[run].length) {
+    if (kind == ORR_ROW_NONE ? *line && (has_end || !orr_sweep_could_begin_row(ledger->sweep, line))
+                             : ledger->rows[run].length) {
         return refuse(ledger, "has lines that this sweep did not write",
                       "choose another --out, or remove those lines");
     }
@@ -67,11 +68,11 @@ static bool take_row(Ledger *ledger, const char *line, bool has_end) {
     return true;
 }
 
+// A header that was cut short counts once it has reached a readback's name.
 static bool take_header(Ledger *ledger, const char *line, bool has_end) {
     const char *header = orr_sweep_header(ledger->sweep);
     line += strncmp(line, "\xef\xbb\xbf", 3) ? 0 : 3;
-    return !strcmp(line, header) ||
-           (!has_end && !ledger->size && *line && !strncmp(line, header, strlen(line))) ||
+    return !strcmp(line, header) || (!has_end && strchr(line, '.') && !strncmp(line, header, strlen(line))) ||
            refuse(ledger, "exists, and does not have this sweep's columns",
                   "choose another --out, or remove that file");
 }
@@ -121,7 +122,7 @@ static bool open_file(Ledger *ledger) {
            refuse(ledger, "is being written by another sweep", "wait for that one, or choose another --out");
 }
 
-bool ledger_open(Ledger *ledger, const orr_sweep *sweep, const char *path) {
+bool ledger_open(Ledger *ledger, orr_sweep *sweep, const char *path) {
     uint64_t count = orr_sweep_count(sweep);
     const char *header = orr_sweep_header(sweep);
     *ledger = (Ledger){.sweep = sweep, .path = path, .rows = must_have(calloc(count, sizeof(RowPlace)))};

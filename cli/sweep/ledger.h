@@ -12,7 +12,7 @@ typedef struct RowPlace {
 
 // Whatever returns false has reported why.
 typedef struct Ledger {
-    const orr_sweep *sweep;
+    orr_sweep *sweep;
     const char *path;
     FILE *file;
     uint64_t size;
@@ -24,7 +24,7 @@ typedef struct Ledger {
 } Ledger;
 
 // Creates the file, or reads an earlier one of the same sweep. Changes no other.
-bool ledger_open(Ledger *ledger, const orr_sweep *sweep, const char *path);
+bool ledger_open(Ledger *ledger, orr_sweep *sweep, const char *path);
 // The next run that is still to be done. False if there is none, or if its row could not be kept.
 bool ledger_next(Ledger *ledger, uint64_t *run);
 void ledger_add(Ledger *ledger, const char *row);

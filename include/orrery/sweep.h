@@ -47,5 +47,7 @@ typedef enum orr_row_kind { ORR_ROW_NONE, ORR_ROW_OF_ANOTHER, ORR_ROW_OK, ORR_RO
 
 /* What a line of an earlier file is. Sets `*run` for a row of this sweep. */
 ORR_API orr_row_kind orr_sweep_recognise(const orr_sweep *sweep, const char *line, uint64_t *run);
+/* Whether a last line could be a row of this sweep that was cut short. */
+ORR_API bool orr_sweep_could_begin_row(orr_sweep *sweep, const char *line);
 
 #endif

@@ -73,6 +73,12 @@ static void keep_desc(orr_sim *sim, const orr_sim_desc *desc) {
     sim->loaded_with.preset = desc->preset ? arena_string(&sim->arena, desc->preset) : NULL;
 }
 
+// The same texts give the same schema, unless constants or random numbers have come into it.
+static bool has_same_schema(const orr_sim *sim, const orr_sim *twin) {
+    return !strcmp(sim->set_constants, twin->set_constants) &&
+           (sim->builtins.seed == twin->loaded_with.seed || !lang_has_drawn(sim->vm, sim->builtins.seed));
+}
+
 static orr_status load(orr_sim *sim, void *context) {
     const orr_sim_desc *desc = context;
     keep_desc(sim, desc);
@@ -82,6 +88,7 @@ static orr_status load(orr_sim *sim, void *context) {
     if (!sim->source || !read_schema(sim, desc, names_constant)) {
         return sim_fail(sim);
     }
+    sim->twin = sim->twin && has_same_schema(sim, sim->twin) ? sim->twin : NULL;
     parameters_describe(sim);
     resources_describe(sim);
     views_describe(sim);
@@ -104,6 +111,10 @@ static orr_status load(orr_sim *sim, void *context) {
 }
 
 orr_sim *orr_sim_load(const orr_sim_desc *desc) {
+    return sim_load_beside(desc, NULL);
+}
+
+orr_sim *sim_load_beside(const orr_sim_desc *desc, const orr_sim *twin) {
     orr_sim_desc given = desc ? *desc : (orr_sim_desc){0};
     orr_sim *sim = calloc(1, sizeof *sim);
     if (!sim) {
@@ -116,6 +127,7 @@ orr_sim *orr_sim_load(const orr_sim_desc *desc) {
     sim->arena = sim->scratch = sim->older_scratch = sim->messages.arena = (Arena){.heap = &sim->heap};
     sim->messages.diags.arena = &sim->messages.arena;
     sim->sources.files = given.files;
+    sim->twin = twin;
     sim->for_browser = given.for_browser;
     sim->builtins.seed = given.seed;
     sim_enter(sim, load, &given);

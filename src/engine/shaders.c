@@ -56,8 +56,12 @@ static bool translate(orr_sim *sim, Shader *shader, Program *program) {
     WgslOptions options = {.folded = program == &shader->folded, .for_browser = sim->for_browser};
     // The second translation would only repeat the first one's warnings.
     Diags repeated = {.arena = &sim->scratch};
-    program->wgsl = wgsl_translate(&sim->arena, shader->source, &shader->schema->interface, &options,
-                                   &sim->sources.loader, options.folded ? &repeated : sim_diags(sim));
+    const WgslProgram *shared =
+        sim->twin && !options.folded ? sim->twin->shaders[shader->schema->index].plain.wgsl : NULL;
+    program->wgsl = shared
+                        ? shared
+                        : wgsl_translate(&sim->arena, shader->source, &shader->schema->interface, &options,
+                                         &sim->sources.loader, options.folded ? &repeated : sim_diags(sim));
     if (!program->wgsl) {
         return options.folded &&
                diag_error(sim_diags(sim), shader->schema->at, "%s", repeated.list.items[0].message);

@@ -28,6 +28,7 @@ struct orr_sim {
     bool failed;
 
     orr_sim_desc loaded_with; // a copy, without the files
+    const orr_sim *twin;      // whose translated shaders it shares, or NULL
     Sources sources;
     const Source *source;
     LangVm *vm;
@@ -63,6 +64,10 @@ struct orr_sim {
     struct Scanner *scanner;     // or NULL
     struct Stopwatch *stopwatch; // of the live run that shows it, or NULL
 };
+
+// orr_sim_load from the same texts as `twin`, which must outlive it. Translates only if the schemas may
+// differ.
+orr_sim *sim_load_beside(const orr_sim_desc *desc, const orr_sim *twin);
 
 // Marks the simulation as failed, after its error has been reported. Returns ORR_FAILED.
 orr_status sim_fail(orr_sim *sim);

@@ -68,6 +68,10 @@ void lang_seed(LangVm *vm, uint32_t seed) {
     vm->random = seed;
 }
 
+bool lang_has_drawn(const LangVm *vm, uint32_t seed) {
+    return vm->random != seed;
+}
+
 static String *key_of(LangVm *vm, const char *name) {
     return vm_string(vm, name, strlen(name));
 }

@@ -140,6 +140,8 @@ void lang_save(LangVm *vm, Text *out);
 bool lang_restore(LangVm *vm, const void *bytes, size_t size);
 // Math.random is seeded, so that runs repeat.
 void lang_seed(LangVm *vm, uint32_t seed);
+// Whether Math.random has been called since it was given this seed.
+bool lang_has_drawn(const LangVm *vm, uint32_t seed);
 
 // ---- Conveniences for the host
 

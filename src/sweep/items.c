@@ -2,6 +2,7 @@
 
 #include "orrery/sweep.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,7 +40,7 @@ static int last_place(double number, int coarsest) {
     char text[48];
     snprintf(text, sizeof text, "%.*e", digits - 1, number);
     int place = (int)strtol(strchr(text, 'e') + 1, NULL, 10) - digits + 1;
-    return place < coarsest ? place : coarsest;
+    return number != 0 && place < coarsest ? place : coarsest;
 }
 
 static const char *count_by_step(Item *item, double step) {
@@ -88,8 +89,8 @@ static const char *read_range(Item *item) {
     }
     item->kind = is_logarithmic ? ITEM_LOGARITHMIC : ITEM_LINEAR;
     if (!is_logarithmic) {
-        item->exponent =
-            last_place(has_count ? 1 : third, last_place(item->first, last_place(item->last, 0)));
+        item->exponent = last_place(has_count ? 0 : third,
+                                    last_place(item->first, last_place(item->last, DBL_MAX_10_EXP)));
         item->first = shifted(item->first, EXACT_DIGITS, -item->exponent);
         item->last = shifted(item->last, EXACT_DIGITS, -item->exponent);
     }

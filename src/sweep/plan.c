@@ -1,4 +1,4 @@
-// Every run is loaded afresh, and shares only pipelines with the one before. A restart would keep whatever
+// Every run is loaded afresh, and shares only shaders and pipelines. A restart would keep whatever
 // the schema's top level had worked out from constants and the seed.
 #include "sweep/plan.h"
 
@@ -217,7 +217,7 @@ static orr_sim *load(orr_sweep *sweep, uint64_t run, bool schema_only) {
     desc.setting_count = request.setting_count;
     desc.seed = plan_seed(sweep, run);
     desc.schema_only = schema_only;
-    return orr_sim_load(&desc);
+    return sim_load_beside(&desc, sweep->model);
 }
 
 orr_sim *orr_sweep_load(orr_sweep *sweep, uint64_t run) {

@@ -212,3 +212,32 @@ orr_row_kind orr_sweep_recognise(const orr_sweep *sweep, const char *line, uint6
     bool is_ours = !strcmp(end + 1, sweep->fingerprint) && *run < sweep->count;
     return !is_ours ? ORR_ROW_OF_ANOTHER : is_ok ? ORR_ROW_OK : ORR_ROW_FAILED;
 }
+
+typedef struct Fragment {
+    const orr_sweep *sweep;
+    const char *line;
+} Fragment;
+
+static orr_status match_fragment(orr_sim *model, void *context) {
+    const Fragment *fragment = context;
+    const char *rest = fragment->line;
+    Text cell = {.arena = &model->scratch};
+    bool matches = true;
+    for (size_t i = 0; matches && *rest && i < fragment->sweep->varied.count; i++) {
+        const Varied *axis = &fragment->sweep->varied.items[i];
+        size_t compared = 0, left = strlen(rest);
+        matches = false;
+        for (size_t value = 0; !matches && value < axis->values.count; value++) {
+            cell.length = 0;
+            add_axis_cell(&cell, axis->values.items[value]);
+            compared = left < cell.length ? left : cell.length;
+            matches = !memcmp(rest, cell.bytes, compared);
+        }
+        rest += compared;
+    }
+    return status_of(matches);
+}
+
+bool orr_sweep_could_begin_row(orr_sweep *sweep, const char *line) {
+    return sim_enter(sweep->model, match_fragment, &(Fragment){sweep, line}) == ORR_OK;
+}
