@@ -1,0 +1,73 @@
+const N = 160; // intervals along a side; even, so that a node lies at the centre
+const NODES = (N + 1) ** 2;
+const GROUPS = Math.ceil(NODES / 256);
+const ROUNDS = 2; // iterations in a frame
+const MOST = 600; // iterations that the plot has room for
+const TOLERANCE = 1e-6;
+const REST = 150; // frames for which a solution stays
+
+const state = { pressure: 0, spots: 26, pattern: 0 };
+const writes = (...names: string[]) => names.map((resource) => ({ resource, access: "read_write" }));
+
+function report() {
+    execute("surface");
+    copy("Solver", "Readback");
+}
+
+const schema: SimulationSchema = {
+    name: "Conjugate gradients",
+    description: "A stretched membrane finds its shape under a load, two iterations a frame. The plot is the residual.",
+    structs: `struct Progress { squares: f32, first: f32, alpha: f32, beta: f32, residual: f32, iterations: u32, centre: f32 }`,
+    resources: {
+        Params: { type: "uniform", obj: state },
+        X: { type: "storage", format: "f32", width: N + 1, height: N + 1 }, // the solution so far
+        R: { type: "storage", format: "f32", count: NODES }, // its residual
+        P: { type: "storage", format: "f32", count: NODES }, // the direction of search
+        AP: { type: "storage", format: "f32", count: NODES },
+        Parts: { type: "storage", format: "f32", count: GROUPS }, // of a dot product
+        Solver: { type: "storage", format: "Progress" },
+        Readback: { type: "readback", format: "Progress" },
+        Surface: { type: "storage", format: "f32", count: 6 * N * N * 7, topology: "triangle-list", shadingModel: "vertex-color" },
+        Contours: { type: "storage", format: "f32", count: 2 * N * N * 12, topology: "line-list" },
+        Rod: { type: "mesh", shape: "cylinder" },
+        Curve: { type: "storage", format: "f32", count: MOST * 12, meshRef: "Rod", canvasId: "residual" },
+    },
+    shaders: [
+        { id: "load", workgroupCount: GROUPS, bindings: [{ resource: "Params" }, ...writes("R", "Parts")] },
+        { id: "direct", workgroupCount: GROUPS, bindings: [{ resource: "Solver" }, { resource: "R" }, ...writes("P")] },
+        { id: "multiply", workgroupCount: GROUPS, bindings: [{ resource: "P" }, ...writes("AP", "Parts")] },
+        { id: "alpha", workgroupCount: 1, bindings: [{ resource: "Parts" }, ...writes("Solver")] },
+        { id: "descend", workgroupCount: GROUPS, bindings: [
+            { resource: "Solver" }, { resource: "P" }, { resource: "AP" }, ...writes("X", "R", "Parts")] },
+        { id: "beta", workgroupCount: 1, bindings: [{ resource: "Parts" }, { resource: "X" }, ...writes("Solver", "Curve")] },
+        { id: "surface", threads: [N, N], bindings: [{ resource: "X" }, ...writes("Surface", "Contours")] },
+    ],
+    clock: { step: 1 / 60, maxSteps: 1 },
+    // A pass solves one problem.
+    script: () => {
+        for (const resource of ["X", "Solver", "Curve"]) { clear(resource); }
+        execute("load");
+        execute("beta");
+        do {
+            for (const _ of range(ROUNDS)) {
+                for (const shader of ["direct", "multiply", "alpha", "descend", "beta"]) { execute(shader); }
+            }
+            report();
+            yield;
+        } while (Readback.residual > TOLERANCE);
+        for (const _ of range(REST)) { yield; }
+        state.pattern += 1;
+    },
+    camera: { distance: 3.5, yaw: 30, pitch: 30, fov: 34, orbit: 4, target: [0, -0.17, 0] },
+    background: "#090c18",
+    canvases: [{ id: "residual", width: 560, height: 420, axes: ["Hundreds of iterations", "log10 of the residual"],
+                 camera: { pitch: 0, orthographic: true, distance: 10.5, target: [3.6, -3.3, 0] } }],
+    presets: { Spots: { pressure: 0, spots: 26 }, "Even pressure": { pressure: 6, spots: 0 } },
+    uis: [
+        { type: "range", obj: state, name: "pressure", label: "Even pressure", min: -8, max: 8, step: 0.1, reset: true },
+        { type: "range", obj: state, name: "spots", label: "Pushes and pulls", min: 0, max: 60, step: 1, reset: true },
+        { type: "label", resource: "Readback", name: "iterations", label: "Iterations" },
+        { type: "label", resource: "Readback", name: "residual", label: "Relative residual", notation: "scientific", decimalPlaces: 2 },
+        { type: "label", resource: "Readback", name: "centre", label: "Height at the centre", decimalPlaces: 5 },
+    ],
+};

@@ -1,0 +1,67 @@
+const W = 256, H = 128; // cells
+const CELL = 4 / W; // the tank is 4 long
+const DT = 0.1 * CELL;
+const STEPS = Math.ceil(W / 128); // in a frame
+const PILLARS = 5;
+const GRAVITY = 9.81;
+const FRAMES = 1500; // until the dam is built again
+
+const state = { high: 0.42, low: 0.14, radius: 0.09 };
+const drop = { at: [0, 0] };
+
+const schema: SimulationSchema = {
+    name: "Dam break",
+    description: "A wall of water runs at five pillars, in slow motion. Press the water for a splash.",
+    structs: `struct Measures { depth: f32, speed: f32, volume: f32 }`,
+    resources: {
+        Params: { type: "uniform", obj: state },
+        Drop: { type: "uniform", obj: drop },
+        Water: { type: "storage", format: "vec3f", width: W, height: H, history: 1 }, // depth, and depth times velocity
+        Facets: { type: "storage", format: "f32", count: 2 * (W + 1) * (H + 1) * 13, topology: "triangle-list", shadingModel: "triangle-color" },
+        Rod: { type: "mesh", shape: "cylinder" },
+        Pillars: { type: "storage", format: "f32", count: PILLARS * 12, meshRef: "Rod" },
+        Result: { type: "storage", format: "Measures" },
+        Readback: { type: "readback", format: "Measures" },
+    },
+    shaders: [
+        { id: "fill", threads: [W, H], bindings: [{ resource: "Params" }, { resource: "Water", access: "read_write" }] },
+        { id: "flow", threads: [W, H], bindings: [
+            { resource: "Params" }, { resource: "Water", age: 1, varName: "Water" }, { resource: "Water", access: "read_write", varName: "Next" }] },
+        { id: "splash", threads: [W, H], bindings: [{ resource: "Drop" }, { resource: "Water", access: "read_write" }] },
+        { id: "measure", workgroupCount: 1, bindings: [{ resource: "Water" }, { resource: "Result", access: "read_write" }] },
+        { id: "show", threads: [W + 1, H + 1], bindings: [
+            { resource: "Params" }, { resource: "Camera" }, { resource: "Water" },
+            { resource: "Facets", access: "read_write" }, { resource: "Pillars", access: "read_write" }] },
+    ],
+    clock: { step: 1 / 60, maxSteps: 2 },
+    init: () => { execute("fill"); },
+    script: () => {
+        for (const _ of range(STEPS)) {
+            swap("Water");
+            execute("flow");
+        }
+        execute("measure");
+        execute("show");
+        copy("Result", "Readback");
+        if (orrery.step >= FRAMES) { restart(); }
+    },
+    // Where the pointer's ray comes down to the water's mean level.
+    onPress: ({ origin, direction }) => {
+        const along = (0.3 * state.high + 0.7 * state.low - origin[1]) / direction[1];
+        drop.at = [origin[0] + along * direction[0], origin[2] + along * direction[2]];
+        execute("splash");
+    },
+    camera: { distance: 4.9, yaw: 22, pitch: 38, fov: 32, target: [0.05, -0.06, 0] },
+    background: "#080c18",
+    post: { bloom: 0.2, bloomThreshold: 0.8, vignette: 0.4, toneMap: "neutral" },
+    presets: { Pillars: { radius: 0.09 }, "Open channel": { radius: 0 } },
+    uis: [
+        { type: "range", obj: state, name: "high", label: "Depth behind the dam (m)", min: 0.2, max: 0.7, step: 0.01, reset: true },
+        { type: "range", obj: state, name: "low", label: "Depth before it (m)", min: 0.03, max: 0.2, step: 0.01, reset: true },
+        { type: "range", obj: state, name: "radius", label: "Pillars' radius (m)", min: 0, max: 0.2, step: 0.01, reset: true },
+        { type: "button", label: "Break it again", action: "restart" },
+        { type: "label", resource: "Readback", name: "depth", label: "Depth in the middle (m)", decimalPlaces: 3 },
+        { type: "label", resource: "Readback", name: "speed", label: "Speed there (m/s)", decimalPlaces: 3 },
+        { type: "label", resource: "Readback", name: "volume", label: "Volume (m³)", decimalPlaces: 4 },
+    ],
+};

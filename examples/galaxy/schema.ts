@@ -1,0 +1,59 @@
+const BODIES = 8192;
+const SPARKS = Math.ceil(130000 / BODIES); // drawn for each body
+const SOFTENING = 0.06;
+const HALO_CORE = 0.25;
+const DT = 0.02;
+
+// Units make G, the disc's mass and its scale length 1.
+const state = { halo: 1.7, oval: 0.07, tumbling: 0.45, births: 0.15, stirring: 0.06 };
+const post = { exposure: 1, bloom: 0.35, bloomThreshold: 0.5, vignette: 0.4 };
+
+const schema: SimulationSchema = {
+    name: "Spiral galaxy",
+    description: "Eight thousand clouds of stars, each pulled by all the others, wind themselves into spiral arms.",
+    structs: `
+        struct Body { place: vec3f, potential: f32, velocity: vec3f, crowding: f32 }
+        struct Measures { energy: f32, spin: f32 }`,
+    resources: {
+        Params: { type: "uniform", obj: state },
+        Bodies: { type: "storage", format: "Body", count: BODIES },
+        Places: { type: "storage", format: "vec3f", count: BODIES }, // half a step on
+        Result: { type: "storage", format: "Measures" },
+        Readback: { type: "readback", format: "Measures" },
+    },
+    shaders: [
+        { id: "form", threads: BODIES, bindings: [{ resource: "Params" }, { resource: "Bodies", access: "read_write" }] },
+        { id: "drift", threads: BODIES, bindings: [
+            { resource: "Params" }, { resource: "Bodies", access: "read_write" }, { resource: "Places", access: "read_write" }] },
+        { id: "pull", threads: BODIES, bindings: [
+            { resource: "Params" }, { resource: "Places" }, { resource: "Bodies", access: "read_write" }] },
+        { id: "measure", workgroupCount: 1, bindings: [{ resource: "Bodies" }, { resource: "Result", access: "read_write" }] },
+        { id: "shine", type: "render", vertexCount: 6 * SPARKS * BODIES, blend: "add", depth: "none",
+          bindings: [{ resource: "Camera" }, { resource: "Bodies" }] },
+    ],
+    clock: { step: 1 / 60, maxSteps: 1 },
+    init: () => { execute("form"); },
+    script: () => {
+        execute("drift");
+        execute("pull");
+        execute("measure");
+        copy("Result", "Readback");
+    },
+    camera: { distance: 6, pitch: 48, fov: 36, target: [0, -0.15, 0] },
+    background: "#05060d",
+    post,
+    presets: {
+        "Grand design": { halo: 1.7, oval: 0.07, births: 0.15 },
+        "Many arms": { halo: 1.7, oval: 0, births: 0.15 },
+        "No dark matter": { halo: 0, oval: 0, births: 0 },
+    },
+    uis: [
+        { type: "range", obj: state, name: "halo", label: "Dark halo's orbital speed", min: 0, max: 2, step: 0.05, reset: true },
+        { type: "range", obj: state, name: "oval", label: "Halo's ovalness", min: 0, max: 0.3, step: 0.01 },
+        { type: "range", obj: state, name: "births", label: "Rate of star birth", min: 0, max: 0.5, step: 0.01 },
+        { type: "range", obj: post, name: "exposure", label: "Exposure", min: 0.2, max: 4, step: 0.05 },
+        { type: "button", label: "Start again", action: "restart" },
+        { type: "label", resource: "Readback", name: "energy", label: "Energy", decimalPlaces: 4 },
+        { type: "label", resource: "Readback", name: "spin", label: "Angular momentum", decimalPlaces: 4 },
+    ],
+};
