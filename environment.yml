@@ -22,3 +22,4 @@ dependencies:
   - python=3.14
   - numpy=2.5.5
   - meshio=5.3.5
+  - matplotlib-base=3.11.2
