@@ -23,6 +23,7 @@ typedef struct ValueType {
 
 extern const ValueType type_text;
 extern const ValueType type_count;      // whole
+extern const ValueType type_interval;   // whole
 extern const ValueType type_seed;       // whole
 extern const ValueType type_port;       // whole
 extern const ValueType type_duration;   // number

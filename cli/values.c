@@ -47,6 +47,10 @@ static bool parse_count(Value *value) {
     return read_whole(value->text, LARGEST_COUNT, value);
 }
 
+static bool parse_interval(Value *value) {
+    return parse_count(value) && value->whole;
+}
+
 static bool parse_seed(Value *value) {
     return read_whole(value->text, UINT32_MAX, value);
 }
@@ -87,6 +91,7 @@ static bool parse_backend(Value *value) {
 
 const ValueType type_text = {"a name", parse_text};
 const ValueType type_count = {"a whole number from 0 up", parse_count};
+const ValueType type_interval = {"a whole number from 1 up", parse_interval};
 const ValueType type_seed = {"a whole number from 0 to 4294967295", parse_seed};
 const ValueType type_port = {"a whole number from 0 to 65535", parse_port};
 const ValueType type_duration = {"a number of seconds above 0", parse_duration};

@@ -12,7 +12,7 @@ const Option option_dt = {"--dt", "SECONDS", &type_duration,
 // A condition that never holds must not run for ever.
 enum { MOST_FRAMES_UNTIL = 1000000 };
 
-static const Stage *const stages[] = {&stage_cues, &stage_pictures, &stage_dumps, &stage_checks};
+static const Stage *const stages[] = {&stage_cues, &stage_pictures, &stage_recordings, &stage_checks};
 
 bool batch_claim(Batch *batch, const char *path) {
     // Opening a pipe to try it would end its reader's input.
@@ -45,6 +45,7 @@ static bool advance(Batch *batch, double seconds) {
 
 static bool run_frames(Batch *batch) {
     const Value *dt = argument(batch->arguments, &option_dt);
+    double seconds = dt ? dt->number : orr_sim_stats(batch->session->sim).frame_seconds;
     Progress progress = progress_begin(batch->frames, "frames");
     bool ok = true;
     for (; ok && batch->frame < batch->frames; batch->frame++) {
@@ -52,7 +53,7 @@ static bool run_frames(Batch *batch) {
         for (size_t i = 0; ok && i < COUNT_OF(stages); i++) {
             ok = !stages[i]->before_frame || stages[i]->before_frame(batch);
         }
-        ok = ok && advance(batch, dt ? dt->number : 0) && batch_test_until(batch);
+        ok = ok && advance(batch, seconds) && batch_test_until(batch) && batch_record_frame(batch);
     }
     ok = ok && advance(batch, 0);
     progress_end();
@@ -63,14 +64,18 @@ BatchOutcome batch_run(Session *session, const Arguments *arguments) {
     const Value *frames = argument(arguments, &option_frames);
     Batch batch = {
         .session = session, .arguments = arguments, .frames = frames ? frames->whole : MOST_FRAMES_UNTIL};
-    bool ok = true;
-    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+    bool ok = batch_resume(&batch);
+    for (size_t i = 0; i < COUNT_OF(stages) && !orr_sim_failed(session->sim); i++) {
         ok = (!stages[i]->prepare || stages[i]->prepare(&batch)) && ok;
     }
     BatchOutcome outcome = ok && run_frames(&batch) ? BATCH_DONE : BATCH_FAILED;
     session->frames = batch.frame;
+    if (ok && !batch_finish_recording(&batch, outcome == BATCH_FAILED) && outcome == BATCH_DONE) {
+        outcome = BATCH_OUTPUT_FAILED;
+    }
+    orr_recorder_destroy(batch.recorder);
     // One output that fails is no reason to lose the others.
-    for (size_t i = 0; i < COUNT_OF(stages) && outcome != BATCH_FAILED; i++) {
+    for (size_t i = 0; i < COUNT_OF(stages) && outcome != BATCH_FAILED && !batch.is_cut_short; i++) {
         outcome = !stages[i]->finish || stages[i]->finish(&batch) ? outcome : BATCH_OUTPUT_FAILED;
     }
     for (size_t i = 0; i < batch.claimed_count; i++) {

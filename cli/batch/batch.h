@@ -4,14 +4,23 @@
 #include "batch/watchdog.h"
 #include "session.h"
 
-extern const Option option_frames, option_dt, option_action, option_press, option_size, option_png,
-    option_dump;
+extern const Option option_frames, option_dt, option_action, option_press, option_size;
+extern const Option option_png, option_png_every, option_video, option_video_every, option_fps, option_dump,
+    option_dump_every, option_vtk, option_vtk_every, option_series, option_series_every, option_checkpoint,
+    option_checkpoint_every, option_resume;
+#define FILE_OPTIONS                                                                                         \
+    &option_png, &option_png_every, &option_video, &option_video_every, &option_fps, &option_dump,           \
+        &option_dump_every, &option_vtk, &option_vtk_every, &option_series, &option_series_every,            \
+        &option_checkpoint, &option_checkpoint_every, &option_resume
 extern const Option option_until, option_find_nan;
 
 typedef struct Batch {
     Session *session;
     const Arguments *arguments;
     uint64_t frame, frames; // how many have run, and how many are to
+    uint64_t first_frame;   // how many had run before a checkpoint that it resumed
+    orr_recorder *recorder; // NULL if it writes no files
+    bool is_cut_short;      // by a signal, or by an output that failed
     char **claimed;         // the paths of its outputs
     size_t claimed_count;
     orr_condition *until; // or NULL
@@ -27,7 +36,7 @@ typedef struct Stage {
     bool (*finish)(Batch *batch);
 } Stage;
 
-extern const Stage stage_cues, stage_pictures, stage_dumps;
+extern const Stage stage_cues, stage_pictures, stage_recordings;
 extern const Stage stage_checks;
 
 // Its results are good unless it is BATCH_FAILED.
@@ -39,3 +48,14 @@ BatchOutcome batch_run(Session *session, const Arguments *arguments);
 bool batch_claim(Batch *batch, const char *path);
 // After each frame. Makes it the last if the condition of --until holds.
 bool batch_test_until(Batch *batch);
+
+// Returns false after reporting, as wrong usage, one of the FILE_OPTIONS that lacks its partner.
+bool batch_options_agree(const Arguments *arguments);
+// Before the stages are prepared.
+bool batch_resume(Batch *batch);
+// Adds a file to the run's, at the interval that the arguments give its format.
+bool batch_record(Batch *batch, orr_recording recording);
+// After each frame. Makes it the last if the run is cut short.
+bool batch_record_frame(Batch *batch);
+// Also after a failure, so that what came before it is whole.
+bool batch_finish_recording(Batch *batch, bool has_failed);

@@ -15,10 +15,17 @@ static bool is_cue(const Value *value) {
 static bool prepare(Batch *batch) {
     for (size_t i = 0; i < batch->arguments->value_count; i++) {
         const Value *cue = &batch->arguments->values[i];
-        if (is_cue(cue) && cue->whole >= batch->frames) {
+        if (is_cue(cue) && cue->whole >= batch->first_frame + batch->frames) {
             return session_fail(batch->session, NULL,
                                 "`%s` would never happen: the run has %" PRIu64 " frames, counted from 0",
-                                cue->text, batch->frames);
+                                cue->text, batch->first_frame + batch->frames);
+        }
+        if (is_cue(cue) && cue->whole < batch->first_frame) {
+            char *text = format_text(
+                "`%s` is left out: frames count from the first run's start, and this one resumes at %" PRIu64,
+                cue->text, batch->first_frame);
+            session_report(batch->session, &(orr_message){.severity = ORR_WARNING, .text = text});
+            free(text);
         }
         if (cue->option == &option_action && !orr_sim_has_action(batch->session->sim, cue->name)) {
             return session_check(batch->session, ORR_FAILED);
@@ -31,7 +38,7 @@ static bool before_frame(Batch *batch) {
     orr_sim *sim = batch->session->sim;
     for (size_t i = 0; i < batch->arguments->value_count; i++) {
         const Value *cue = &batch->arguments->values[i];
-        if (is_cue(cue) && cue->whole == batch->frame &&
+        if (is_cue(cue) && cue->whole == batch->first_frame + batch->frame &&
             !session_check(batch->session, cue->option == &option_action
                                                ? orr_sim_act(sim, cue->name)
                                                : orr_sim_press(sim, 0, cue->x, cue->y))) {

@@ -13,17 +13,16 @@ static void print_labels(orr_sim *sim) {
     }
 }
 
-static void print_result(Session *session, const Arguments *arguments, BatchOutcome outcome) {
+static void print_result(Session *session, BatchOutcome outcome) {
     json_t *result = session_json(session, outcome == BATCH_DONE);
     putchar('{');
     if (outcome != BATCH_FAILED) {
-        const Value *seed = argument(arguments, &option_seed);
         orr_stats stats = orr_sim_stats(session->sim);
-        json_object_update_new(result, json_pack("{sI sI sI so ss}", "frames", (json_int_t)session->frames,
-                                                 "dispatches", (json_int_t)stats.dispatches, "seed",
-                                                 (json_int_t)(seed ? seed->whole : 0), "device",
-                                                 device_json(orr_gpu_describe(session->gpu)), "version",
-                                                 orr_version()));
+        json_object_update_new(result, json_pack("{sI sI sI sI so ss}", "frames", (json_int_t)session->frames,
+                                                 "allFrames", (json_int_t)stats.all_frames, "dispatches",
+                                                 (json_int_t)stats.dispatches, "seed", (json_int_t)stats.seed,
+                                                 "device", device_json(orr_gpu_describe(session->gpu)),
+                                                 "version", orr_version()));
         // Passed on as text, so that no number is respelt.
         printf("\"readback\": %s, ", orr_sim_readback_json(session->sim));
         printf("\"parameters\": %s, ", orr_sim_parameters_json(session->sim));
@@ -37,7 +36,7 @@ static Exit run(const Arguments *arguments) {
     if (!argument(arguments, &option_frames) && !argument(arguments, &option_until)) {
         return live_hand_over(arguments);
     }
-    if (!live_options_suit(arguments, false)) {
+    if (!live_options_suit(arguments, false) || !batch_options_agree(arguments)) {
         return EXIT_USAGE;
     }
     Session session = {0};
@@ -48,7 +47,7 @@ static Exit run(const Arguments *arguments) {
                    session_start(&session, arguments, &gpu, (orr_start_desc){0});
     BatchOutcome outcome = started ? batch_run(&session, arguments) : BATCH_FAILED;
     if (argument(arguments, &option_json)) {
-        print_result(&session, arguments, outcome);
+        print_result(&session, outcome);
     } else if (outcome != BATCH_FAILED) {
         print_labels(session.sim);
     }
@@ -64,12 +63,14 @@ const Command command_run = {
     .details = "Opens a window and a control panel, and reloads the simulation when you save its files.\n"
                "With --frames it runs in batch instead, then prints the labels and saves the outputs.",
     .options = OPTIONS(&option_frames, &option_until, LOAD_OPTIONS, &option_dt, &option_action, &option_press,
-                       &option_size, &option_png, &option_dump, &option_find_nan, &option_json, &option_port,
+                       &option_size, FILE_OPTIONS, &option_find_nan, &option_json, &option_port,
                        &option_no_browser, DEVICE_OPTIONS, &option_patience),
-    .examples =
-        EXAMPLES({"my-sim", "In a window"},
-                 {"my-sim --frames 600 --size 1920x1080 --png picture.png", "Ten seconds, then a picture"},
-                 {"my-sim --frames 100 --set gravity=1.62 --json", "Change a parameter and read the results"},
-                 {"my-sim --frames 100 --dump Bodies=bodies.npy", "Save a buffer for NumPy"}),
+    .examples = EXAMPLES(
+        {"my-sim", "In a window"},
+        {"my-sim --frames 600 --size 1920x1080 --png picture.png", "Ten seconds, then a picture"},
+        {"my-sim --frames 100 --set gravity=1.62 --json", "Change a parameter and read the results"},
+        {"my-sim --frames 100 --dump Bodies=bodies.npy", "Save a buffer for NumPy"},
+        {"my-sim --frames 600 --video film.mp4 --series results.csv", "A film, and the readbacks over time"},
+        {"my-sim --frames 1000 --resume run.ckpt --checkpoint run.ckpt", "A further stretch of a long run"}),
     .run = run,
 };

@@ -10,6 +10,7 @@
 #include "gpu.h"
 #include "inspect.h"
 #include "panel.h"
+#include "record.h"
 #include "reply.h"
 #include "results.h"
 #include "sim.h"

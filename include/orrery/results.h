@@ -12,6 +12,19 @@ ORR_API size_t orr_sim_get(orr_sim *sim, const char *name, double *values, size_
  * strings. Valid until the next call with this simulation. */
 ORR_API const char *orr_sim_readback_json(orr_sim *sim);
 
+/* What a result should record: version, simulation, seed, frame, time, dt, device, constants, data and
+ * parameters. Valid until the next call with this simulation. */
+ORR_API const char *orr_sim_origin_json(orr_sim *sim);
+
+/* Every readback over time, as CSV. A simulation has one series. Its text is valid until the next call. */
+ORR_API orr_status orr_series_begin(orr_sim *sim, const char **heading);
+/* Between frames: adds a row of the latest copies, without waiting for them. ORR_WAITING while too many rows
+ * have not been taken. */
+ORR_API orr_status orr_series_mark(orr_sim *sim);
+/* The rows that have arrived, and ORR_WAITING if more are to come. They travel in blocks, and a block that is
+ * not full leaves only with `hasten`. */
+ORR_API orr_status orr_series_take(orr_sim *sim, bool hasten, const char **rows);
+
 /* Bytes on their way from the GPU, a few megabytes at a time. End it before its simulation is destroyed. */
 typedef struct orr_download orr_download;
 
@@ -27,6 +40,8 @@ typedef struct orr_download_desc {
 /* Returns NULL on failure. */
 ORR_API orr_download *orr_download_begin(orr_sim *sim, const orr_download_desc *desc);
 ORR_API uint64_t orr_download_size(const orr_download *download);
+/* Whether the simulation can go on meanwhile: not so if the GPU had no room for the copy. */
+ORR_API bool orr_download_is_snapshot(const orr_download *download);
 /* The next piece, valid until the next call; one of size 0 follows the last. Pieces of a texture or picture
  * are whole rows, tightly packed. */
 ORR_API orr_status orr_download_next(orr_download *download, const void **bytes, size_t *size);

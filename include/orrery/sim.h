@@ -102,6 +102,9 @@ ORR_API orr_status orr_sim_finish(orr_sim *sim);
 typedef struct orr_stats {
     uint64_t frames, steps; /* since the start or the last restart */
     double time;            /* that the next step will see */
+    uint64_t all_frames;    /* across restarts, and with those before a checkpoint that it resumed */
+    double frame_seconds;   /* that orr_sim_frame was last given */
+    uint32_t seed;
     uint64_t dispatches, submits;
     uint64_t gpu_bytes; /* of the schema's resources */
     size_t host_bytes;

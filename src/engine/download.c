@@ -179,11 +179,12 @@ static orr_status begin_resource(orr_sim *sim, Request *request) {
     GpuHandle state = download->source = resource_state(resource, request->desc.age);
     // What fits in the lanes is on its way before this returns, and needs no copy.
     if (request->desc.snapshot && rows_in_piece(download, LANES)) {
-        if (download->shape.texture.format) {
-            gpu_cmd_copy_texture(&sim->batch.commands, state, own_copy(download));
+        if (gpu_status(sim->gpu, own_copy(download), NULL) == GPU_FAILED) {
+            download->source = state;
+        } else if (download->shape.texture.format) {
+            gpu_cmd_copy_texture(&sim->batch.commands, state, download->copy);
         } else {
-            gpu_cmd_copy_buffer(&sim->batch.commands, state, 0, own_copy(download), 0,
-                                resource->schema->size);
+            gpu_cmd_copy_buffer(&sim->batch.commands, state, 0, download->copy, 0, resource->schema->size);
         }
     }
     return status_of(ask_ahead(download));
@@ -214,6 +215,15 @@ orr_download *orr_download_begin(orr_sim *sim, const orr_download_desc *desc) {
 
 uint64_t orr_download_size(const orr_download *download) {
     return download->shape.rows * download->shape.row_bytes;
+}
+
+bool orr_download_is_snapshot(const orr_download *download) {
+    return download->undrawn || download->source == download->copy || !rows_in_piece(download, LANES);
+}
+
+uint64_t download_cost(const orr_download *download) {
+    uint64_t size = orr_download_size(download), most = (uint64_t)PIECE_BYTES * LANES;
+    return size < most ? size : most + (gpu_limits(download->sim->gpu)->is_cpu ? size : 0);
 }
 
 static const void *without_padding(orr_download *download, const unsigned char *bytes, size_t rows) {
@@ -269,9 +279,10 @@ static orr_status next_piece(orr_sim *sim, void *context) {
     return ORR_OK;
 }
 
+// What was asked for before a simulation failed still comes.
 orr_status orr_download_next(orr_download *download, const void **bytes, size_t *size) {
     Request request = {.download = download};
-    orr_status status = sim_enter_running(download->sim, next_piece, &request);
+    orr_status status = sim_enter(download->sim, next_piece, &request);
     *bytes = request.bytes;
     *size = request.size;
     return status;
@@ -283,6 +294,11 @@ void orr_download_end(orr_download *download) {
     }
     for (size_t lane = 0; lane < LANES; lane++) {
         give_back(download, lane);
+    }
+    // A large copy would keep the GPU's memory from better uses.
+    if (rows_in_piece(download, LANES)) {
+        gpu_release(download->sim->gpu, download->copy);
+        download->copy = 0;
     }
     download->undrawn = NULL;
     download->is_open = false;

@@ -82,6 +82,7 @@ static bool count_steps(orr_sim *sim, const Frame *frame) {
         sim->clock.step_length = usual;
         sim->clock.steps_due = 1;
     } else {
+        sim->frame_seconds = frame->seconds;
         clock_count_frame(&sim->clock, &settings, frame->seconds > 0 ? frame->seconds : usual);
     }
     sim->clock.frame_is_counted = true;
@@ -97,6 +98,7 @@ static orr_status advance(orr_sim *sim, const Frame *frame) {
         if (!sim->clock.steps_due) {
             sim->clock.frame_is_counted = false;
             sim->clock.frames++;
+            sim->frames_in_all++;
             break;
         }
         status = start_step(sim);

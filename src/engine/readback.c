@@ -38,7 +38,7 @@ void readback_clear(Resource *resource) {
     }
     memset(readback->bytes, 0, (size_t)resource->schema->size);
     readback->arrived = readback->sealed;
-    readback->has_value = false;
+    readback->has_value = readback->is_in_series = false;
 }
 
 static bool fetch_sealed(orr_sim *sim, Resource *resource) {

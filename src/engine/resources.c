@@ -1,4 +1,5 @@
 #include "engine/replace.h"
+#include "engine/series.h"
 #include "engine/sim.h"
 
 #include <inttypes.h>
@@ -186,6 +187,9 @@ void resources_copy(orr_sim *sim, const Resource *from, Resource *to) {
     if (from->schema->kind == RESOURCE_TEXTURE) {
         gpu_cmd_copy_texture(commands, resource_state(from, 0), resource_state(to, 0));
         return;
+    }
+    if (sim->series && to->schema->kind == RESOURCE_READBACK) {
+        series_note_copy(sim, resource_state(from, 0), to);
     }
     GpuHandle target = to->schema->kind == RESOURCE_READBACK ? readback_fill(sim, to) : resource_state(to, 0);
     gpu_cmd_copy_buffer(commands, resource_state(from, 0), 0, target, 0, from->schema->size);

@@ -120,6 +120,9 @@ orr_stats orr_sim_stats(const orr_sim *sim) {
     orr_stats stats = {.frames = sim->clock.frames,
                        .steps = sim->clock.steps,
                        .time = clock_time(&sim->clock),
+                       .all_frames = sim->frames_in_all,
+                       .frame_seconds = sim->frame_seconds,
+                       .seed = sim->builtins.seed,
                        .dispatches = sim->dispatches,
                        .submits = sim->batch.submits,
                        .host_bytes = sim->heap.used};

@@ -59,8 +59,10 @@ struct orr_sim {
     Events events;
     Script script;
     WgslBuiltins builtins;
-    uint64_t dispatches;
     struct Profiler *profiler;   // or NULL
+    uint64_t dispatches, frames_in_all;
+    double frame_seconds;
+    struct Series *series;       // or NULL
     struct Scanner *scanner;     // or NULL
     struct Stopwatch *stopwatch; // of the live run that shows it, or NULL
 };

@@ -37,6 +37,8 @@ static KnownFile *read_file(orr_sim *sim, const char *name, Span wanted_at) {
     if (known->source) {
         sim->sources.fingerprint =
             sim->sources.fingerprint * 31 + hash_bytes(known->source->text, known->source->length);
+        LIST_ADD(&sim->arena, sim->sources.read,
+                 (SourceRead){arena_string(&sim->arena, name), known->source});
     }
     map_put(&sim->sources.by_name, name, strlen(name), known);
     return known;

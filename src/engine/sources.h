@@ -5,7 +5,13 @@
 #include "base/source.h"
 #include "orrery/sim.h"
 
+typedef struct SourceRead {
+    const char *name;
+    const Source *source;
+} SourceRead;
+
 typedef struct Sources {
+    LIST(SourceRead) read;
     orr_files files;
     Map by_name;
     SourceLoader loader;

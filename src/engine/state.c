@@ -63,6 +63,9 @@ static void code_clock(Codec *codec, orr_sim *sim) {
     CODE(codec, clock->ticks);
     CODE(codec, clock->frames);
     CODE(codec, clock->steps);
+    CODE(codec, sim->frames_in_all);
+    CODE(codec, sim->dispatches);
+    code_finite(codec, &sim->frame_seconds);
     uint32_t seed = sim->builtins.seed;
     CODE(codec, sim->builtins);
     if (seed && seed != sim->builtins.seed) {
@@ -91,6 +94,9 @@ static void code_camera(Codec *codec, CameraSettings *camera) {
 }
 
 static void code_view(Codec *codec, View *view) {
+    CODE(codec, view->width);
+    CODE(codec, view->height);
+    codec->is_damaged |= !view->width || !view->height || (view->width | view->height) > UINT16_MAX;
     code_flag(codec, &view->has_camera);
     code_finite(codec, &view->elapsed);
     code_camera(codec, &view->written);

@@ -6,7 +6,7 @@
 
 enum { MAX_UPLOADS_IN_FLIGHT = 3 };
 
-static uint32_t write_unit(const SchemaResource *resource) {
+uint32_t upload_unit(const SchemaResource *resource) {
     return resource->kind == RESOURCE_TEXTURE
                ? resource->width * gpu_format_info(resource->format)->texel_bytes
                : 4;
@@ -18,7 +18,7 @@ bool upload_write(orr_sim *sim, const Resource *resource, uint32_t age, uint64_t
         return false;
     }
     GpuHandle state = resource_state(resource, age);
-    uint32_t unit = write_unit(resource->schema);
+    uint32_t unit = upload_unit(resource->schema);
     if (size && resource->schema->kind == RESOURCE_TEXTURE) {
         gpu_write_texture(sim->gpu, state, (uint32_t)(offset / unit), (uint32_t)(size / unit), bytes);
     } else if (size) {
@@ -47,7 +47,7 @@ static orr_status write_resource(orr_sim *sim, void *context) {
         return ORR_FAILED;
     }
     const SchemaResource *schema = resource->schema;
-    uint32_t unit = write_unit(schema);
+    uint32_t unit = upload_unit(schema);
     if (upload->offset % unit || upload->size % unit || upload->size > schema->size ||
         upload->offset > schema->size - upload->size) {
         diag_error(sim_diags(sim), schema->at, "cannot write %zu bytes at offset %" PRIu64 " of `%s`",

@@ -1,24 +1,21 @@
 // NumPy's .npy format: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
-#include "engine/host.h"
-#include "io/array.h"
-#include "io/save.h"
-
-#include <string.h>
+#include "io/npy_layout.h"
+#include "io/track.h"
 
 enum { HEADER_ALIGNMENT = 64, GATHER_BYTES = 256 << 10 };
 
 typedef struct Dump {
-    const char *resource, *path;
     Text header;
     ArrayRun run;
-    uint8_t *gathered; // of GATHER_BYTES: one write for each vec3 would be far slower than the disk
+    bool is_whole; // it has no padding
 } Dump;
 
 typedef struct Packer {
-    Feed *feed;
+    const Dump *dump;
+    Job *job;
     FILE *file;
-    uint8_t *gathered;
     size_t used;
+    uint8_t gathered[GATHER_BYTES]; // one write for each vec3 would be far slower than the disk
 } Packer;
 
 static bool write_gathered(Packer *packer) {
@@ -29,11 +26,11 @@ static bool write_gathered(Packer *packer) {
 
 static bool pack_bytes(Packer *packer, uint64_t offset, uint64_t end) {
     while (offset < end) {
-        const uint8_t *bytes = feed_at(packer->feed, offset);
+        const uint8_t *bytes = job_at(packer->job, offset);
         if (!bytes || (packer->used == GATHER_BYTES && !write_gathered(packer))) {
             return false;
         }
-        uint64_t size = (end < packer->feed->end ? end : packer->feed->end) - offset;
+        uint64_t size = (end < packer->job->end ? end : packer->job->end) - offset;
         size = size < GATHER_BYTES - packer->used ? size : GATHER_BYTES - packer->used;
         memcpy(packer->gathered + packer->used, bytes, size);
         packer->used += size;
@@ -42,11 +39,36 @@ static bool pack_bytes(Packer *packer, uint64_t offset, uint64_t end) {
     return true;
 }
 
+// Short items are moved a word at a time, while they lie within the piece and fit. Returns how many did.
+static uint64_t pack_words(Packer *packer, const ArrayRun *run, uint64_t offset, uint64_t most) {
+    const Job *job = packer->job;
+    if (run->parts || run->size % 4 || run->size > 256 || offset + run->size > job->end) {
+        return 0;
+    }
+    uint64_t within = (job->end - offset - run->size) / run->stride + 1;
+    uint64_t fitting = (GATHER_BYTES - packer->used) / run->size, count = within < most ? within : most;
+    count = fitting < count ? fitting : count;
+    const uint8_t *in = job->piece + (offset - job->start);
+    uint8_t *out = packer->gathered + packer->used;
+    for (uint64_t item = 0, size = run->size, stride = run->stride; item < count; item++, out += size) {
+        for (uint64_t word = 0; word < size; word += 4) {
+            memcpy(out + word, in + item * stride + word, 4);
+        }
+    }
+    packer->used += count * run->size;
+    return count;
+}
+
 static bool pack_run(Packer *packer, const ArrayRun *run, uint64_t base) {
     bool packed = true;
     for (uint64_t item = 0; packed && item < run->count; item++) {
         uint64_t offset = base + run->offset + item * run->stride;
-        packed = pack_bytes(packer, offset, offset + run->size);
+        uint64_t moved = run->count > 1 ? pack_words(packer, run, offset, run->count - item) : 0;
+        if (moved) {
+            item += moved - 1;
+            continue;
+        }
+        packed = !run->size || pack_bytes(packer, offset, offset + run->size);
         for (size_t part = 0; packed && part < run->part_count; part++) {
             packed = pack_run(packer, &run->parts[part], offset);
         }
@@ -54,11 +76,13 @@ static bool pack_run(Packer *packer, const ArrayRun *run, uint64_t base) {
     return packed;
 }
 
-static bool encode(Feed *feed, FILE *file, const void *context) {
-    const Dump *dump = context;
-    Packer packer = {.feed = feed, .file = file, .gathered = dump->gathered};
-    return fwrite(dump->header.bytes, dump->header.length, 1, file) && pack_run(&packer, &dump->run, 0) &&
-           write_gathered(&packer);
+static bool encode(Job *job, FILE *file) {
+    Packer *packer = job->plan;
+    const Dump *dump = packer->dump;
+    packer->file = file;
+    return fwrite(dump->header.bytes, dump->header.length, 1, file) &&
+           (dump->is_whole ? job_write_source(job, file)
+                           : pack_run(packer, &dump->run, 0) && write_gathered(packer));
 }
 
 static void write_header(const ArrayLayout *layout, Text *header) {
@@ -80,27 +104,29 @@ static void write_header(const ArrayLayout *layout, Text *header) {
     text_addf(header, "%s%*s\n", fields, (int)padding, "");
 }
 
-static orr_status save(orr_sim *sim, void *context) {
-    Dump *dump = context;
-    orr_download_desc desc = {.resource = dump->resource};
-    const Schema *schema = sim_schema(sim);
-    const SchemaResource *resource =
-        schema ? schema_find_resource(schema, dump->resource, (Span){0}, NULL) : NULL;
-    // The download itself says what is wrong with any other name.
-    if (resource && (resource->type || resource->kind == RESOURCE_TEXTURE)) {
-        Arena *scratch = sim_scratch(sim);
-        ArrayLayout layout;
-        if (!array_layout(scratch, resource, &layout, sim_diags(sim))) {
-            return ORR_FAILED;
-        }
-        dump->run = layout.run;
-        dump->gathered = ARENA_ARRAY(scratch, uint8_t, GATHER_BYTES);
-        dump->header = (Text){.arena = scratch};
-        write_header(&layout, &dump->header);
+static bool open_npy(Track *track) {
+    ArrayLayout layout;
+    if (!track_find_resource(track) ||
+        !array_layout(track->arena, track->resource, &layout, sim_diags(track->sim))) {
+        return false;
     }
-    return save_download(sim, &desc, dump->path, encode, dump);
+    Dump *dump = track->state = ARENA_NEW(track->arena, Dump);
+    *dump = (Dump){.header = {.arena = track->arena},
+                   .run = layout.run,
+                   .is_whole = layout.run.size == track->resource->size};
+    write_header(&layout, &dump->header);
+    track->needs_sidecar = true;
+    return true;
 }
 
-orr_status orr_sim_save_npy(orr_sim *sim, const char *resource, const char *path) {
-    return sim_enter(sim, save, &(Dump){.resource = resource ? resource : "", .path = path});
+static bool plan(Track *track, Job *job) {
+    Packer *packer = job->plan = ARENA_NEW(&job->arena, Packer);
+    packer->dump = track->state;
+    packer->job = job;
+    job->path = track->desc.every ? track_numbered_path(track, &job->arena, NULL) : job->path;
+    job->encode = encode;
+    track_add_source(track, job);
+    return true;
 }
+
+const Format format_npy = {.open = open_npy, .plan = plan};

@@ -1,7 +1,8 @@
 // Writes a file whole or not at all: beside its place, and then renamed into it.
-#include "orrery/files.h"
+#include "io/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +29,21 @@ static FILE *create_draft(orr_output *output) {
     }
 }
 
+// Standard output may be a socket, which has no name to open, or a file that others write too.
+FILE *output_open_directly(const char *path) {
+    return strcmp(path, "/dev/stdout") ? fopen(path, "abe")
+                                       : fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "wb");
+}
+
+bool path_is_stream(const char *path) {
+    struct stat status;
+    return !strcmp(path, "/dev/stdout") || (!stat(path, &status) && !S_ISREG(status.st_mode));
+}
+
 static FILE *open_stream(orr_output *output, const char *path) {
+    if (path_is_stream(path)) {
+        return output_open_directly(path);
+    }
     struct stat old;
     if (stat(path, &old)) {
         if (errno != ENOENT || !*path) {
@@ -36,9 +51,6 @@ static FILE *open_stream(orr_output *output, const char *path) {
         }
         snprintf(output->target, sizeof output->target, "%s", path);
         return create_draft(output);
-    }
-    if (!S_ISREG(old.st_mode)) {
-        return fopen(path, "wbe");
     }
     output->replaces = true;
     FILE *stream = !access(path, W_OK) && realpath(path, output->target) ? create_draft(output) : NULL;
@@ -63,6 +75,10 @@ orr_output *orr_output_open(const char *path) {
 
 FILE *orr_output_stream(orr_output *output) {
     return output->stream;
+}
+
+const char *output_present_path(const orr_output *output) {
+    return output->draft;
 }
 
 void orr_output_abandon(orr_output *output) {

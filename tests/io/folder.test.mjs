@@ -59,9 +59,9 @@ test("a folder can be named in any ordinary way, and links within it are followe
 
 test("a full disk is reported for each output, and costs neither the others nor the results", () => {
     const sim = counterWith();
-    const outputs = ["--png=/dev/full", "--dump=Result=/dev/full", `--dump=Result=${sim}/kept.npy`];
+    const outputs = ["--png=/dev/full", "--dump=Result=/dev/./full", `--dump=Result=${sim}/kept.npy`];
     const { stdout, stderr } = orrery(1, "run", sim, "--frames=1", ...outputs);
-    assert.match(stderr, /(error: cannot write `.dev.full`: No space left on device\n){2}/);
+    assert.match(stderr, /(error: cannot write `.dev.*full`: No space left on device\n){2}/);
     assert.equal(stdout, "Total: 1.00\n");
     assert.ok(fs.existsSync(`${sim}/kept.npy`));
 });

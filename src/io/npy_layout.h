@@ -1,7 +1,7 @@
 // A resource seen as a NumPy array: its element type, its shape, and which of its bytes are not padding.
 #pragma once
 
-#include "schema/schema.h"
+#include "data/array.h"
 
 enum { ARRAY_MAX_FIELDS = 1024 };
 

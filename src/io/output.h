@@ -1,0 +1,11 @@
+// What the writers need of an output beyond the public API.
+#pragma once
+
+#include "orrery/files.h"
+
+// Where a regular file stands until it is committed, for another program to write it.
+const char *output_present_path(const orr_output *output);
+
+// A device, a pipe or standard output: it can only be added to, and nothing belongs beside it.
+bool path_is_stream(const char *path);
+FILE *output_open_directly(const char *path);

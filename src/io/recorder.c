@@ -1,0 +1,228 @@
+// Decides which recordings each frame is due for.
+#include "engine/sim.h"
+#include "io/track.h"
+
+#include <stdlib.h>
+
+struct orr_recorder {
+    orr_sim *sim;
+    Arena arena;
+    LIST(Track *) tracks;
+    Jobs jobs;
+    size_t failures_told;
+    bool cut_short;
+    const orr_recording *adding;
+};
+
+static void settle(Track *track, bool succeeded) {
+    track->has_failed |= !succeeded;
+}
+
+static void call_hook(Track *track, bool (*hook)(Track *track)) {
+    settle(track, track->has_failed || !hook || hook(track));
+}
+
+static bool write_sidecar(Track *track) {
+    if (!track->needs_sidecar || path_is_stream(track->desc.path)) {
+        return true;
+    }
+    const char *path = arena_format(sim_scratch(track->sim), "%s.json", track->desc.path);
+    const char *origin = orr_sim_origin_json(track->sim);
+    orr_output *output = orr_output_open(path);
+    if (output) {
+        fprintf(orr_output_stream(output), "%s\n", origin);
+    }
+    return (output && orr_output_commit(output)) || track_cannot_write(track, path);
+}
+
+static void retire(const Job *job) {
+    Track *track = job->owner;
+    const Format *format = track->format;
+    errno = job->error;
+    if (track->has_failed) {
+        return;
+    }
+    if (!job->error) {
+        settle(track, !format->written || format->written(track, job));
+    } else if (job->is_starved) {
+        settle(track, diag_error(sim_diags(track->sim), (Span){0},
+                                 "cannot write `%s`: its contents did not arrive from the GPU", job->path));
+    } else {
+        settle(track, format->explain ? format->explain(track, job) : track_cannot_write(track, job->path));
+    }
+}
+
+// A run resumed from a checkpoint must find all that came before it on the disk.
+static void catch_up(orr_recorder *recorder) {
+    jobs_drain(&recorder->jobs);
+    for (size_t i = 0; i < recorder->tracks.count; i++) {
+        call_hook(recorder->tracks.items[i], recorder->tracks.items[i]->format->flush);
+    }
+}
+
+static void take(orr_recorder *recorder, Track *track, uint64_t frame) {
+    if (track->format == &format_checkpoint) {
+        catch_up(recorder);
+    }
+    call_hook(track, track->format->take);
+    Job *job = track->format->plan ? jobs_reserve(&recorder->jobs) : NULL;
+    if (job && !track->has_failed) {
+        job->owner = track;
+        job->path = track->desc.path;
+        settle(track, track->format->plan(track, job));
+    }
+    if (job && !track->has_failed) {
+        jobs_begin(&recorder->jobs);
+    } else if (job) {
+        arena_release(&job->arena);
+    }
+    // In case the run is killed. The end writes it again.
+    if (!track->has_taken && track->desc.every) {
+        call_hook(track, write_sidecar);
+    }
+    track->has_taken = true;
+    track->last_frame = frame;
+}
+
+static bool is_due(const orr_recorder *recorder, const Track *track, uint64_t frame, bool is_end) {
+    if (track->has_failed || (track->has_taken && track->last_frame == frame)) {
+        return false;
+    }
+    if (!is_end) {
+        return track->desc.every && frame % track->desc.every == 0;
+    }
+    // A film keeps an even pace.
+    return track->format == &format_checkpoint ||
+           (!recorder->cut_short && (track->format != &format_video || !track->has_taken));
+}
+
+static void take_due(orr_recorder *recorder, bool is_end) {
+    uint64_t frame = recorder->sim->frames_in_all;
+    for (int checkpoints = 0; checkpoints < 2; checkpoints++) {
+        for (size_t i = 0; i < recorder->tracks.count && !recorder->sim->failed; i++) {
+            Track *track = recorder->tracks.items[i];
+            if ((track->format == &format_checkpoint) == checkpoints &&
+                is_due(recorder, track, frame, is_end)) {
+                take(recorder, track, frame);
+            }
+        }
+    }
+}
+
+static size_t count_failures(const orr_recorder *recorder) {
+    size_t count = 0;
+    for (size_t i = 0; i < recorder->tracks.count; i++) {
+        count += recorder->tracks.items[i]->has_failed;
+    }
+    return count;
+}
+
+static orr_status tell_failures(orr_recorder *recorder) {
+    size_t told = recorder->failures_told;
+    recorder->failures_told = count_failures(recorder);
+    return status_of(recorder->failures_told == told && !recorder->sim->failed);
+}
+
+static orr_status record_frame(orr_sim *sim, void *recorder) {
+    (void)sim;
+    jobs_tend(&((orr_recorder *)recorder)->jobs);
+    take_due(recorder, false);
+    return tell_failures(recorder);
+}
+
+orr_status orr_recorder_frame(orr_recorder *recorder) {
+    return recorder->tracks.count ? sim_enter_running(recorder->sim, record_frame, recorder) : ORR_OK;
+}
+
+static orr_status finish(orr_sim *sim, void *context) {
+    orr_recorder *recorder = context;
+    take_due(recorder, true);
+    catch_up(recorder);
+    for (size_t i = 0; i < recorder->tracks.count; i++) {
+        Track *track = recorder->tracks.items[i];
+        call_hook(track, track->format->close);
+        call_hook(track, track->has_taken ? write_sidecar : NULL);
+    }
+    orr_status status = status_of(!count_failures(recorder) && !sim->failed);
+    // Nothing more can be added to what has been closed.
+    for (size_t i = 0; i < recorder->tracks.count; i++) {
+        recorder->tracks.items[i]->has_failed = true;
+    }
+    return status;
+}
+
+orr_status orr_recorder_finish(orr_recorder *recorder, bool cut_short) {
+    recorder->cut_short = cut_short;
+    return sim_enter(recorder->sim, finish, recorder);
+}
+
+static orr_status add(orr_sim *sim, void *context) {
+    static const Format *const formats[] = {
+        [ORR_FORMAT_NPY] = &format_npy,       [ORR_FORMAT_PNG] = &format_png,
+        [ORR_FORMAT_VTK] = &format_vtk,       [ORR_FORMAT_VIDEO] = &format_video,
+        [ORR_FORMAT_SERIES] = &format_series, [ORR_FORMAT_CHECKPOINT] = &format_checkpoint};
+    orr_recorder *recorder = context;
+    orr_recording desc = *recorder->adding;
+    if ((size_t)desc.format >= COUNT_OF(formats) || !desc.path) {
+        return status_of(
+            diag_error(sim_diags(sim), (Span){0}, "a recording needs a known format and a path"));
+    }
+    Track *track = ARENA_NEW(&recorder->arena, Track);
+    desc.path = arena_string(&recorder->arena, desc.path);
+    desc.every = desc.every ? desc.every : formats[desc.format]->is_continuous;
+    *track = (Track){.sim = sim,
+                     .arena = &recorder->arena,
+                     .format = formats[desc.format],
+                     .desc = desc,
+                     .first_frame = sim->frames_in_all};
+    LIST_ADD(&recorder->arena, recorder->tracks, track);
+    call_hook(track, track->format->open);
+    return tell_failures(recorder);
+}
+
+orr_status orr_recorder_add(orr_recorder *recorder, const orr_recording *recording) {
+    recorder->adding = recording;
+    return sim_enter_running(recorder->sim, add, recorder);
+}
+
+orr_recorder *orr_recorder_create(orr_sim *sim) {
+    orr_recorder *recorder = calloc(1, sizeof *recorder);
+    if (recorder) {
+        recorder->sim = recorder->jobs.sim = sim;
+        recorder->arena.heap = &sim->heap;
+        recorder->jobs.retire = retire;
+        jobs_create(&recorder->jobs);
+    }
+    return recorder;
+}
+
+void orr_recorder_destroy(orr_recorder *recorder) {
+    if (!recorder) {
+        return;
+    }
+    jobs_destroy(&recorder->jobs);
+    for (size_t i = 0; i < recorder->tracks.count; i++) {
+        Track *track = recorder->tracks.items[i];
+        if (track->state && track->format->release) {
+            track->format->release(track);
+        }
+    }
+    arena_release(&recorder->arena);
+    free(recorder);
+}
+
+orr_status orr_sim_save(orr_sim *sim, const orr_recording *recording) {
+    orr_recorder *recorder = orr_recorder_create(sim);
+    orr_status status = recorder ? orr_recorder_add(recorder, recording) : ORR_FAILED;
+    status = status == ORR_OK ? orr_recorder_finish(recorder, false) : status;
+    orr_recorder_destroy(recorder);
+    return status;
+}
+
+orr_status orr_sim_save_png(orr_sim *sim, size_t canvas, const char *path) {
+    return orr_sim_save(sim, &(orr_recording){.format = ORR_FORMAT_PNG, .path = path, .canvas = canvas});
+}
+
+orr_status orr_sim_save_npy(orr_sim *sim, const char *resource, const char *path) {
+    return orr_sim_save(sim, &(orr_recording){.format = ORR_FORMAT_NPY, .path = path, .resource = resource});
+}
