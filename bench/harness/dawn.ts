@@ -39,14 +39,3 @@ async function open(): Promise<GPUDevice> {
 export function dawnDevice(): Promise<GPUDevice> {
     return (opening ??= open());
 }
-
-export function createStaging(device: GPUDevice, size: number): GPUBuffer {
-    return device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-}
-
-export async function readStaging(staging: GPUBuffer): Promise<ArrayBuffer> {
-    await staging.mapAsync(GPUMapMode.READ);
-    const bytes = staging.getMappedRange().slice(0);
-    staging.unmap();
-    return bytes;
-}

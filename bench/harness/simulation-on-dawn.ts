@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { stripTypeScriptTypes } from "node:module";
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
-import { createStaging, readStaging } from "./dawn.ts";
+import { createStaging, readStaging } from "./staging.ts";
 
 interface Resource {
     type: string;

@@ -1,11 +1,10 @@
-// The two ways of running a workload by hand on Dawn. Each gives a function that runs so many passes.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { createStaging, readStaging } from "../../harness/dawn.ts";
+// The two ways of running a workload by hand, on Dawn or in a page. Each gives a function that runs so many passes.
+import { createStaging, readStaging } from "../../harness/staging.ts";
 import type { Readback } from "../../harness/measure.ts";
 import { CELLS, type Step, type Workload } from "./workloads.ts";
 
 export type Advance = (passes: number) => Promise<Readback>;
+export type CodeOf = (file: string) => string;
 
 const SLOT_BYTES = 256;
 
@@ -17,7 +16,7 @@ class Scene {
     private readonly buffers = new Map<string, GPUBuffer>();
     private readonly programs = new Map<string, { pipeline: GPUComputePipeline; layout: GPUBindGroupLayout }>();
 
-    constructor(device: GPUDevice, folder: string, steps: Step[], ring: boolean) {
+    constructor(device: GPUDevice, codeOf: CodeOf, steps: Step[], ring: boolean) {
         const { UNIFORM, STORAGE, COPY_DST, COPY_SRC } = GPUBufferUsage;
         this.device = device;
         this.uniform = device.createBuffer({ size: SLOT_BYTES * (ring ? steps.length : 1), usage: UNIFORM | COPY_DST });
@@ -39,7 +38,7 @@ class Scene {
                     buffer: { ...buffer, minBindingSize: 4 },
                 })),
             });
-            const code = readFileSync(join(folder, `${shader}.wgsl`), "utf8");
+            const code = codeOf(`${shader}.wgsl`);
             const pipeline = device.createComputePipeline({
                 layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
                 compute: { module: device.createShaderModule({ code }) },
@@ -85,8 +84,8 @@ function known<T>(map: Map<string, T>, key: string): T {
 }
 
 /** A pass and a bind group for each dispatch, a submit and a write for each new uniform value, a wait for each copy. */
-export function plain(device: GPUDevice, folder: string, workload: Workload): Advance {
-    const scene = new Scene(device, folder, workload.steps, false);
+export function plain(device: GPUDevice, codeOf: CodeOf, workload: Workload): Advance {
+    const scene = new Scene(device, codeOf, workload.steps, false);
     return async (passes) => {
         let readback: Readback = {};
         let encoder = device.createCommandEncoder();
@@ -127,9 +126,9 @@ function prepare(scene: Scene, steps: Step[]): Prepared[] {
  * Cached groups, no repeated state, one pass for each submit, and a submit every `batch` dispatches. Uniform values
  * go up once a pass, into a ring. It waits only where the script reads the result, and at the end.
  */
-export function tuned(device: GPUDevice, folder: string, workload: Workload, batch: number): Advance {
+export function tuned(device: GPUDevice, codeOf: CodeOf, workload: Workload, batch: number): Advance {
     const ring = workload.steps.some((step) => step.source !== undefined);
-    const scene = new Scene(device, folder, workload.steps, ring);
+    const scene = new Scene(device, codeOf, workload.steps, ring);
     const steps = prepare(scene, workload.bestOrder ?? workload.steps);
     const values = new Float32Array((steps.length * SLOT_BYTES) / 4);
     const offsets = Uint32Array.from(steps, (_, i) => i * SLOT_BYTES);

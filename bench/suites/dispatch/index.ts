@@ -1,16 +1,21 @@
 // Scripts of many small dispatches, where the cost of issuing work is all that counts.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cudaProgram } from "../../harness/cuda.ts";
 import { dawnDevice } from "../../harness/dawn.ts";
 import { checkAgree, type Plan, secondsPerFrame, type Stretch, timePlan } from "../../harness/measure.ts";
 import { ROOT, timeApi, timeCommands, timeProgram } from "../../harness/orrery.ts";
 import type { Cell, Options, Table } from "../../harness/suite.ts";
-import { type Advance, plain, tuned } from "./baselines.ts";
+import { type Advance, type CodeOf, plain, tuned } from "./baselines.ts";
 import { type Workload, WORKLOADS } from "./workloads.ts";
 
 // The tuned baseline is credited with the best of these numbers of dispatches to a submit.
 const BATCHES: number[] = [10, 100, 250];
 const DISPATCHES_PER_STRETCH = 8000;
+
+function codeIn(folder: string): CodeOf {
+    return (file) => readFileSync(join(folder, file), "utf8");
+}
 
 function timeBaseline(workload: Workload, plan: Plan, advance: Advance): Promise<Stretch[]> {
     return timePlan(plan, (frames) => advance(frames / workload.framesPerPass));
@@ -20,11 +25,11 @@ async function bestTuned(folder: string, workload: Workload, plan: Plan, batches
     const device = await dawnDevice();
     let best = { batch: batches[0], seconds: Infinity };
     for (const batch of batches.length > 1 ? batches : []) {
-        const trial = await timeBaseline(workload, { ...plan, repeats: 3 }, tuned(device, folder, workload, batch));
+        const trial = await timeBaseline(workload, { ...plan, repeats: 3 }, tuned(device, codeIn(folder), workload, batch));
         const seconds = secondsPerFrame(trial);
         best = seconds < best.seconds ? { batch, seconds } : best;
     }
-    return timeBaseline(workload, plan, tuned(device, folder, workload, best.batch));
+    return timeBaseline(workload, plan, tuned(device, codeIn(folder), workload, best.batch));
 }
 
 function timeFloor(workload: Workload, plan: Plan): Stretch[] | undefined {
@@ -43,7 +48,7 @@ async function measure(workload: Workload, quick: boolean): Promise<Record<strin
 
     const api = timeApi(folder, plan);
     const others = {
-        plain: await timeBaseline(workload, plainPlan, plain(await dawnDevice(), folder, workload)),
+        plain: await timeBaseline(workload, plainPlan, plain(await dawnDevice(), codeIn(folder), workload)),
         tuned: await bestTuned(folder, workload, { ...plan, repeats: quick ? 0 : 9 }, quick ? [100] : BATCHES),
         CUDA: timeFloor(workload, { ...plan, repeats: 5 }),
         command: timeCommands(folder, plan),

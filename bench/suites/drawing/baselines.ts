@@ -1,5 +1,6 @@
 // What one writes by hand on Dawn: one render pass with one draw, and no anti-aliasing.
-import { createStaging, dawnDevice, readStaging } from "../../harness/dawn.ts";
+import { dawnDevice } from "../../harness/dawn.ts";
+import { createStaging, readStaging } from "../../harness/staging.ts";
 import { median } from "../../harness/measure.ts";
 import { MESHES } from "./meshes.ts";
 

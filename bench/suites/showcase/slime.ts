@@ -1,7 +1,8 @@
 // The slime mould's baseline on Dawn, and the statistics by which the two are compared.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createStaging, dawnDevice, readStaging } from "../../harness/dawn.ts";
+import { dawnDevice } from "../../harness/dawn.ts";
+import { createStaging, readStaging } from "../../harness/staging.ts";
 import { type Plan, type Stretch, timePlan } from "../../harness/measure.ts";
 
 export interface Colony {
