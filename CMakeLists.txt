@@ -31,6 +31,10 @@ include(cmake/dependency.cmake)
 
 add_subdirectory(src)
 add_subdirectory(cli)
+# Sanitizers do not reach WebAssembly.
+if(NOT ORRERY_SANITIZE)
+  add_subdirectory(web wasm)
+endif()
 if(ORRERY_TESTS)
   enable_testing()
   add_subdirectory(tests)

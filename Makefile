@@ -17,7 +17,7 @@ C_FILES = $(shell find $(wildcard bench cli docs include src tests web) -name '*
 # A link stands for a folder that another checkout looks after.
 is_link = $(shell test -L $(1) && echo yes)
 
-.PHONY: all run test bench lint format clean
+.PHONY: all run web test bench lint format clean
 all: node_modules/.package-lock.json $(BUILD)/build.ninja
 	@env cmake --build $(BUILD)
 
@@ -48,6 +48,12 @@ else
 	$(BUILD)/orrery run $(EXAMPLE) --frames 300 --png out/$(notdir $(EXAMPLE)).png
 	@echo "The picture is in $(CURDIR)/out/$(notdir $(EXAMPLE)).png"
 endif
+
+# Configures afresh, to find a toolchain that has been installed since.
+web: node_modules/.package-lock.json $(BUILD)/build.ninja
+	@env cmake $(BUILD) >/dev/null
+	@env cmake --build $(BUILD) --target web
+	@echo "The playground is in $(BUILD)/web. To try it: node_modules/.bin/esbuild --servedir=$(BUILD)/web --serve=127.0.0.1:8000"
 
 test: all
 	@env ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')

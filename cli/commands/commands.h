@@ -12,6 +12,7 @@ extern const Command command_test;
 extern const Command command_sweep;
 extern const Command command_profile;
 extern const Command command_skeleton;
+extern const Command command_export;
 extern const Command command_examples;
 extern const Command command_rulebook;
 extern const Command command_info;

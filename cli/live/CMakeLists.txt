@@ -10,7 +10,7 @@ target_link_libraries(orrery_live PRIVATE orrery_cli dependency::sdl dependency:
 set_target_properties(orrery_live PROPERTIES OUTPUT_NAME orrery-live RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 file(GLOB page_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/live/* ${PROJECT_SOURCE_DIR}/web/panel/*)
-set(page ${PROJECT_BINARY_DIR}/web/live)
+set(page ${PROJECT_BINARY_DIR}/live)
 add_custom_command(OUTPUT ${page}/main.js ${page}/page.css VERBATIM
   DEPENDS ${page_sources} ${PROJECT_SOURCE_DIR}/package-lock.json
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

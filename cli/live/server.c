@@ -34,10 +34,10 @@ typedef struct Body {
 } Body;
 
 static const char script[] = {
-#include "web/live/main.js.inc"
+#include "live/main.js.inc"
 };
 static const char style[] = {
-#include "web/live/page.css.inc"
+#include "live/page.css.inc"
 };
 
 static bool make_secret(Secret secret) {

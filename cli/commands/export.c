@@ -1,0 +1,191 @@
+// A page is the player that the build made (web/build/player.ts), then the simulation, then a seal.
+#include "commands/commands.h"
+#include "program.h"
+#include "session.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+enum { MAX_EMBEDDED_BYTES = 64 << 20 };
+
+#define SEAL "<!-- orrery export %08lx -->\n"
+#define SEAL_BYTES (sizeof "<!-- orrery export 01234567 -->\n" - 1)
+
+static const Option option_out = {"--out", "DIR", &type_text, "Write DIR/index.html (required)", false};
+static const Option option_force = {"--force", NULL, NULL, "Replace any index.html that is there", false};
+
+// Stands between a simulation and its folder, so that a page holds what was read and nothing else.
+typedef struct Recorder {
+    orr_files folder;
+    json_t *files; // base64, by name
+    size_t bytes;
+} Recorder;
+
+static json_t *base64(const unsigned char *bytes, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    size_t length = (size * 8 + 5) / 6;
+    char *text = must_have(malloc(length + 1));
+    for (size_t i = 0; i < length; i++) {
+        size_t at = i * 6 / 8;
+        unsigned pair = (unsigned)bytes[at] << 8 | (at + 1 < size ? bytes[at + 1] : 0);
+        text[i] = digits[pair >> (10 - i * 6 % 8) & 63];
+    }
+    json_t *value = must_have(json_stringn_nocheck(text, length));
+    free(text);
+    return value;
+}
+
+static const void *record_read(void *context, const char *name, size_t *size, const char **problem) {
+    Recorder *recorder = context;
+    const void *bytes = recorder->folder.read(recorder->folder.context, name, size, problem);
+    if (!bytes || json_object_get(recorder->files, name)) {
+        return bytes;
+    }
+    if ((recorder->bytes += *size) > MAX_EMBEDDED_BYTES) {
+        *problem = "with it, the files pass the 64 MiB that a page can hold";
+        return NULL;
+    }
+    json_object_set_new(recorder->files, name, base64(bytes, *size));
+    return bytes;
+}
+
+static bool record_open(void *context, const char *name, orr_data *data, const char **problem) {
+    const orr_files *folder = &((Recorder *)context)->folder;
+    return record_read(context, name, &(size_t){0}, problem) &&
+           folder->open(folder->open_context, name, data, problem);
+}
+
+static char *describe(const Arguments *arguments, const Recorder *recorder) {
+    json_t *settings = must_have(json_array());
+    FOR_EACH_ARGUMENT(setting, arguments, &option_set) {
+        json_array_append_new(settings, json_text(setting->text));
+    }
+    const Value *seed = argument(arguments, &option_seed);
+    json_t *all = must_have(json_pack("{sO so sI so so}", "files", recorder->files, "settings", settings,
+                                      "seed", (json_int_t)(seed ? seed->whole : 0), "schema",
+                                      json_text(recorder->folder.schema), "preset",
+                                      json_text(argument_text(arguments, &option_preset))));
+    char *json = must_have(json_dumps(all, JSON_COMPACT));
+    json_decref(all);
+    return json;
+}
+
+// The caller frees it. NULL if there is none.
+static char *read_whole(const char *path, size_t *size) {
+    struct stat status;
+    FILE *file = path && !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file) {
+        return NULL;
+    }
+    char *bytes = must_have(malloc((size_t)status.st_size + 1));
+    *size = fread(bytes, 1, (size_t)status.st_size, file);
+    bytes[*size] = '\0';
+    fclose(file);
+    return bytes;
+}
+
+// Without a `<`, nothing can end the element or begin a comment in it.
+static char *make_page(const char *player, const char *json, size_t *size) {
+    char *page = NULL;
+    FILE *stream = must_have(open_memstream(&page, size));
+    fprintf(stream, "%s<script type=\"application/json\" id=\"simulation\">", player);
+    for (size_t plain; *json; json += plain + (json[plain] == '<')) {
+        plain = strcspn(json, "<");
+        fprintf(stream, "%.*s%s", (int)plain, json, json[plain] ? "\\u003c" : "");
+    }
+    fputs("</script>\n", stream);
+    fclose(stream);
+    return must_have(page);
+}
+
+static char *seal_of(const char *name, const char *page, size_t size) {
+    return format_text(SEAL,
+                       crc32_z(crc32_z(0, (const Bytef *)name, strlen(name)), (const Bytef *)page, size));
+}
+
+// Only an unedited export of a simulation of the same name holds nothing that could be missed.
+static bool may_replace(Session *session, const char *path) {
+    struct stat status;
+    if (lstat(path, &status)) {
+        return true;
+    }
+    size_t size = 0;
+    char *old = read_whole(path, &size);
+    char *seal = size > SEAL_BYTES ? seal_of(orr_sim_name(session->sim), old, size - SEAL_BYTES) : NULL;
+    bool is_ours = seal && !strcmp(old + size - SEAL_BYTES, seal);
+    if (!is_ours) {
+        char *text = format_text("`%s` exists, and is not an unedited export of this simulation", path);
+        session_report(session, &(orr_message){.text = text, .mend = "choose another --out, or add --force"});
+        free(text);
+    }
+    free(seal);
+    free(old);
+    return is_ours;
+}
+
+static bool export(Session *session, const Arguments *arguments, const Recorder *recorder) {
+    size_t size = 0;
+    char *player_path = program_data("player.html");
+    char *player = read_whole(player_path, &size);
+    const char *folder = argument_text(arguments, &option_out);
+    char *path = format_text("%s%sindex.html", folder, ends_with(folder, "/") ? "" : "/");
+    if (!player) {
+        session_report(
+            session, &(orr_message){.text = "this orrery was built without the player that a page needs",
+                                    .mend = "run `make web` in Orrery's folder, which says what to install"});
+    }
+    bool ok = player && (argument(arguments, &option_force) || may_replace(session, path));
+    if (ok) {
+        char *json = describe(arguments, recorder);
+        char *page = make_page(player, json, &size);
+        char *seal = seal_of(orr_sim_name(session->sim), page, size);
+        extend_text(&page, "%s", seal);
+        ok = make_folders(folder) && save_text(path, page)
+                 ? puts(path) >= 0
+                 : session_fail(session, NULL, "cannot write `%s`: %s", path, strerror(errno));
+        free(seal);
+        free(page);
+        free(json);
+    }
+    free(path);
+    free(player);
+    free(player_path);
+    return ok;
+}
+
+static Exit run(const Arguments *arguments) {
+    const char *folder = argument_text(arguments, &option_out);
+    if (!folder || !*folder) {
+        return usage_error(arguments->command, NULL, "`export` needs --out DIR");
+    }
+    Session session = {0};
+    Recorder recorder = {.files = must_have(json_object())};
+    bool ok = session_find(&session, arguments->operands[0]) &&
+              must_have(orr_files_open(session.path, &recorder.folder) ? &recorder : NULL);
+    orr_files files = {.read = record_read,
+                       .open = record_open,
+                       .context = &recorder,
+                       .open_context = &recorder,
+                       .folder = recorder.folder.folder,
+                       .schema = recorder.folder.schema};
+    ok = ok && session_load(&session, arguments, (orr_sim_desc){.files = files, .for_browser = true}) &&
+         export(&session, arguments, &recorder);
+    session_end(&session);
+    if (recorder.folder.close) {
+        recorder.folder.close(recorder.folder.context);
+    }
+    json_decref(recorder.files);
+    return ok ? EXIT_DONE : EXIT_FAILED;
+}
+
+const Command command_export = {
+    .name = "export",
+    .operand = "SIM",
+    .summary = "Write a web page that runs the simulation",
+    .details = "The page is one file. It works from disk, on any static host and in an iframe.",
+    .options = OPTIONS(&option_out, LOAD_OPTIONS, &option_force),
+    .examples = EXAMPLES({"my-sim --out site", "Write site/index.html"},
+                         {"my-sim --out site --set mass=12", "The page starts with that value"}),
+    .run = run,
+};

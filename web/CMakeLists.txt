@@ -1,0 +1,70 @@
+# The browser build: the core as WebAssembly, the page that `orrery export` fills in, and the playground.
+find_program(ORRERY_WASM_CC clang DOC "A clang that targets wasm32-wasi")
+set(ORRERY_WASM_SYSROOT /usr CACHE PATH "Where wasi-libc is installed")
+set(wasm_cc ${ORRERY_WASM_CC} --target=wasm32-wasi --sysroot=${ORRERY_WASM_SYSROOT})
+set(here ${CMAKE_CURRENT_BINARY_DIR})
+
+file(WRITE ${here}/probe.c "#include <stdio.h>\nint main(void) { return puts(\"\"); }\n")
+execute_process(COMMAND ${wasm_cc} probe.c -o probe.wasm WORKING_DIRECTORY ${here}
+  RESULT_VARIABLE lacks_toolchain OUTPUT_QUIET ERROR_QUIET)
+if(NOT lacks_toolchain EQUAL 0)
+  set(advice "The browser build and `orrery export` need a WebAssembly toolchain. On Debian 12, install: \
+clang lld wasi-libc libclang-rt-14-dev-wasm32 (for other systems see docs/browser.md). Then run: make web")
+  message(STATUS ${advice})
+  add_custom_target(web COMMAND ${CMAKE_COMMAND} -E echo ${advice} COMMAND ${CMAKE_COMMAND} -E false VERBATIM)
+  return()
+endif()
+
+find_program(NODE node REQUIRED)
+add_custom_command(OUTPUT abi.c imports.txt exports.txt DEPENDS build/abi.ts core/abi.ts VERBATIM
+  COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/build/abi.ts ${here})
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src/*.c *.c)
+list(FILTER sources EXCLUDE REGEX "^src/(io|gpu/native)/")
+get_directory_property(warnings COMPILE_OPTIONS)
+list(FILTER warnings INCLUDE REGEX "^-(W|ffp)")
+foreach(source ${sources} ${here}/abi.c)
+  string(REPLACE "${here}/" "" object ${source}.o)
+  string(REPLACE "/" "-" object ${object})
+  cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d VERBATIM
+    COMMAND ${wasm_cc} -std=c17 -Os -mbulk-memory -msign-ext -mnontrapping-fptoint -ftls-model=local-exec ${warnings}
+      "-DORRERY_VERSION=\"${PROJECT_VERSION}\"" -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include
+      -I${PROJECT_BINARY_DIR}/embedded -MD -MF ${object}.d -c ${source} -o ${here}/${object})
+  list(APPEND objects ${object})
+endforeach()
+
+# With the stack first, its overflow is a trap rather than a write over data.
+add_custom_command(OUTPUT orrery.wasm DEPENDS ${objects} imports.txt exports.txt VERBATIM
+  COMMAND ${wasm_cc} -mexec-model=reactor ${objects} @exports.txt -o orrery.wasm
+    -Wl,--allow-undefined-file=imports.txt,--strip-all,--stack-first,-z,stack-size=2097152,--max-memory=2147483648)
+
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS *.ts *.css *.html *.svg)
+list(APPEND page_sources ${PROJECT_SOURCE_DIR}/package-lock.json)
+set(player ${PROJECT_BINARY_DIR}/share/orrery/player.html)
+add_custom_command(OUTPUT ${player} DEPENDS orrery.wasm ${page_sources} VERBATIM
+  COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/build/player.ts orrery.wasm ${player})
+
+set(site ${PROJECT_BINARY_DIR}/web)
+file(GLOB_RECURSE example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*)
+add_custom_command(OUTPUT ${site}/index.html VERBATIM
+  DEPENDS orrery.wasm ${page_sources} ${example_files} ${PROJECT_SOURCE_DIR}/docs/schema.md
+  COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/build/site.ts orrery.wasm ${site})
+add_custom_target(web_pages ALL DEPENDS ${player} ${site}/index.html)
+# That target writes the embedded shaders.
+add_dependencies(web_pages orrery_objects)
+
+# Thumbnails take minutes without a GPU. Only `make web` renders them, and again only when their example changes.
+file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/schema.ts)
+foreach(schema ${schemas})
+  cmake_path(GET schema PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB inputs ${folder}/*.ts ${folder}/*.wgsl)
+  set(thumbnail ${site}/thumbnails/${name}.png)
+  add_custom_command(OUTPUT ${thumbnail} DEPENDS ${inputs} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${site}/thumbnails
+    COMMAND orrery_program run ${folder} --frames 300 --size 640x400 --png ${thumbnail} > ${name}.log)
+  list(APPEND thumbnails ${thumbnail})
+endforeach()
+add_custom_target(web DEPENDS ${thumbnails})
+add_dependencies(web web_pages)

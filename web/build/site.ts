@@ -1,0 +1,46 @@
+// Writes the playground, but for its thumbnails.
+// Usage: site.ts orrery.wasm FOLDER
+import {
+    copyFileSync,
+    existsSync,
+    mkdirSync,
+    readdirSync,
+    readFileSync,
+    rmSync,
+    statSync,
+    writeFileSync,
+} from "node:fs";
+import { basename, join } from "node:path";
+import { decodeText, isSafeName, pack } from "../playground/folder.ts";
+import type { Example } from "../playground/site.ts";
+import { bundle, ROOT } from "./bundle.ts";
+
+const [wasm, site] = process.argv.slice(2);
+
+async function addExample(folder: string): Promise<Example> {
+    const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
+        (name) => isSafeName(name) && statSync(join(folder, name)).isFile(),
+    );
+    const files = new Map(names.sort().map((name) => [name, readFileSync(join(folder, name))]));
+    const [title, summary = ""] = decodeText(files.get("README.md")).split(/\r?\n\s*\n/);
+    const name = basename(folder);
+    writeFileSync(join(site, "examples", `${name}.bin`), await pack(files).bytes());
+    return { name, title: title.replace(/^#\s*/, "").trim() || name, summary };
+}
+
+rmSync(join(site, "examples"), { recursive: true, force: true });
+mkdirSync(join(site, "examples"), { recursive: true });
+const folders: string[] = readdirSync(join(ROOT, "examples"))
+    .sort()
+    .map((name) => join(ROOT, "examples", name));
+const examples: Example[] = await Promise.all(
+    folders.filter((folder) => existsSync(join(folder, "schema.ts"))).map(addExample),
+);
+writeFileSync(join(site, "examples.json"), JSON.stringify(examples));
+writeFileSync(join(site, "playground.js"), bundle("web/playground/main.ts"));
+writeFileSync(join(site, "playground.css"), bundle("web/playground/playground.css"));
+copyFileSync(wasm, join(site, "orrery.wasm"));
+copyFileSync(join(ROOT, "docs/schema.md"), join(site, "rulebook.md"));
+for (const name of ["mark.svg", "index.html"]) {
+    copyFileSync(join(ROOT, "web/playground", name), join(site, name));
+}

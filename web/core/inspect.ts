@@ -1,0 +1,59 @@
+// What the core can say without a GPU. Each call has an instance of its own, so a trap harms no other.
+import { STRUCTS } from "./abi.ts";
+import { Core, explainTrap, type Message, type Source } from "./core.ts";
+import { allocated } from "./memory.ts";
+
+export interface Inspection {
+    messages: Message[];
+    /** By file name. A refreshed one is the shader's own file, with its declarations brought up to date. */
+    skeletons: Map<string, string>;
+}
+
+export interface Reply {
+    files: Map<string, string>;
+    problems: string;
+}
+
+const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
+
+export async function inspect(
+    module: WebAssembly.Module,
+    source: Source,
+    wanted: "errors" | "skeletons" | "refreshed skeletons",
+): Promise<Inspection> {
+    const core = await Core.create(module);
+    const { exports, memory } = core;
+    try {
+        const sim = core.load(source, wanted !== "errors");
+        const count = wanted === "errors" || exports.orr_sim_failed(sim) ? 0 : exports.orr_sim_shader_count(sim);
+        const skeletons = upTo(count).map((index): [string, string] => [
+            `${memory.string(exports.orr_sim_shader_id(sim, index))}.wgsl`,
+            memory.string(exports.orr_sim_skeleton(sim, index, Number(wanted === "refreshed skeletons"))),
+        ]);
+        return { messages: core.takeMessages(sim), skeletons: new Map(skeletons) };
+    } catch (error) {
+        return { messages: [explainTrap(error)], skeletons: new Map() };
+    }
+}
+
+/** The files in a model's reply. Shaders are matched to the reply's own schema, else to the one given. */
+export async function readReply(module: WebAssembly.Module, text: string, schema?: string): Promise<Reply> {
+    const { exports, memory } = await Core.create(module);
+    const { orr_reply: whole, orr_reply_file: part } = STRUCTS;
+    const bytes = new TextEncoder().encode(text);
+    const stringAt = (at: number): string => memory.string(memory.u32(at));
+    try {
+        const reply = memory.lend([bytes, schema], (textAt, schemaAt) =>
+            allocated(exports.orr_reply_parse(textAt, bytes.length, schemaAt)),
+        );
+        const files = upTo(memory.u32(reply + whole.file_count)).map(
+            (index) => memory.u32(reply + whole.files) + index * part.sizeof,
+        );
+        return {
+            files: new Map(files.map((at) => [stringAt(at + part.name), stringAt(at + part.text)])),
+            problems: stringAt(reply + whole.problems),
+        };
+    } catch (error) {
+        return { files: new Map(), problems: explainTrap(error).text };
+    }
+}

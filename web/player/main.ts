@@ -1,0 +1,20 @@
+// The page that `orrery export` writes. The core and the simulation lie in it as data (cli/commands/export.c).
+import { collect, fromBase64, sourceOf } from "../core/bytes.ts";
+import { Player } from "./player.ts";
+
+const textOf = (id: string): string => document.getElementById(id)?.textContent ?? "";
+
+async function main(): Promise<void> {
+    const packed = new Blob([fromBase64(textOf("core"))]).stream();
+    const module = await WebAssembly.compile(await collect(packed.pipeThrough(new DecompressionStream("gzip"))));
+    const player = new Player(module, {
+        keysFrom: document.body,
+        onStart: (name) => (document.title = name || "Orrery"),
+    });
+    document.body.replaceChildren(player.stage.root, player.panel.root);
+    player.load(sourceOf(JSON.parse(textOf("simulation"))));
+}
+
+main().catch(({ message }: Error) =>
+    document.body.replaceChildren(`This browser cannot run the simulation: ${message}`),
+);

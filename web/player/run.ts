@@ -1,0 +1,144 @@
+// A host of the core's live loop (include/orrery/panel.h), on one instance and one device. Every call into the
+// core is made from `play`, so that is the one place where a trap comes out.
+import { C } from "../core/abi.ts";
+import type { Core, Message, Source } from "../core/core.ts";
+import type { Backend } from "../gpu/backend.ts";
+import type { Description, State } from "../panel/protocol.ts";
+
+export interface Audience {
+    /** By canvas number, as the latest description asks. */
+    readonly pictures: readonly HTMLCanvasElement[];
+    describe(description: Description): void;
+    update(state: State): void;
+    message(message: Message): void;
+}
+
+const STATE_MILLISECONDS: number = 50;
+const MOST_PIXEL_RATIO: number = 2;
+
+const nextFrame = (): Promise<unknown> => new Promise(requestAnimationFrame);
+const nextTask = (): Promise<unknown> => new Promise((resolve) => setTimeout(resolve));
+
+export class Run {
+    readonly #core: Core;
+    readonly #backend: Backend;
+    readonly #audience: Audience;
+    #source: Source;
+    #mustLoad: boolean = true;
+    #commands: string[] = [];
+    #captures: BlobCallback[] = [];
+    #isOver: boolean = false;
+    #described: number = -1;
+    #drawn: string = "";
+    #lastUpdate: number = 0;
+
+    constructor(core: Core, device: GPUDevice, source: Source, audience: Audience) {
+        this.#core = core;
+        this.#backend = core.attach(device);
+        this.#source = source;
+        this.#audience = audience;
+    }
+
+    load(source: Source): void {
+        this.#source = source;
+        this.#mustLoad = true;
+    }
+
+    send(command: string): void {
+        this.#commands.push(command);
+    }
+
+    /** The main canvas as a PNG, when it is next drawn. */
+    capture(take: BlobCallback): void {
+        this.#captures.push(take);
+        this.#drawn = "";
+    }
+
+    stop(): void {
+        this.#isOver = true;
+    }
+
+    async play(): Promise<void> {
+        const { exports } = this.#core;
+        const panel = this.#core.createPanel(this.#backend, {
+            message: (message) => this.#audience.message(message),
+            command: (command) => command === "reload" && (this.#mustLoad = true),
+        });
+        while (!this.#isOver) {
+            this.#feed(panel);
+            const status = await this.#settle(() => exports.orr_panel_advance(panel));
+            this.#report(panel);
+            if (status === C.ORR_OK) {
+                await this.#draw(panel);
+            }
+            await (exports.orr_panel_is_hurrying(panel) && !document.hidden ? nextTask() : nextFrame());
+        }
+    }
+
+    async #settle(call: () => number): Promise<number> {
+        let status: number = C.ORR_FAILED;
+        while (!this.#isOver && (status = call()) === C.ORR_WAITING) {
+            await this.#backend.progress();
+        }
+        return status;
+    }
+
+    #feed(panel: number): void {
+        const { exports, memory } = this.#core;
+        if (this.#mustLoad) {
+            this.#mustLoad = false;
+            exports.orr_panel_load(panel, this.#core.load(this.#source));
+        }
+        // Those that the core has no room for yet wait for the next frame.
+        const refused = this.#commands.findIndex(
+            (command) => !memory.lend([command], (at) => exports.orr_panel_command(panel, at)),
+        );
+        this.#commands = refused < 0 ? [] : this.#commands.slice(Math.max(refused, 1));
+    }
+
+    #report(panel: number): void {
+        const { exports, memory } = this.#core;
+        const version = exports.orr_panel_description_version(panel);
+        if (!this.#isOver && version !== this.#described) {
+            this.#described = version;
+            this.#lastUpdate = 0;
+            this.#audience.describe(JSON.parse(memory.string(exports.orr_panel_description(panel))));
+        }
+        if (!this.#isOver && performance.now() - this.#lastUpdate >= STATE_MILLISECONDS) {
+            this.#lastUpdate = performance.now();
+            this.#audience.update(JSON.parse(memory.string(exports.orr_panel_state(panel))));
+        }
+    }
+
+    /** The main picture fills its place. The others keep the size that the schema gives them. */
+    #mainSize(): [number, number] {
+        const { device } = this.#backend;
+        const [{ clientWidth, clientHeight }] = this.#audience.pictures;
+        const ratio = Math.min(devicePixelRatio, device.adapterInfo.isFallbackAdapter ? 1 : MOST_PIXEL_RATIO);
+        const side = (length: number): number =>
+            Math.min(Math.round(length * ratio), device.limits.maxTextureDimension2D);
+        return [side(clientWidth), side(clientHeight)];
+    }
+
+    async #draw(panel: number): Promise<void> {
+        const { exports } = this.#core;
+        const [width, height] = this.#mainSize();
+        const sim = exports.orr_panel_sim(panel);
+        const wanted = [exports.orr_panel_picture_version(panel), width, height].join();
+        if (!sim || !width || !height || wanted === this.#drawn) {
+            return;
+        }
+        this.#drawn = wanted;
+        exports.orr_sim_resize(sim, 0, width, height);
+        for (const [index, picture] of this.#audience.pictures.entries()) {
+            await this.#settle(() => {
+                const status = exports.orr_sim_present(sim, index, this.#backend.surface(index, picture));
+                // Only in the task that drew it is a canvas sure to hold its picture.
+                if (index === 0 && status === C.ORR_OK) {
+                    this.#captures.splice(0).forEach((take) => picture.toBlob(take));
+                }
+                return status;
+            });
+        }
+    }
+}

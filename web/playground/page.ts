@@ -1,0 +1,66 @@
+// What the playground's views share.
+import { element } from "../panel/dom.ts";
+
+export interface View {
+    root: HTMLElement;
+    close?(): void;
+}
+
+export function setTitle(title: string): void {
+    document.title = title ? `${title} · Orrery` : "Orrery";
+}
+
+export function brand(): HTMLElement {
+    return element(
+        "a",
+        { class: "brand", href: "#/", "aria-label": "Orrery: the gallery" },
+        element("img", { src: "mark.svg", alt: "" }),
+        element("span", {}, "Orrery"),
+    );
+}
+
+/** A view that scrolls, under the site's header. */
+export function page(title: string, ...content: Node[]): View {
+    const links = element(
+        "nav",
+        {},
+        element("a", { href: "#/rulebook" }, "Rulebook"),
+        element("a", { href: "#/new" }, "New"),
+    );
+    setTitle(title);
+    return {
+        root: element(
+            "div",
+            { class: "page" },
+            element("header", { class: "bar" }, brand(), links),
+            element("main", {}, ...content),
+        ),
+    };
+}
+
+export function primary<Control extends HTMLElement>(control: Control): Control {
+    control.classList.add("button", "primary");
+    return control;
+}
+
+export function plain<Control extends HTMLElement>(control: Control): Control {
+    control.classList.add("button");
+    return control;
+}
+
+export function fileButton(label: string, take: (files: [string, Uint8Array<ArrayBuffer>][]) => void): HTMLElement {
+    const input = element("input", { type: "file", multiple: "" });
+    input.addEventListener("change", async () => {
+        const chosen = [...(input.files ?? [])];
+        take(
+            await Promise.all(
+                chosen.map(async (file): Promise<[string, Uint8Array<ArrayBuffer>]> => [
+                    file.name,
+                    new Uint8Array(await file.arrayBuffer()),
+                ]),
+            ),
+        );
+        input.value = "";
+    });
+    return plain(element("label", {}, label, input));
+}
