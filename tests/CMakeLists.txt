@@ -31,10 +31,14 @@ foreach(file ${programs})
 endforeach()
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.test.mjs)
+if(ORRERY_SANITIZE)
+  list(FILTER scripts EXCLUDE REGEX "^web/")
+endif()
 foreach(file ${scripts})
   string(REPLACE ".test.mjs" ".mjs" name ${file})
   add_test(NAME ${name} COMMAND ${NODE} --test ${CMAKE_CURRENT_SOURCE_DIR}/${file})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT ORRERY_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT ORRERY_BUILD=${PROJECT_BINARY_DIR}
+    SKIP_REGULAR_EXPRESSION "Browser tests are skipped")
 endforeach()
 
 # The manual's example, built as a user's program would be.

@@ -1,0 +1,168 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import { PNG } from "pngjs";
+import { serveFolder } from "../../bench/harness/chromium.ts";
+import { counterWith, folderWith, orrery, scratch } from "../cli/support.mjs";
+import { decodePng, dish, eventually, labelOf, middleOf, newPage, saved, stepsPass } from "./support.mjs";
+
+function exported(sim, ...words) {
+    const folder = path.join(folderWith({}), "new", "site");
+    assert.equal(orrery(0, "export", sim, "--out", folder, ...words).stdout, `${folder}/index.html\n`);
+    assert.deepEqual(fs.readdirSync(folder), ["index.html"]);
+    return path.join(folder, "index.html");
+}
+
+async function openFile(t, file, { prepare, ...options } = {}) {
+    const page = await newPage(t, pathToFileURL(file).href, options);
+    await page.addInitScript(prepare ?? (() => {}));
+    await page.goto(pathToFileURL(file).href);
+    return page;
+}
+
+const pictureOf = async (page, index = 0) => decodePng(await page.locator("canvas[role]").nth(index).screenshot());
+const showsColour = (page, colour) => eventually(async () => assert.deepEqual(middleOf(await pictureOf(page)), colour));
+
+test("the largest pages are under 400 KB gzipped", () => {
+    for (const name of ["slime-mould", "mesh-deformer"]) {
+        assert.ok(gzipSync(fs.readFileSync(exported(name))).length < 400_000);
+    }
+});
+
+test("a page runs from disk, with its controls, presses, extra canvas, camera and capture", async (t) => {
+    const page = await openFile(t, exported(dish, "--preset", "Dusk", "--set", "green=0.6"));
+    await showsColour(page, [204, 153, 0]);
+    assert.equal(await page.title(), "Dish");
+    await page.getByLabel("Blue").check();
+    await showsColour(page, [204, 153, 255]);
+    await page
+        .locator("canvas[role]")
+        .first()
+        .click({ position: { x: 30, y: 30 } });
+    await eventually(async () => assert.equal(Number(await labelOf(page, "Crumbs").textContent()), 1));
+
+    await page.keyboard.press("Space");
+    await page.getByRole("button", { name: "Resume" }).waitFor();
+    const [name, bytes] = await saved(page, "Save a PNG");
+    assert.deepEqual([name, middleOf(decodePng(bytes))], ["dish.png", [204, 153, 255]]);
+
+    const before = await pictureOf(page, 1);
+    const { x, y, width, height } = await page.locator("canvas[role]").nth(1).boundingBox();
+    await page.mouse.move(x + width / 2, y + height / 2);
+    await page.mouse.wheel(0, -500);
+    const lit = ({ data }) => data.filter((byte, at) => at % 4 < 3 && byte > 100).length;
+    assert.ok(lit(before) > 0);
+    await eventually(async () => assert.ok(lit(await pictureOf(page, 1)) > 1.5 * lit(before)));
+});
+
+test("a page runs in another site's sandboxed iframe", async (t) => {
+    const inner = await serveFolder(path.dirname(exported(dish)));
+    const outer = await serveFolder(
+        folderWith({
+            "index.html": `<iframe sandbox="allow-scripts" src="${inner}" width="700" height="400"></iframe>`,
+        }),
+    );
+    const page = await newPage(t, [inner, outer]);
+    await page.goto(outer);
+    await showsColour(page.frameLocator("iframe"), [51, 102, 0]);
+});
+
+test("a simulation's text stays text, and the rest of its folder stays out", async (t) => {
+    const hostile = "</script><script>document.title='ran'</script><!-- <img src=x> é 波";
+    const sim = counterWith(
+        [
+            ["schema.ts", '"Counter"', JSON.stringify(hostile)],
+            ["schema.ts", "uis:", `presets: { ${JSON.stringify(hostile)}: { rate: 0 } }, uis:`],
+        ],
+        { "notes.txt": "private remarks, kept in the folder" },
+    );
+    const file = exported(sim, "--preset", hostile);
+    const { files } = JSON.parse(/id="simulation">(.*)<\/script>/.exec(fs.readFileSync(file, "utf8"))[1]);
+    assert.deepEqual(Object.keys(files), ["schema.ts", "add.wgsl"]);
+    const page = await openFile(t, file);
+    await stepsPass(page);
+    assert.deepEqual([await page.title(), await page.locator("h1").textContent()], [hostile, hostile]);
+    assert.equal(await labelOf(page, "Total").textContent(), "0.00");
+});
+
+test("data files go into the page", async (t) => {
+    const header = "{'descr': '<f8', 'fortran_order': False, 'shape': (2,), }".padEnd(117) + "\n";
+    const sim = counterWith(
+        [
+            [
+                "schema.ts",
+                "resources: {",
+                `resources: {
+                A: { type: "storage", format: "f32", count: 2, data: "a.npy" },
+                B: { type: "storage", format: "f32", count: 2, data: "b.csv" },
+                C: { type: "texture", format: "rgba8unorm", width: 2, height: 1, data: "c.png" },`,
+            ],
+            ["schema.ts", "bindings: [", 'bindings: [{ resource: "A" }, { resource: "B" }, { resource: "C" }, '],
+            ["add.wgsl", "+= params.rate", "= A[1] + B[1] + 255.0 * textureLoad(C, vec2u(1, 0), 0).g"],
+        ],
+        {
+            "a.npy": Buffer.concat([
+                Buffer.from(`\x93NUMPY\x01\x00\x76\x00${header}`, "latin1"),
+                Buffer.from(Float64Array.of(1, 0.25).buffer),
+            ]),
+            "b.csv": "5\r\n4000\r\n",
+            // A browser's own decoder would lose the colour of so faint a pixel.
+            "c.png": PNG.sync.write({ width: 2, height: 1, data: Buffer.of(0, 0, 0, 0, 9, 77, 9, 1) }),
+        },
+    );
+    const page = await openFile(t, exported(sim));
+    await eventually(async () => assert.equal(await labelOf(page, "Total").textContent(), "4077.25"));
+});
+
+test("only an unedited export of the same simulation is replaced", () => {
+    const file = exported(dish);
+    const again = (status, sim, ...words) => orrery(status, "export", sim, "--out", path.dirname(file), ...words);
+    again(0, dish, "--set", "red=1");
+    assert.match(again(1, counterWith()).stderr, /exists.*\n.*--force/);
+    for (const text of [fs.readFileSync(file, "utf8").replace("<title>Orrery", "<title>Lesson"), "my home page", ""]) {
+        fs.writeFileSync(file, text);
+        again(1, dish);
+        assert.equal(fs.readFileSync(file, "utf8"), text);
+    }
+    again(0, dish, "--force");
+    assert.match(fs.readFileSync(file, "utf8"), /^<!doctype html>/);
+});
+
+test("a simulation that a browser would refuse writes nothing", () => {
+    const out = path.join(scratch, "refused");
+    const sim = counterWith([["add.wgsl", "Result.frames += 1u;", "if (Result.frames > 1u) { workgroupBarrier(); }"]]);
+    assert.match(orrery(1, "export", sim, "--out", out).stderr, /add\.wgsl:4:\d+: error/);
+    assert.ok(!fs.existsSync(out));
+    assert.match(orrery(2, "export", dish).stderr, /needs --out/);
+    assert.match(orrery(1, "export", dish, "--out", path.join(dish, "schema.ts")).stderr, /cannot write/);
+});
+
+test("a browser without WebGPU, or without a GPU, says so", async (t) => {
+    const file = exported(dish);
+    for (const [prepare, text] of [
+        [() => delete Navigator.prototype.gpu, /has no WebGPU/],
+        [() => (navigator.gpu.requestAdapter = async () => null), /hardware acceleration/],
+    ]) {
+        await (await openFile(t, file, { prepare })).getByRole("alert").filter({ hasText: text }).waitFor();
+    }
+});
+
+test("a lost device is told, and the page starts again", async (t) => {
+    const prepare = () => {
+        const { prototype } = globalThis.GPUAdapter;
+        const request = prototype.requestDevice;
+        prototype.requestDevice = async function (desc) {
+            return (globalThis.device = await request.call(this, desc));
+        };
+    };
+    const page = await openFile(t, exported(dish), { prepare });
+    await stepsPass(page);
+    await page.evaluate(() => globalThis.device.destroy());
+    await page.getByText("lost its GPU").waitFor();
+    await page.getByRole("button", { name: "Start again" }).click();
+    await page.getByRole("button", { name: "Dusk" }).click();
+    await showsColour(page, [204, 51, 0]);
+});
