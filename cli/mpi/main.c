@@ -96,9 +96,10 @@ static bool coordinate(Coordinator *coordinator, int ranks) {
 static int agree(int value) {
     MPI_Request request;
     MPI_Ibcast(&value, 1, MPI_INT, 0, MPI_COMM_WORLD, &request);
-    for (int is_done = 0; MPI_Test(&request, &is_done, MPI_STATUS_IGNORE), !is_done;) {
+    for (int is_done = 0; MPI_Request_get_status(request, &is_done, MPI_STATUS_IGNORE), !is_done;) {
         nap();
     }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     return value;
 }
 

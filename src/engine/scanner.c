@@ -313,8 +313,10 @@ static orr_status check_finite(orr_sim *sim, void *name) {
         return ORR_FAILED;
     }
     const Scanner *scanner = scanner_of(sim);
-    const Scan *last = scanner->scans.count ? &scanner->scans.items[scanner->scans.count - 1] : NULL;
-    if (!last || last->occasion != ON_REQUEST || last->resource != resource->schema) {
+    // A requested scan travels alone.
+    bool is_on_its_way = scanner->scans.count == 1 && scanner->scans.items[0].occasion == ON_REQUEST &&
+                         scanner->scans.items[0].resource == resource->schema;
+    if (!is_on_its_way) {
         orr_status status = scanner_await(sim);
         if (status != ORR_OK) {
             return status;
