@@ -35,7 +35,7 @@ extern const ValueType type_backend;
 
 struct Option {
     const char *name;        // with its dashes
-    const char *placeholder; // for its value in the help
+    const char *placeholder; // for its value in the help; `a|b`, FILE and DIR also steer completion
     const ValueType *type;   // NULL if it takes no value
     const char *help;
     bool repeats; // else the last use counts
@@ -86,6 +86,8 @@ const Value *argument_after(const Arguments *arguments, const Option *option, co
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_EACH_ARGUMENT(value, arguments, option)                                                          \
     for (const Value *value = NULL; (value = argument_after((arguments), (option), value));)
+#define FOR_EACH_OPTION(option, command)                                                                     \
+    for (const Option *const *each = (command)->options, *option; each && (option = *each); each++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 // `command` and `near`, a name that may have been meant, can be NULL. Returns EXIT_USAGE.

@@ -21,7 +21,8 @@ void help_print_overview(FILE *stream, const Command *const *commands) {
         fputc('\n', stream);
     }
     fputs("\nSIM is a folder, a schema file or the name of a bundled example.\n"
-          "`orrery COMMAND --help` describes a command; `orrery --version` prints the version.\n",
+          "`orrery COMMAND --help` describes a command; `orrery --version` prints the version.\n"
+          "`orrery --generate man|bash|zsh|fish` prints the man page, or a shell's completion.\n",
           stream);
 }
 
@@ -33,8 +34,7 @@ void help_print_command(const Command *command) {
         printf("\n%s\n", command->details);
     }
     fputs(command->options ? "\nOptions:\n" : "", stdout);
-    for (const Option *const *each = command->options; each && *each; each++) {
-        const Option *option = *each;
+    FOR_EACH_OPTION(option, command) {
         print_beside(stdout, printf("  %s %s", option->name, option->type ? option->placeholder : ""),
                      option->help);
         puts(option->repeats ? " (repeatable)" : "");

@@ -1,5 +1,6 @@
 #include "program.h"
 
+#include "generate.h"
 #include "help.h"
 
 #include <errno.h>
@@ -66,6 +67,21 @@ static bool asks_for_help(char **words) {
     return *words && is_help(*words);
 }
 
+static Exit generate(const Command *const *commands, const char *kind) {
+    static const struct {
+        const char *kind;
+        void (*print)(const Command *const *commands);
+    } generators[] = {
+        {"man", generate_man_page}, {"bash", generate_bash}, {"zsh", generate_zsh}, {"fish", generate_fish}};
+    for (size_t i = 0; kind && i < COUNT_OF(generators); i++) {
+        if (!strcmp(kind, generators[i].kind)) {
+            generators[i].print(commands);
+            return EXIT_DONE;
+        }
+    }
+    return usage_error(NULL, NULL, "--generate needs man, bash, zsh or fish");
+}
+
 static Exit dispatch(const Command *const *commands, char **words) {
     if (!words[0] || !words[1]) {
         help_print_overview(stderr, commands);
@@ -74,6 +90,9 @@ static Exit dispatch(const Command *const *commands, char **words) {
     if (!strcmp(words[1], "--version")) {
         printf("orrery %s\n", orr_version());
         return EXIT_DONE;
+    }
+    if (!strcmp(words[1], "--generate")) {
+        return generate(commands, words[2]);
     }
     bool help_first = is_help(words[1]) || !strcmp(words[1], "help");
     if (help_first && !words[2]) {

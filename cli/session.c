@@ -13,7 +13,8 @@ const Option option_preset = {"--preset", "NAME", &type_text, "Start from one of
 const Option option_seed = {"--seed", "N", &type_seed, "Seed the random numbers (default 0)", false};
 const Option option_load = {"--load", "RESOURCE=FILE", &type_assignment,
                             "Start a buffer or texture from a .npy, CSV or PNG file", true};
-const Option option_backend = {"--backend", "NAME", &type_backend, "Use only vulkan, metal or dx12", false};
+const Option option_backend = {"--backend", "vulkan|metal|dx12", &type_backend,
+                               "Use only this kind of driver", false};
 const Option option_gpu = {"--gpu", "WHICH", &type_text,
                            "A number from `orrery info`, part of a name, or cpu", false};
 const Option option_json = {"--json", NULL, NULL, "Print the result as one JSON object", false};
