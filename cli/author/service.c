@@ -1,7 +1,10 @@
 #include "author/service.h"
 
+#include "program.h"
+
 #include <math.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { MAX_RESPONSE_BYTES = 32 << 20, LONGEST_WAIT_SECONDS = 300, MAX_QUOTED = 500, SHORTEST_SECRET = 8 };
 
@@ -59,6 +62,20 @@ static size_t take_bytes(char *bytes, size_t one, size_t size, void *context) {
     return size;
 }
 
+// A bundled libcurl cannot know where this system keeps its authorities. Ours are for one that has none.
+static void trust_authorities(CURL *curl) {
+    char *bundled = program_data("cacert.pem");
+    const char *files[] = {getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt",
+                           "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem", bundled};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        if (files[i] && *files[i] && (i == 0 || access(files[i], R_OK) == 0)) {
+            curl_easy_setopt(curl, CURLOPT_CAINFO, files[i]);
+            break;
+        }
+    }
+    free(bundled);
+}
+
 char *service_open(Service *service, const char *endpoint, const char *key_variable, double timeout) {
     const char *key = getenv(key_variable);
     key = key ? key + strspn(key, " \t") : "";
@@ -78,6 +95,7 @@ char *service_open(Service *service, const char *endpoint, const char *key_varia
     curl_easy_setopt(service->curl, CURLOPT_WRITEFUNCTION, take_bytes);
     curl_easy_setopt(service->curl, CURLOPT_TIMEOUT_MS, (long)ceil(1000 * fmin(timeout, 1e6)));
     curl_easy_setopt(service->curl, CURLOPT_CONNECTTIMEOUT, 30L);
+    trust_authorities(service->curl);
     CURLU *url = must_have(curl_url());
     char *problem = aim(service, url, endpoint);
     curl_url_cleanup(url);
