@@ -2,6 +2,7 @@
 # With ENV= (empty) the system's own libraries and tools are used instead.
 ENV := .env
 BUILD := build
+PREFIX := /usr/local
 EXAMPLE := slime-mould
 # A shell often knows these only as functions, and exports where the program is.
 CONDA := $(shell for tool in micromamba mamba conda "$$MAMBA_EXE" "$$CONDA_EXE"; do command -v "$$tool" && break; done)
@@ -17,8 +18,16 @@ C_FILES = $(shell find $(wildcard bench cli docs include src tests web) -name '*
 # A link stands for a folder that another checkout looks after.
 is_link = $(shell test -L $(1) && echo yes)
 
-.PHONY: all run web test bench lint format clean
-all: node_modules/.package-lock.json $(BUILD)/build.ninja
+# With ENV= there may be no Node, and CMake then says what that leaves out.
+NODE_MODULES := $(if $(ENV)$(shell command -v npm),node_modules/.package-lock.json)
+# Some shells leave the ~ of PREFIX=~/folder as it is.
+PREFIX_PATH = $(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
+
+.PHONY: all everything install package run web test bench lint format clean
+all: $(BUILD)/build.ninja
+	@env cmake --build $(BUILD) --target product
+
+everything: node_modules/eslint $(BUILD)/build.ninja
 	@env cmake --build $(BUILD)
 
 # The installers disagree on --yes, but each takes its answer from the environment.
@@ -33,13 +42,27 @@ $(ENV)/.ready: $(if $(call is_link,$(ENV)),,environment.yml)
 	@touch $@
 
 node_modules/.package-lock.json: $(if $(call is_link,node_modules),,package-lock.json) | $(ENV_READY)
+	env npm ci --no-audit --no-fund $(if $(wildcard node_modules/eslint),,--omit=dev)
+
+# Stands for all the packages that only tests and linters need.
+node_modules/eslint: | node_modules/.package-lock.json
 	env npm ci --no-audit --no-fund
 
-$(BUILD)/build.ninja: | $(ENV_READY)
+$(BUILD)/build.ninja: | $(ENV_READY) $(NODE_MODULES)
+	@env cmake --version >/dev/null && env ninja --version >/dev/null || \
+		{ echo "Without its own environment, Orrery needs CMake and Ninja: see docs/install.md" >&2; exit 1; }
 	env cmake -S . -B $(BUILD) -G Ninja -DCMAKE_PREFIX_PATH="$(ENV_PATH)" $(CMAKE_OPTIONS)
 
-run: node_modules/.package-lock.json $(BUILD)/build.ninja
-	@env cmake --build $(BUILD) --target orrery_program orrery_live
+install: all
+	@env cmake --install $(BUILD) --prefix "$(PREFIX_PATH)" >/dev/null
+	@echo "Installed. Try: \"$(DESTDIR)$(PREFIX_PATH)/bin/orrery\" run $(EXAMPLE)"
+
+package: all
+	@cd $(BUILD) && env cpack -D CPACK_ARCHIVE_COMPRESSION_LEVEL=$(if $(QUICK),1,9) $(if $(QUICK),-G TGZ)
+	@rm -r $(BUILD)/_CPack_Packages
+
+run: $(BUILD)/build.ninja
+	@env cmake --build $(BUILD) --target programs
 ifneq ($(DISPLAY)$(WAYLAND_DISPLAY)$(filter Darwin,$(shell uname)),)
 	$(BUILD)/orrery run $(EXAMPLE)
 else
@@ -50,20 +73,20 @@ else
 endif
 
 # Configures afresh, to find a toolchain that has been installed since.
-web: node_modules/.package-lock.json $(BUILD)/build.ninja
+web: $(BUILD)/build.ninja
 	@env cmake $(BUILD) >/dev/null
 	@env cmake --build $(BUILD) --target web
 	@echo "The playground is in $(BUILD)/web. To try it: node_modules/.bin/esbuild --servedir=$(BUILD)/web --serve=127.0.0.1:8000"
 
-test: all
-	@env ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')
+test: everything
+	@env ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')
 
-bench: node_modules/.package-lock.json $(BUILD)/build.ninja
+bench: node_modules/eslint $(BUILD)/build.ninja
 	@env cmake --build $(BUILD) --target bench_programs >&2
 	@env ORRERY_BUILD=$(BUILD) node bench/main.ts $(if $(QUICK),--quick) $(ONLY)
 
 # clang-tidy reads the headers that the build generates, and sees only files that the build compiles.
-lint: all
+lint: everything
 	@env clang-format --dry-run --Werror $(C_FILES)
 	@env run-clang-tidy -p $(BUILD) -j $(JOBS) -quiet >$(BUILD)/clang-tidy.log 2>&1 || \
 		{ grep -v -e '^clang-tidy' -e 'warnings\? generated' $(BUILD)/clang-tidy.log; exit 1; }

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - cmake=4.4.4
   - ninja=1.13.2
+  - patchelf=0.19.2
   - wgpu-native=27.0.4.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208
   - mesa-lavapipe=26.2.3

@@ -1,7 +1,11 @@
 # tests/AREA/test_*.c is a cmocka program, tests/AREA/tool_*.c a program that other tests drive, and
 # tests/AREA/*.test.mjs a Node test. Other C files of an area are linked into each of its programs.
-orrery_dependency(cmocka cmocka.h cmocka)
-find_program(NODE node REQUIRED)
+orrery_dependency(cmocka cmocka.h cmocka OPTIONAL)
+orrery_need_node()
+if(lacking)
+  orrery_leave_out("the tests and benchmarks")
+  return()
+endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})

@@ -8,14 +8,17 @@ file(WRITE ${here}/probe.c "#include <stdio.h>\nint main(void) { return puts(\"\
 execute_process(COMMAND ${wasm_cc} probe.c -o probe.wasm WORKING_DIRECTORY ${here}
   RESULT_VARIABLE lacks_toolchain OUTPUT_QUIET ERROR_QUIET)
 if(NOT lacks_toolchain EQUAL 0)
-  set(advice "The browser build and `orrery export` need a WebAssembly toolchain. On Debian 12, install: \
-clang lld wasi-libc libclang-rt-14-dev-wasm32 (for other systems see docs/browser.md). Then run: make web")
-  message(STATUS ${advice})
+  set(lacking "a WebAssembly toolchain (on Debian 12: clang lld wasi-libc libclang-rt-14-dev-wasm32)")
+endif()
+orrery_need_node()
+if(lacking)
+  orrery_leave_out("the playground and orrery export")
+  list(JOIN lacking ", and " advice)
+  set(advice "The browser build needs ${advice}. See docs/browser.md, then run: make web")
   add_custom_target(web COMMAND ${CMAKE_COMMAND} -E echo ${advice} COMMAND ${CMAKE_COMMAND} -E false VERBATIM)
   return()
 endif()
 
-find_program(NODE node REQUIRED)
 add_custom_command(OUTPUT abi.c imports.txt exports.txt DEPENDS build/abi.ts core/abi.ts VERBATIM
   COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/build/abi.ts ${here})
 

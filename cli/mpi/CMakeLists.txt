@@ -1,11 +1,11 @@
 # FindMPI would run compiler wrappers, which need compilers that the environment does not have.
 find_path(mpi_INCLUDE_DIR mpi.h PATH_SUFFIXES mpich ${CMAKE_LIBRARY_ARCHITECTURE}/mpich ${CMAKE_LIBRARY_ARCHITECTURE}/mpi)
 find_library(mpi_LIBRARY NAMES mpi mpich)
-if(NOT mpi_INCLUDE_DIR OR NOT mpi_LIBRARY)
-  message(STATUS "MPI was not found, so sweeps will run as one process")
+orrery_dependency(mpi mpi.h mpi OPTIONAL)
+if(lacking)
+  orrery_leave_out("sweeps across processes")
   return()
 endif()
-orrery_dependency(mpi mpi.h mpi)
 
 add_executable(orrery_mpi main.c)
 target_link_libraries(orrery_mpi PRIVATE orrery_cli dependency::mpi)

@@ -3,12 +3,12 @@
 #include "gpu/native/native.h"
 
 #include <dlfcn.h>
-#include <glob.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_ADAPTERS = 64 };
 
@@ -88,9 +88,9 @@ static const char *beside_wgpu(char path[PATH_MAX], const char *name) {
     return path;
 }
 
-// Keeps such a library, if there is one, until the process ends.
+// Keeps a library, if there is one, until the process ends.
 static void pin(const char *name, int flags) {
-    void *library = dlopen(beside_wgpu((char[PATH_MAX]){0}, name), RTLD_LAZY | RTLD_NODELETE | flags);
+    void *library = dlopen(name, RTLD_LAZY | RTLD_NODELETE | flags);
     if (library) {
         dlclose(library);
     }
@@ -99,7 +99,7 @@ static void pin(const char *name, int flags) {
 // Adds either the CPU adapters or the others.
 static void enumerate(Adapters *adapters, bool cpu) {
     // wgpu asks for the loader by name alone, which under a sanitizer finds the system's, or none.
-    pin("libvulkan.so.1", 0);
+    pin(beside_wgpu((char[PATH_MAX]){0}, "libvulkan.so.1"), 0);
     WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
                                  .backends = adapters->backends};
     WGPUInstance instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
@@ -144,10 +144,12 @@ static void find_gpus(Adapters *adapters) {
 
 // The lavapipe that was installed with wgpu-native; failing that, the system's.
 static void find_cpu(Adapters *adapters) {
-    glob_t manifests = {0};
-    glob(beside_wgpu((char[PATH_MAX]){0}, "../share/vulkan/icd.d/lvp_icd*.json"), 0, NULL, &manifests);
-    enumerate_with(adapters, true, "VK_DRIVER_FILES", manifests.gl_pathc > 0 ? manifests.gl_pathv[0] : NULL);
-    globfree(&manifests);
+    // The system's copies go ahead of ours, since a window or a GPU's driver may want them later.
+    pin("libX11-xcb.so.1", 0);
+    pin("libxcb.so.1", 0);
+    char manifest[PATH_MAX];
+    bool bundled = access(beside_wgpu(manifest, "lvp_icd.json"), R_OK) == 0;
+    enumerate_with(adapters, true, "VK_DRIVER_FILES", bundled ? manifest : NULL);
     // It leaks a little each time it is unloaded.
     pin("libvulkan_lvp.so", RTLD_NOLOAD);
 }
