@@ -1,13 +1,15 @@
 // Draws a canvas: its built-in shapes, the author's own passes, and the finish.
 #pragma once
 
+#include "gpu/cache.h"
 #include "gpu/commands.h"
 #include "schema/schema.h"
 
 typedef struct Painter Painter;
 
-// One for each canvas, made when the first picture is asked for. Compiles only what the canvas needs.
-Painter *painter_create(Arena *arena, Gpu *gpu, const Schema *schema, uint32_t canvas);
+// One for each canvas, made when the first picture is asked for. Compiles only what the canvas needs
+// and `cache`, which may be NULL, lacks.
+Painter *painter_create(Arena *arena, Gpu *gpu, GpuCache *cache, const Schema *schema, uint32_t canvas);
 // Releases its GPU objects; its memory is the arena's.
 void painter_release(Painter *painter);
 // Of all that it has created so far.

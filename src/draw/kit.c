@@ -1,6 +1,7 @@
 #include "draw/kit.h"
 
 #include "base/text.h"
+#include "gpu/cache.h"
 
 #include <string.h>
 
@@ -23,7 +24,7 @@ GpuHandle kit_shader(GpuOwner *owner, const char *const parts[]) {
     for (; *parts; parts++) {
         text_add(&code, *parts);
     }
-    return gpu_own(owner, gpu_create_shader(owner->gpu, text_string(&code)));
+    return gpu_cached_shader(owner, text_string(&code));
 }
 
 const char *kit_color_code(Arena *arena) {
@@ -47,7 +48,7 @@ GpuHandle kit_pipeline(GpuOwner *owner, GpuPipelineDesc desc) {
     while (desc.layouts[desc.layout_count]) {
         desc.layout_count++;
     }
-    return gpu_own(owner, gpu_create_pipeline(owner->gpu, &desc));
+    return gpu_cached_pipeline(owner, &desc);
 }
 
 GpuHandle kit_kernel(GpuOwner *owner, GpuHandle shader, const char *entry, const GpuHandle layouts[]) {
@@ -65,7 +66,7 @@ GpuHandle kit_layout(GpuOwner *owner, uint32_t stages, const GpuLayoutEntry *ent
         numbered[i].binding = i;
         numbered[i].stages = stages;
     }
-    return gpu_own(owner, gpu_create_layout(owner->gpu, numbered, count));
+    return gpu_cached_layout(owner, numbered, count);
 }
 
 Binder *kit_binder(Kit *kit, GpuHandle layout, uint32_t capacity) {

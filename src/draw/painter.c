@@ -84,10 +84,10 @@ static void set_background(Painter *painter) {
     }
 }
 
-Painter *painter_create(Arena *arena, Gpu *gpu, const Schema *schema, uint32_t canvas) {
+Painter *painter_create(Arena *arena, Gpu *gpu, GpuCache *cache, const Schema *schema, uint32_t canvas) {
     Painter *painter = ARENA_NEW(arena, Painter);
     Kit *kit = &painter->kit;
-    kit->owner = kit->sized = (GpuOwner){.gpu = gpu, .arena = arena};
+    kit->owner = kit->sized = (GpuOwner){.gpu = gpu, .arena = arena, .cache = cache};
     painter->canvas = &schema->canvases.items[canvas];
     painter->format = painter_target_format(painter->canvas);
     set_background(painter);

@@ -87,7 +87,8 @@ orr_status picture_prepare(orr_sim *sim, View *view) {
         return ORR_FAILED;
     }
     if (!view->painter) {
-        view->painter = painter_create(&sim->arena, sim->gpu, sim->schema, canvas_of(sim, view));
+        view->painter =
+            painter_create(&sim->arena, sim->gpu, &sim->painters_cache, sim->schema, canvas_of(sim, view));
     }
     if (!view->is_measuring) {
         if (view->camera.distance > 0 || !picture.has_shapes) {

@@ -99,6 +99,7 @@ static void take_values(orr_sim *sim, orr_sim *earlier) {
 }
 
 static void take_views(orr_sim *sim, const orr_sim *earlier) {
+    gpu_cache_inherit(&sim->painters_cache, &earlier->painters_cache);
     for (size_t i = 0; i < sim->schema->canvases.count; i++) {
         View *view = &sim->views[i];
         const SchemaCanvas *found = schema_find_canvas(earlier->schema, view->schema->id, (Span){0}, NULL);

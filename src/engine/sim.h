@@ -46,6 +46,7 @@ struct orr_sim {
     Gpu *gpu;
     orr_sim *earlier; // that it is to replace, while it starts
     GpuOwner owner;
+    GpuCache painters_cache;
     Batch batch;
     InputFeed input_feed;
     struct IndirectFolder *indirect_folder;

@@ -23,6 +23,7 @@ void views_release(orr_sim *sim) {
             gpu_release(sim->gpu, sim->views[i].unseen.texture);
         }
     }
+    gpu_owner_release(&sim->painters_cache.owner);
 }
 
 void views_forget_cameras(orr_sim *sim) {

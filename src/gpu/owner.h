@@ -9,7 +9,8 @@ typedef struct GpuOwner {
     Gpu *gpu;
     Arena *arena;
     LIST(GpuHandle) handles;
-    size_t known_ready; // so many at the front of the list need not be asked again
+    size_t known_ready;     // so many at the front of the list need not be asked again
+    struct GpuCache *cache; // for the calls of cache.h, or NULL
 } GpuOwner;
 
 // Takes over the caller's count, and returns the handle.

@@ -63,7 +63,7 @@ void easel_use_perspective(Easel *easel, double yaw, double pitch, double distan
 
 static Painter *painter_of(Easel *easel) {
     if (!easel->painter) {
-        easel->painter = painter_create(&easel->arena, easel->gpu, &easel->schema, 0);
+        easel->painter = painter_create(&easel->arena, easel->gpu, NULL, &easel->schema, 0);
     }
     return easel->painter;
 }

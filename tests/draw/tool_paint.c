@@ -80,7 +80,7 @@ int main(int argc, char **argv) {
         finish = finish_create(&kit);
     } else {
         add_layer(easel, argv[KIND], input, size / 4);
-        easel->painter = painter_create(&easel->arena, easel->gpu, &easel->schema, 0);
+        easel->painter = painter_create(&easel->arena, easel->gpu, NULL, &easel->schema, 0);
     }
 
     long frames = strtol(argv[FRAMES], NULL, 10);
