@@ -55,13 +55,28 @@ static GpuFormat offered_format(const orr_surface *surface) {
     return format;
 }
 
+typedef struct Creation {
+    orr_surface *surface;
+    const orr_surface_desc *desc;
+} Creation;
+
+// wgpu aborts if the driver lacks the window system, as the pinned CPU driver lacks Wayland.
+static void call_create(void *context) {
+    const Creation *creation = context;
+    creation->surface->raw = create_raw(creation->surface->gpu->instance, creation->desc);
+}
+
 orr_surface *orr_surface_create(orr_gpu *gpu, const orr_surface_desc *desc) {
     orr_surface *surface = gpu->lost || !is_plausible(desc) ? NULL : calloc(1, sizeof *surface);
     if (!surface) {
         return NULL;
     }
     surface->gpu = gpu;
-    surface->raw = create_raw(gpu->instance, desc);
+    survive(gpu, call_create, &(Creation){surface, desc});
+    if (!surface->raw) {
+        free(surface);
+        return NULL;
+    }
     surface->desc = (GpuTextureDesc){.format = offered_format(surface), .usage = GPU_TEXTURE_TARGET};
     if (!surface->desc.format) {
         orr_surface_destroy(surface);
