@@ -4,7 +4,7 @@
 #include <turbojpeg.h>
 
 // Moving pictures must fit through a tunnel; a still one will be looked at closely.
-enum { MOVING_QUALITY = 82, STILL_QUALITY = 96 };
+enum { MOVING_QUALITY = 82, STILL_QUALITY = 96, FRAMES_UNTIL_STILL = 6 };
 
 typedef struct Picture {
     unsigned char *pixels;
@@ -17,6 +17,7 @@ typedef struct Picture {
 typedef struct Reel {
     orr_download *download;
     uint32_t version; // of the latest capture; 0 for none
+    uint32_t frames_unchanged;
     Picture arriving, ready;
     bool has_ready;
 } Reel;
@@ -116,7 +117,7 @@ static void begin(Reel *reel, orr_sim *sim, size_t index) {
     picture->filled = 0;
     picture->width = canvas.width;
     picture->height = canvas.height;
-    picture->is_still = orr_sim_paused(sim);
+    picture->is_still = reel->frames_unchanged > 0;
     reel->download = orr_download_begin(sim, &(orr_download_desc){.canvas = index});
 }
 
@@ -124,8 +125,12 @@ void video_capture(Video *video, orr_sim *sim, uint32_t version) {
     size_t count = hub_wants_pictures(video->hub) ? orr_sim_canvas_count(sim) : 0;
     for (size_t i = 0; i < count && i < MAX_CANVASES; i++) {
         Reel *reel = &video->reels[i];
-        if (reel->version != version && is_free(video, reel)) {
-            reel->version = version;
+        if (!is_free(video, reel)) {
+            continue;
+        }
+        reel->frames_unchanged = reel->version == version ? reel->frames_unchanged + 1 : 0;
+        reel->version = version;
+        if (!reel->frames_unchanged || reel->frames_unchanged == FRAMES_UNTIL_STILL) {
             begin(reel, sim, i);
         }
     }

@@ -39,6 +39,7 @@ typedef struct Loop {
     uint32_t single_steps; // that were asked for and are not yet done
     double affordable;     // how many steps fit in a frame, judging by the last ones
     double began, unspent; // the frame's start; time that no frame has covered yet
+    double ended;          // the steps of the frame before
     double seconds;        // that this frame covers
     bool follows_clock, is_mid_step;
     uint32_t steps_wanted, steps_done;

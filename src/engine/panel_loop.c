@@ -12,6 +12,9 @@
 // What a frame may spend on steps: when running flat out, and when a number of them was asked for.
 #define FASTEST_BUDGET 0.025
 #define COUNTED_BUDGET 0.1
+// Where drawing is slow, running flat out gives the steps so many times as long, up to a limit.
+#define STEPPING_SHARE 4
+#define LONGEST_BUDGET 0.25
 #define TALLY_SECONDS 0.5
 
 static double now(const orr_panel *panel) {
@@ -19,7 +22,8 @@ static double now(const orr_panel *panel) {
 }
 
 static double budget(const Loop *loop) {
-    return loop->pace == PACE_FASTEST ? FASTEST_BUDGET : COUNTED_BUDGET;
+    double beside_drawing = fmin(STEPPING_SHARE * (loop->began - loop->ended), LONGEST_BUDGET);
+    return loop->pace == PACE_FASTEST ? fmax(FASTEST_BUDGET, beside_drawing) : COUNTED_BUDGET;
 }
 
 bool orr_panel_is_hurrying(const orr_panel *panel) {
@@ -155,6 +159,7 @@ static void end_frame(orr_panel *panel) {
     panel->telemetry.counting.dispatches += (double)dispatches;
     panel->picture_version += steps || dispatches || any_camera_turns(panel->sim);
     panel->loop.phase = PHASE_BETWEEN;
+    panel->loop.ended = now(panel);
     plots_sample(panel);
 }
 

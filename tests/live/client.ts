@@ -1,11 +1,10 @@
 // Starts live runs and speaks to them as a page does. The live benchmark uses this too.
-import { execFileSync, spawn, type ChildProcess } from "node:child_process";
+import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, cpSync, existsSync, mkdtempSync, openSync, readFileSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium, type Browser } from "playwright-core";
 import { CHANNEL_DESCRIPTION, CHANNEL_PICTURES, records } from "../../web/live/records.ts";
 import type { Description, State, Value } from "../../web/panel/protocol.ts";
 
@@ -14,8 +13,9 @@ export const PROGRAM: string = resolve(process.env.ORRERY_BUILD ?? join(ROOT, "b
 /** Only a run that has gone wrong takes this long. */
 export const PATIENCE: number = 90_000;
 
-const scratch: string = mkdtempSync(join(tmpdir(), "orrery live "));
-const children: ChildProcess[] = [];
+export const scratch: string = mkdtempSync(join(tmpdir(), "orrery live "));
+/** Ended with this process at the latest. */
+export const children: ChildProcess[] = [];
 process.on("exit", () => {
     children.forEach((child) => child.kill());
     rmSync(scratch, { recursive: true, force: true });
@@ -87,6 +87,7 @@ export class Client {
     onRecord: (channel: number, bytes: Uint8Array) => void = () => undefined;
     readonly #url: URL;
     readonly #query: string;
+    readonly #closer: AbortController = new AbortController();
     #allowed: number = 0;
 
     private constructor(url: URL) {
@@ -96,7 +97,7 @@ export class Client {
 
     static async connect(url: URL): Promise<Client> {
         const client = new Client(url);
-        const { body } = await fetch(new URL(`/stream${client.#query}`, url));
+        const { body } = await fetch(new URL(`/stream${client.#query}`, url), { signal: client.#closer.signal });
         // The stream always ends in an error, when the run does.
         client.#read(body as ReadableStream<Uint8Array>).catch(() => undefined);
         await until("the first state", () => client.description && client.state?.simulation);
@@ -119,6 +120,10 @@ export class Client {
         await fetch(new URL(`/commands${this.#query}&pictures=${this.#allowed}`, this.#url), { method: "POST", body: commands.join("\n") });
     }
 
+    close(): void {
+        this.#closer.abort();
+    }
+
     allowPictures(count: number): Promise<void> {
         this.#allowed = count;
         return this.send();
@@ -126,48 +131,5 @@ export class Client {
 
     value(label: string): Value | undefined {
         return this.state.simulation?.values[this.description.simulation?.controls.findIndex((each) => each.label === label) ?? -1];
-    }
-}
-
-export function onPath(name: string): string | undefined {
-    return process.env.PATH?.split(delimiter).map((folder) => join(folder, name)).find(existsSync);
-}
-
-export function launchBrowser(): Promise<Browser> {
-    return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args: ["--disable-gpu"] });
-}
-
-export class Display {
-    name: string = "";
-    readonly #folder: string = mkdtempSync(join(scratch, "display "));
-    #server!: ChildProcess;
-
-    static async start(): Promise<Display> {
-        const display = new Display();
-        const words = ["-displayfd", "1", "-screen", "0", "1400x900x24", "-fbdir", display.#folder, "-nolisten", "tcp", "-noreset", "-nocursor"];
-        const server = spawn("Xvfb", words, { stdio: ["ignore", "pipe", "ignore"] });
-        children.push((display.#server = server));
-        display.name = `:${String(await once(server.stdout, "data")).trim()}`;
-        return display;
-    }
-
-    stop(): void {
-        this.#server.kill();
-    }
-
-    xdotool(...words: (string | number)[]): string {
-        return execFileSync("xdotool", words.map(String), { env: { ...process.env, DISPLAY: this.name }, encoding: "utf8", timeout: PATIENCE }).trim();
-    }
-
-    /** Red, green and blue of so many pixels along a row, from the screen's memory: an XWD file. */
-    pixels(x: number, y: number, count: number = 1): number[] {
-        const file = openSync(join(this.#folder, "Xvfb_screen0"), "r");
-        const header = Buffer.alloc(100);
-        const row = Buffer.alloc(4 * count);
-        readSync(file, header);
-        const [headerBytes, rowBytes, colors] = [0, 48, 76].map((offset) => header.readUInt32BE(offset));
-        readSync(file, row, { position: headerBytes + 12 * colors + y * rowBytes + 4 * x });
-        closeSync(file);
-        return Array.from({ length: count }, (_, i) => [row[4 * i + 2], row[4 * i + 1], row[4 * i]]).flat();
     }
 }

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { after, before, test } from "node:test";
-import { Client, copyOf, edit, launchBrowser, PATIENCE, Run, until } from "./client.ts";
+import { Client, copyOf, edit, PATIENCE, Run, until } from "./client.ts";
+import { launchBrowser } from "./desktop.ts";
 
 const folder = copyOf();
 const run = new Run(["serve", folder]);

@@ -112,6 +112,8 @@ static void the_pace_gives_way_to_keep_frames_coming(void **state) {
     assert_false(orr_panel_is_hurrying(host->panel));
     assert_near((double)settled_steps(host, "pace 1048576"), 0.025 / 0.002, 1);
     assert_true(orr_panel_is_hurrying(host->panel));
+    frame(host, 0.02, "");
+    assert_near((double)frame(host, 0.02, ""), 4 * 0.02 / 0.002, 1);
 }
 
 static void plots_pair_each_value_with_its_own_time(void **state) {

@@ -4,7 +4,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import { PNG } from "pngjs";
-import { Client, copyOf, Display, edit, launchBrowser, PATIENCE, Run, until } from "./client.ts";
+import { Client, copyOf, edit, PATIENCE, Run, until } from "./client.ts";
+import { Display, launchBrowser } from "./desktop.ts";
 
 const folder = copyOf();
 const opened = path.join(folder, "opened");

@@ -5,7 +5,8 @@ function settings(controls: Control[], values: Value[]): [string, number][] {
     const byName = new Map<string, number>();
     controls.forEach(({ name }, index) => {
         const value = values[index];
-        if (typeof value === "number") {
+        // People pause in order to copy, and a batch run that starts paused does nothing.
+        if (typeof value === "number" && !name.endsWith(".paused")) {
             byName.set(name, value);
         }
     });
