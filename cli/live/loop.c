@@ -129,9 +129,9 @@ static void rest(Live *live) {
     double rate = windows_refresh_rate(&live->windows);
     double period = orr_panel_is_hurrying(live->panel) ? 0 : 1 / (rate > 0 ? rate : USUAL_RATE);
     live->next_frame = fmax(live->next_frame + period, live_now());
-    for (double left; (left = live->next_frame - live_now()) > 0;) {
+    while (live_now() < live->next_frame) {
         bool is_collecting = live->video && video_collect(live->video);
-        left = live->next_frame - live_now();
+        double left = live->next_frame - live_now();
         SDL_DelayNS((uint64_t)(fmax(0, is_collecting ? fmin(left, COLLECT_SECONDS) : left) * 1e9));
     }
 }

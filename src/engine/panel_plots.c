@@ -81,7 +81,8 @@ static Sample read_sample(orr_sim *sim, Plot *plot, const SchemaField *field, do
 static orr_status sample(orr_sim *sim, void *context) {
     Plot *plot = context;
     plot->arrived = readback_of(sim, plot)->arrived;
-    plot->sample_count -= plot->sample_count == PLOT_MAX_SAMPLES;
+    // Nobody has asked for these, and a page that opens later should not begin with a leap from long ago.
+    plot->sample_count = plot->sample_count == PLOT_MAX_SAMPLES ? 0 : plot->sample_count;
     plot->samples[plot->sample_count] = read_sample(sim, plot, &plot->field, readback_of(sim, plot)->time);
     plot->sample_count++;
     return ORR_OK;

@@ -37,7 +37,11 @@ export function edit(file: string, old: string, replacement: string): void {
     renameSync(`${file}~`, file);
 }
 
-export async function until<Found>(what: string, look: () => Found | Promise<Found>, gap: number = 20): Promise<NonNullable<Found>> {
+export async function until<Found>(
+    what: string,
+    look: () => Found | Promise<Found>,
+    gap: number = 20,
+): Promise<NonNullable<Found>> {
     for (const end = Date.now() + PATIENCE; Date.now() < end; await sleep(gap)) {
         const found = await look();
         if (found) {
@@ -56,13 +60,16 @@ export class Run {
     constructor(words: string[], cwd: string = scratch, environment: Record<string, string> = {}) {
         const env = { ...process.env, DISPLAY: "", WAYLAND_DISPLAY: "", XDG_RUNTIME_DIR: scratch, ...environment };
         children.push((this.child = spawn(PROGRAM, words, { cwd, env })));
-        this.child.stdout?.on("data", (text: Buffer) => (this.stdout += text));
-        this.child.stderr?.on("data", (text: Buffer) => (this.stderr += text));
+        this.child.stdout?.setEncoding("utf8").on("data", (text: string) => (this.stdout += text));
+        this.child.stderr?.setEncoding("utf8").on("data", (text: string) => (this.stderr += text));
         this.ended = once(this.child, "close").then(([status]) => status);
     }
 
     async url(): Promise<URL> {
-        await until("the address", () => this.stdout.includes("\n") || this.child.exitCode !== null || this.child.signalCode);
+        await until(
+            "the address",
+            () => this.stdout.includes("\n") || this.child.exitCode !== null || this.child.signalCode,
+        );
         if (!this.stdout) {
             throw new Error(`the run did not start:\n${this.stderr}`);
         }
@@ -110,14 +117,19 @@ export class Client {
                 this.pictures++;
                 this.pictureBytes += bytes.length;
             } else if (bytes.length) {
-                this[channel === CHANNEL_DESCRIPTION ? "description" : "state"] = JSON.parse(new TextDecoder().decode(bytes));
+                this[channel === CHANNEL_DESCRIPTION ? "description" : "state"] = JSON.parse(
+                    new TextDecoder().decode(bytes),
+                );
             }
             this.onRecord(channel, bytes);
         }
     }
 
     async send(...commands: string[]): Promise<void> {
-        await fetch(new URL(`/commands${this.#query}&pictures=${this.#allowed}`, this.#url), { method: "POST", body: commands.join("\n") });
+        await fetch(new URL(`/commands${this.#query}&pictures=${this.#allowed}`, this.#url), {
+            method: "POST",
+            body: commands.join("\n"),
+        });
     }
 
     close(): void {
@@ -130,6 +142,8 @@ export class Client {
     }
 
     value(label: string): Value | undefined {
-        return this.state.simulation?.values[this.description.simulation?.controls.findIndex((each) => each.label === label) ?? -1];
+        return this.state.simulation?.values[
+            this.description.simulation?.controls.findIndex((each) => each.label === label) ?? -1
+        ];
     }
 }

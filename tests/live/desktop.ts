@@ -7,7 +7,9 @@ import type { Browser } from "playwright-core";
 import { children, PATIENCE, scratch } from "./client.ts";
 
 export function onPath(name: string): string | undefined {
-    return process.env.PATH?.split(delimiter).map((folder) => join(folder, name)).find(existsSync);
+    return process.env.PATH?.split(delimiter)
+        .map((folder) => join(folder, name))
+        .find(existsSync);
 }
 
 export async function launchBrowser(): Promise<Browser> {
@@ -22,11 +24,28 @@ export class Display {
 
     static async start(): Promise<Display> {
         const display = new Display();
-        const words = ["-displayfd", "1", "-screen", "0", "1400x900x24", "-fbdir", display.#folder, "-nolisten", "tcp", "-noreset", "-nocursor"];
+        const words = [
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1400x900x24",
+            "-fbdir",
+            display.#folder,
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-nocursor",
+        ];
         const server = spawn("Xvfb", words, { stdio: ["ignore", "pipe", "ignore"] });
         children.push((display.#server = server));
         display.name = `:${String(await once(server.stdout, "data")).trim()}`;
         return display;
+    }
+
+    /** For a run on it. SDL unloads the X11 libraries, whose memory then looks leaked and has no name to be excused by. */
+    get environment(): Record<string, string> {
+        return { DISPLAY: this.name, ASAN_OPTIONS: `${process.env.ASAN_OPTIONS ?? ""}:detect_leaks=0` };
     }
 
     stop(): void {
@@ -34,7 +53,11 @@ export class Display {
     }
 
     xdotool(...words: (string | number)[]): string {
-        return execFileSync("xdotool", words.map(String), { env: { ...process.env, DISPLAY: this.name }, encoding: "utf8", timeout: PATIENCE }).trim();
+        return execFileSync("xdotool", words.map(String), {
+            env: { ...process.env, DISPLAY: this.name },
+            encoding: "utf8",
+            timeout: PATIENCE,
+        }).trim();
     }
 
     /** Red, green and blue of so many pixels along a row, from the screen's memory: an XWD file. */

@@ -12,7 +12,11 @@ let browser, page, client;
 
 before(async () => {
     browser = await launchBrowser();
-    page = await browser.newPage({ viewport: { width: 360, height: 740 }, hasTouch: true, permissions: ["clipboard-read", "clipboard-write"] });
+    page = await browser.newPage({
+        viewport: { width: 360, height: 740 },
+        hasTouch: true,
+        permissions: ["clipboard-read", "clipboard-write"],
+    });
     page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => complaints.push(error));
     page.on("console", (message) => complaints.push(message.text()));
@@ -26,9 +30,21 @@ after(async () => {
 });
 
 const picture = (index) => page.getByRole("application").nth(index);
-const pixel = (index, x, y) => picture(index).evaluate((canvas, at) => [...canvas.getContext("2d").getImageData(...at, 1, 1).data.slice(0, 3)], [x, y]);
+const pixel = (index, x, y) =>
+    picture(index).evaluate(
+        (canvas, at) => [
+            ...canvas
+                .getContext("2d")
+                .getImageData(...at, 1, 1)
+                .data.slice(0, 3),
+        ],
+        [x, y],
+    );
 // JPEG rounds.
-const shows = (x, y, color) => until(`${color} at ${x}, ${y}`, async () => (await pixel(0, x, y)).every((value, i) => Math.abs(value - color[i]) < 5));
+const shows = (x, y, color) =>
+    until(`${color} at ${x}, ${y}`, async () =>
+        (await pixel(0, x, y)).every((value, i) => Math.abs(value - color[i]) < 5),
+    );
 const button = (name) => page.getByRole("button", { name, exact: true });
 
 test("it fits the width, and the schema's markup stays text", async () => {
@@ -45,9 +61,25 @@ test("Tab reaches every control, and keys work them", async () => {
     const reached = new Set();
     for (let i = 0; i < 40; i++) {
         await page.keyboard.press("Tab");
-        reached.add(await page.evaluate("document.activeElement.ariaLabel ?? (document.activeElement.labels?.[0] ?? document.activeElement).textContent"));
+        reached.add(
+            await page.evaluate(
+                "document.activeElement.ariaLabel ?? (document.activeElement.labels?.[0] ?? document.activeElement).textContent",
+            ),
+        );
     }
-    for (const name of ["Pause", "Pace", "Dusk", "Red", "Green, as a number", "Blue", "Shape", "Crumb in the corner", "Plot Steps", "Value to plot", "Reset all"]) {
+    for (const name of [
+        "Pause",
+        "Pace",
+        "Dusk",
+        "Red",
+        "Green, as a number",
+        "Blue",
+        "Shape",
+        "Crumb in the corner",
+        "Plot Steps",
+        "Value to plot",
+        "Reset all",
+    ]) {
         assert.ok(reached.has(name), name);
     }
     await page.getByRole("slider", { name: "Red" }).press("End");
@@ -73,8 +105,15 @@ test("a drag turns the camera, and two fingers zoom", async () => {
     const box = await picture(1).boundingBox();
     const session = await page.context().newCDPSession(page);
     const gesture = async (from, to) => {
-        for (const [type, places] of [["touchStart", from], ["touchMove", to], ["touchEnd", []]]) {
-            await session.send("Input.dispatchTouchEvent", { type, touchPoints: places.map((x, id) => ({ x, y: box.y + 20, id })) });
+        for (const [type, places] of [
+            ["touchStart", from],
+            ["touchMove", to],
+            ["touchEnd", []],
+        ]) {
+            await session.send("Input.dispatchTouchEvent", {
+                type,
+                touchPoints: places.map((x, id) => ({ x, y: box.y + 20, id })),
+            });
         }
     };
     await until("the red ball", async () => (await pixel(1, 44, 60))[0] > 90);
@@ -112,5 +151,8 @@ test("copied values give the same settings, as options and as a preset", async (
 });
 
 test("the browser had no complaint", () => {
-    assert.deepEqual(complaints.filter((text) => !/willReadFrequently/.test(text)), []);
+    assert.deepEqual(
+        complaints.filter((text) => !/willReadFrequently/.test(text)),
+        [],
+    );
 });

@@ -42,14 +42,26 @@ test("every request needs the token", async () => {
     const token = url.searchParams.get("token");
     assert.match(token, /^[0-9a-f]{32}$/);
     assert.equal(url.hostname, "127.0.0.1");
-    for (const query of ["", "?token", "?token=", `?token=${token.slice(1)}`, `?token=${token}0`, `?token=${"0".repeat(32)}`, "?ticket=", `?ticket=${"%00".repeat(32)}`]) {
+    for (const query of [
+        "",
+        "?token",
+        "?token=",
+        `?token=${token.slice(1)}`,
+        `?token=${token}0`,
+        `?token=${"0".repeat(32)}`,
+        "?ticket=",
+        `?ticket=${"%00".repeat(32)}`,
+    ]) {
         assert.equal(await status(`/${query}`), 403, query);
         assert.equal(await status(`/stream${query}`), 403, query);
         assert.equal(await status(`/commands${query}`, { method: "POST", body: "quit" }), 403, query);
     }
     const page = await ask(`/${url.search}`);
     assert.equal(page.statusCode, 200);
-    assert.match(page.headers["content-security-policy"], /^default-src 'none'; script-src 'nonce-\w+';.*frame-ancestors 'none'/);
+    assert.match(
+        page.headers["content-security-policy"],
+        /^default-src 'none'; script-src 'nonce-\w+';.*frame-ancestors 'none'/,
+    );
     assert.ok(!page.headers["content-security-policy"].includes(token));
 });
 
@@ -128,7 +140,10 @@ test("a file that goes missing, or newly appears, is noticed", async () => {
 test("a run that fails stays open, and a save or a restart revives it", async () => {
     const fail = async () => {
         await client.send("set limit=0");
-        await until("the failure", () => client.state.simulation.failed && /schema\.ts:\d+:\d+: error/.test(client.state.errors));
+        await until(
+            "the failure",
+            () => client.state.simulation.failed && /schema\.ts:\d+:\d+: error/.test(client.state.errors),
+        );
     };
     await fail();
     await client.send("act reset");

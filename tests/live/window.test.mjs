@@ -15,10 +15,23 @@ let display, browser, run, client, page, mainWindow, sideWindow;
 before(async () => {
     fs.writeFileSync(path.join(folder, "xdg-open"), `#!/bin/sh\necho "$1" >> "${opened}"\n`, { mode: 0o755 });
     [display, browser] = await Promise.all([Display.start(), launchBrowser()]);
-    run = new Run(["run", folder], folder, { DISPLAY: display.name, PATH: `${folder}:${process.env.PATH}` });
+    run = new Run(["run", folder], folder, { ...display.environment, PATH: `${folder}:${process.env.PATH}` });
     client = await Client.connect(await run.url());
-    [mainWindow, sideWindow] = ["Dish - Orrery", "Dish - side"].map((name) => display.xdotool("search", "--name", name));
-    display.xdotool("windowmove", mainWindow, 0, 0, "windowmove", sideWindow, SIDE.x, SIDE.y, "windowfocus", mainWindow);
+    [mainWindow, sideWindow] = ["Dish - Orrery", "Dish - side"].map((name) =>
+        display.xdotool("search", "--name", name),
+    );
+    display.xdotool(
+        "windowmove",
+        mainWindow,
+        0,
+        0,
+        "windowmove",
+        sideWindow,
+        SIDE.x,
+        SIDE.y,
+        "windowfocus",
+        mainWindow,
+    );
     page = await browser.newPage();
     page.setDefaultTimeout(PATIENCE);
 });
@@ -56,7 +69,23 @@ test("a slider, a checkbox and a preset change the picture", async () => {
 });
 
 test("a click drops food where it points, and a drag drops none", async () => {
-    display.xdotool("mousemove", 240, 150, "mousedown", 1, "mousemove", 280, 150, "mouseup", 1, "mousemove", 80, 50, "click", 1);
+    display.xdotool(
+        "mousemove",
+        240,
+        150,
+        "mousedown",
+        1,
+        "mousemove",
+        280,
+        150,
+        "mouseup",
+        1,
+        "mousemove",
+        80,
+        50,
+        "click",
+        1,
+    );
     await shows(80, 50, WHITE);
     await until("the count", () => client.value("Crumbs") === "1");
     assert.deepEqual(display.pixels(280, 150), [204, 51, 255]);
@@ -65,7 +94,10 @@ test("a click drops food where it points, and a drag drops none", async () => {
 test("a broken shader is reported while the last good one runs, and a mended one keeps the state", async () => {
     const shader = path.join(folder, "paint.wgsl");
     edit(shader, "Params.red", "Params.rde");
-    await page.getByRole("alert").filter({ hasText: /still running.*paint\.wgsl:8:25: error/s }).waitFor();
+    await page
+        .getByRole("alert")
+        .filter({ hasText: /still running.*paint\.wgsl:8:25: error/s })
+        .waitFor();
     assert.match(run.stderr, /paint\.wgsl:8:25: error/);
     await page.getByRole("slider", { name: "Green" }).fill("0.8");
     await shows(10, 10, [204, 204, 255]);
@@ -76,10 +108,24 @@ test("a broken shader is reported while the last good one runs, and a mended one
 });
 
 test("dragging in an extra canvas turns its camera, and H turns it back", async () => {
-    const leftBall = (channel) => until("the ball", () => display.pixels(SIDE.x + 44, SIDE.y + 60).every((value, i) => value > 90 === (i === channel)));
+    const leftBall = (channel) =>
+        until("the ball", () =>
+            display.pixels(SIDE.x + 44, SIDE.y + 60).every((value, i) => value > 90 === (i === channel)),
+        );
     await leftBall(0);
     // Half a turn is 314 pixels.
-    display.xdotool("mousemove", SIDE.x + 5, SIDE.y + 5, "mousedown", 1, "mousemove", SIDE.x + 319, SIDE.y + 5, "mouseup", 1);
+    display.xdotool(
+        "mousemove",
+        SIDE.x + 5,
+        SIDE.y + 5,
+        "mousedown",
+        1,
+        "mousemove",
+        SIDE.x + 319,
+        SIDE.y + 5,
+        "mouseup",
+        1,
+    );
     await leftBall(2);
     display.xdotool("mousemove", 600, 800, "windowfocus", mainWindow, "key", "h");
     await leftBall(0);
@@ -92,7 +138,10 @@ test("keys pause and step, and a screenshot has exactly the windows' colours", a
     display.xdotool("key", "period", "period", "s");
     await until("two steps", () => simulation().step === step + 2);
     await until("the screenshot", () => run.stderr.includes("dish-side-001.png"));
-    for (const [name, { x, y }] of [["dish-001.png", { x: 0, y: 0 }], ["dish-side-001.png", SIDE]]) {
+    for (const [name, { x, y }] of [
+        ["dish-001.png", { x: 0, y: 0 }],
+        ["dish-side-001.png", SIDE],
+    ]) {
         const { width, height, data } = PNG.sync.read(fs.readFileSync(path.join(folder, name)));
         const shown = Array.from({ length: height }, (_, row) => display.pixels(x, y + row, width)).flat();
         assert.ok(Buffer.from(shown).equals(data.filter((_, i) => i % 4 !== 3)), name);
@@ -113,7 +162,10 @@ test("resizing and hiding change the picture and not the results", async () => {
     await client.send("pause");
     display.xdotool("windowmap", "--sync", mainWindow, "windowmove", mainWindow, 0, 0, "windowfocus", mainWindow);
     await shows(200, 100, WHITE);
-    await until("every step to be counted", () => simulation().paused && client.value("Steps") === String(simulation().step));
+    await until(
+        "every step to be counted",
+        () => simulation().paused && client.value("Steps") === String(simulation().step),
+    );
     assert.equal(client.value("Crumbs"), "1");
 });
 

@@ -2,6 +2,10 @@
 import type { Description, Listener, State, Transport } from "../panel/protocol.ts";
 import { CHANNEL_DESCRIPTION, CHANNEL_PICTURES, CHANNEL_STATE, records } from "./records.ts";
 
+/** To wait for a frame, and to draw, encode and decode it. */
+const MAKING_MILLISECONDS: number = 25;
+const LONGEST_GAP_MILLISECONDS: number = 100;
+const MOST_PICTURES_AHEAD: number = 24;
 const RETRY_MILLISECONDS: number = 1500;
 /** The server takes 16 KiB, and a character is at most three bytes. */
 const MAX_POSTED_CHARACTERS: number = 5000;
@@ -17,6 +21,9 @@ export class Connection implements Transport {
     #picturesShown: number = 0;
     #picturesAllowed: number = 0;
     #quickestTrip: number = Infinity;
+    #lastPictureAt: number = 0;
+    /** Between pictures, smoothed. */
+    #pictureGap: number = LONGEST_GAP_MILLISECONDS;
 
     readonly send = (command: string): void => {
         // Only the last of a run of moves of one slider, or of the pointer, matters.
@@ -68,6 +75,9 @@ export class Connection implements Transport {
         }
         if (channel >= CHANNEL_PICTURES) {
             await this.#showPicture?.(channel - CHANNEL_PICTURES, new Blob([bytes], { type: "image/jpeg" }));
+            const gap = Math.min(performance.now() - this.#lastPictureAt, LONGEST_GAP_MILLISECONDS);
+            this.#pictureGap += 0.1 * (gap - this.#pictureGap);
+            this.#lastPictureAt = performance.now();
             this.#picturesShown++;
             void this.#post();
             return;
@@ -83,12 +93,17 @@ export class Connection implements Transport {
     }
 
     /**
-     * The server sends no more pictures than the page has allowed: enough to fill a round trip, and too few to
+     * The server sends no more pictures than the page has allowed: enough to fill the line at their rate, and too few to
      * queue up in a narrow tunnel. A hidden page allows none.
      */
     #allowance(): number {
-        const ahead = Number.isFinite(this.#quickestTrip) ? Math.min(2 + Math.floor(this.#quickestTrip / 10), 10) : 2;
-        return this.#showPicture && !document.hidden ? Math.max(this.#picturesShown + ahead, this.#picturesAllowed) : this.#picturesAllowed;
+        // An allowance waits for the request before it, so it takes a trip and a half on average.
+        const trip = Number.isFinite(this.#quickestTrip) ? this.#quickestTrip : 0;
+        const onTheirWay = (1.5 * trip + MAKING_MILLISECONDS) / this.#pictureGap;
+        const ahead = Math.min(2 + Math.round(onTheirWay), MOST_PICTURES_AHEAD);
+        return this.#showPicture && !document.hidden
+            ? Math.max(this.#picturesShown + ahead, this.#picturesAllowed)
+            : this.#picturesAllowed;
     }
 
     /** One request at a time keeps the commands in order. */
@@ -105,7 +120,9 @@ export class Connection implements Transport {
             this.#picturesAllowed = this.#allowance();
             const began = performance.now();
             // A lost connection is reported by the stream.
-            await fetch(`commands${this.#query}&pictures=${this.#picturesAllowed}`, { method: "POST", body }).catch(() => null);
+            await fetch(`commands${this.#query}&pictures=${this.#picturesAllowed}`, { method: "POST", body }).catch(
+                () => null,
+            );
             this.#quickestTrip = Math.min(this.#quickestTrip, performance.now() - began);
         }
         this.#isPosting = false;

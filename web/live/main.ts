@@ -20,7 +20,12 @@ async function showPicture(canvas: number, jpeg: Blob): Promise<void> {
 
 const tools: Tool[] = [
     { icon: "camera", label: "Save a screenshot", key: "s", run: () => connection.send("screenshot") },
-    { icon: "expand", label: "Full screen", key: "f", run: () => (stage ? stage.toggleFullScreen() : connection.send("fullscreen")) },
+    {
+        icon: "expand",
+        label: "Full screen",
+        key: "f",
+        run: () => (stage ? stage.toggleFullScreen() : connection.send("fullscreen")),
+    },
 ];
 
 connection.listen({

@@ -11,7 +11,7 @@ export async function* records(stream: ReadableStream<Uint8Array>): AsyncGenerat
     let spare: Uint8Array = new Uint8Array();
     const take = async (length: number): Promise<Uint8Array<ArrayBuffer>> => {
         const bytes = new Uint8Array(length);
-        for (let filled = 0; filled < length; ) {
+        for (let filled = 0; filled < length;) {
             spare = spare.length ? spare : ((await reader.read()).value ?? spare);
             if (!spare.length) {
                 throw new Error("the stream has ended");

@@ -10,7 +10,11 @@ interface Widget {
 /** States already on their way still hold the old value, and must not pull a control back. */
 const ECHO_MILLISECONDS: number = 700;
 
-function setter(control: Control, send: Send, show: (value: number) => void): [(value: number) => void, Widget["show"]] {
+function setter(
+    control: Control,
+    send: Send,
+    show: (value: number) => void,
+): [(value: number) => void, Widget["show"]] {
     let sentAt = -Infinity;
     let shown: Value = null;
     const set = (value: number): void => {
@@ -63,7 +67,11 @@ function range(control: RangeControl, send: Send): Widget {
 }
 
 function select(control: SelectControl, send: Send): Widget {
-    const menu = element("select", { "aria-label": control.label }, ...control.options.map(({ text }) => element("option", {}, text)));
+    const menu = element(
+        "select",
+        { "aria-label": control.label },
+        ...control.options.map(({ text }) => element("option", {}, text)),
+    );
     const [set, follow] = setter(control, send, (value) => {
         menu.selectedIndex = control.options.findIndex((option) => option.value === value);
     });
@@ -125,7 +133,9 @@ export class Controls {
             return made;
         });
         this.#folders = [...folders.keys()];
-        this.cards = [...folders].map(([name, rows]) => Object.assign(section(name, ...rows), { open: !closed.has(name) }));
+        this.cards = [...folders].map(([name, rows]) =>
+            Object.assign(section(name, ...rows), { open: !closed.has(name) }),
+        );
     }
 
     update(state: SimulationState): void {

@@ -75,5 +75,10 @@ export function copyButton(label: string, text: () => string): HTMLButtonElement
 }
 
 export function section(title: string, ...children: Node[]): HTMLDetailsElement {
-    return element("details", { class: "card", open: "" }, element("summary", {}, title), element("div", {}, ...children));
+    return element(
+        "details",
+        { class: "card", open: "" },
+        element("summary", {}, title),
+        element("div", {}, ...children),
+    );
 }

@@ -47,7 +47,16 @@ export class Panel implements Listener {
         const copyErrors = copyButton("Copy", () => this.#errors.textContent);
         this.#problem.append(element("div", { class: "row" }, this.#problemTitle, copyErrors), this.#errors);
         const header = element("header", {}, this.#title, this.#about);
-        this.root = element("div", { class: "orrery-panel" }, header, this.#toolbar.root, this.#offline, this.#problem, this.#presets, this.#cards);
+        this.root = element(
+            "div",
+            { class: "orrery-panel" },
+            header,
+            this.#toolbar.root,
+            this.#offline,
+            this.#problem,
+            this.#presets,
+            this.#cards,
+        );
         (options.keysFrom ?? this.root).addEventListener("keydown", (event) => this.#toolbar.handleKey(event));
         transport.listen(this);
     }
@@ -55,7 +64,9 @@ export class Panel implements Listener {
     describe(description: Description): void {
         const { simulation } = description;
         const controls = simulation?.controls ?? [];
-        const isSame = JSON.stringify([controls, simulation?.presets]) === JSON.stringify([this.#simulation?.controls, this.#simulation?.presets]);
+        const isSame =
+            JSON.stringify([controls, simulation?.presets]) ===
+            JSON.stringify([this.#simulation?.controls, this.#simulation?.presets]);
         this.#simulation = simulation;
         setText(this.#title, simulation?.name || "Orrery");
         setText(this.#about, simulation?.description ?? "");
@@ -66,8 +77,16 @@ export class Panel implements Listener {
             return;
         }
         this.#controls.describe(controls, this.#send);
-        this.#presets.replaceChildren(...(simulation?.presets ?? []).map((name) => button(name, () => this.#send(`preset ${name}`))));
-        this.#cards.replaceChildren(...this.#controls.cards, this.#plots.card, this.#valuesCard, this.#telemetry.card, this.#logCard);
+        this.#presets.replaceChildren(
+            ...(simulation?.presets ?? []).map((name) => button(name, () => this.#send(`preset ${name}`))),
+        );
+        this.#cards.replaceChildren(
+            ...this.#controls.cards,
+            this.#plots.card,
+            this.#valuesCard,
+            this.#telemetry.card,
+            this.#logCard,
+        );
     }
 
     update(state: State): void {

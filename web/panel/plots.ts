@@ -31,7 +31,8 @@ function chartOptions(lines: string[], width: number, onCursor: () => void): uPl
         gap: 4,
         values: tickTexts,
     };
-    const fitTexts = (_: uPlot, texts: string[] | null): number => 10 + 6 * Math.max(3, ...(texts ?? []).map((text) => text.length));
+    const fitTexts = (_: uPlot, texts: string[] | null): number =>
+        10 + 6 * Math.max(3, ...(texts ?? []).map((text) => text.length));
     return {
         width,
         height: HEIGHT,
@@ -39,8 +40,14 @@ function chartOptions(lines: string[], width: number, onCursor: () => void): uPl
         legend: { show: false },
         cursor: { y: false, drag: { x: false } },
         scales: { x: { time: false } },
-        axes: [{ ...axis, size: 20 }, { ...axis, size: fitTexts, space: 24 }],
-        series: [{}, ...lines.map((_, index) => ({ stroke: COLORS[index], width: 1.5, pxAlign: 0, points: { show: false } }))],
+        axes: [
+            { ...axis, size: 20 },
+            { ...axis, size: fitTexts, space: 24 },
+        ],
+        series: [
+            {},
+            ...lines.map((_, index) => ({ stroke: COLORS[index], width: 1.5, pxAlign: 0, points: { show: false } })),
+        ],
         hooks: { setCursor: [onCursor] },
     };
 }
@@ -61,7 +68,12 @@ class Plot {
 
     constructor(name: string, send: Send) {
         const remove = iconButton("close", `Remove the plot of ${name}`, () => send(`unplot ${name}`));
-        this.root = element("figure", {}, element("figcaption", { class: "row" }, this.#title, this.#readout, remove), this.#frame);
+        this.root = element(
+            "figure",
+            {},
+            element("figcaption", { class: "row" }, this.#title, this.#readout, remove),
+            this.#frame,
+        );
     }
 
     update(state: PlotState, title: string): void {
@@ -115,7 +127,11 @@ class Plot {
             return;
         }
         const data = this.#columns as unknown as uPlot.AlignedData;
-        this.#chart ??= new uPlot(chartOptions(this.#lines, width, () => this.#read()), data, this.#frame);
+        this.#chart ??= new uPlot(
+            chartOptions(this.#lines, width, () => this.#read()),
+            data,
+            this.#frame,
+        );
         if (this.#chart.width !== width) {
             this.#chart.setSize({ width, height: HEIGHT });
         }
@@ -131,7 +147,8 @@ class Plot {
         const index = this.#chart?.cursor.idx ?? (this.#along ? null : this.#columns[0].length - 1);
         this.#readout.replaceChildren(
             ...this.#lines.map((line, at) => {
-                const value = index === null ? "" : short(this.#columns[at + 1][index] ?? NaN, this.#lines.length > 1 ? 3 : 6);
+                const value =
+                    index === null ? "" : short(this.#columns[at + 1][index] ?? NaN, this.#lines.length > 1 ? 3 : 6);
                 const part = element("span", {}, this.#lines.length > 1 ? `${line} ${value}` : value);
                 part.style.color = COLORS[at];
                 return part;
@@ -150,7 +167,12 @@ export class Plots {
 
     constructor(send: Send) {
         this.#send = send;
-        const field = element("input", { list: this.#names.id, "aria-label": "Value to plot", placeholder: "A readback value", required: "" });
+        const field = element("input", {
+            list: this.#names.id,
+            "aria-label": "Value to plot",
+            placeholder: "A readback value",
+            required: "",
+        });
         const form = element("form", { class: "row" }, field, this.#names, element("button", {}, "Plot"));
         form.addEventListener("submit", (event: SubmitEvent) => {
             event.preventDefault();

@@ -4,7 +4,12 @@ import type { Send } from "./protocol.ts";
 /** A pointer that strays no farther than this is a press, not a drag. */
 const PRESS_PIXELS: number = 5;
 const KEY_PIXELS: number = 12;
-const ARROWS: Readonly<Record<string, [number, number]>> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ARROWS: Readonly<Record<string, [number, number]>> = {
+    ArrowLeft: [-1, 0],
+    ArrowRight: [1, 0],
+    ArrowUp: [0, -1],
+    ArrowDown: [0, 1],
+};
 const ZOOM_KEYS: Readonly<Record<string, number>> = { "+": 0.9, "=": 0.9, "-": 1 / 0.9 };
 
 interface Point {

@@ -24,7 +24,11 @@ export class Telemetry {
     readonly #device: HTMLElement = element("p", { class: "quiet" });
     readonly card: HTMLElement = section(
         "Performance",
-        element("dl", {}, ...FIGURES.map(([name], index) => element("div", {}, element("dt", {}, name), this.#figures[index]))),
+        element(
+            "dl",
+            {},
+            ...FIGURES.map(([name], index) => element("div", {}, element("dt", {}, name), this.#figures[index])),
+        ),
         this.#device,
     );
 

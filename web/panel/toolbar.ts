@@ -13,13 +13,19 @@ export interface Tool {
 
 const PACES: readonly [number, string][] = [
     [PACE_CLOCK, "Real time"],
-    ...[1, 2, 4, 8, 16, 64, 256, 1024].map((steps): [number, string] => [steps, `${steps} step${steps > 1 ? "s" : ""} a frame`]),
+    ...[1, 2, 4, 8, 16, 64, 256, 1024].map((steps): [number, string] => [
+        steps,
+        `${steps} step${steps > 1 ? "s" : ""} a frame`,
+    ]),
     [PACE_FASTEST, "As fast as it goes"],
 ];
 
 function usesKey(target: EventTarget | null, key: string): boolean {
     const typed = "input:not([type=range], [type=checkbox]), select, textarea, [contenteditable]";
-    return target instanceof Element && target.closest(key === " " ? `${typed}, button, summary, [type=checkbox]` : typed) !== null;
+    return (
+        target instanceof Element &&
+        target.closest(key === " " ? `${typed}, button, summary, [type=checkbox]` : typed) !== null
+    );
 }
 
 export class Toolbar {
@@ -27,7 +33,11 @@ export class Toolbar {
     readonly #tools: Tool[];
     readonly #send: Send;
     readonly #pause: HTMLButtonElement;
-    readonly #pace: HTMLSelectElement = element("select", { "aria-label": "Pace" }, ...PACES.map(([value, text]) => element("option", { value }, text)));
+    readonly #pace: HTMLSelectElement = element(
+        "select",
+        { "aria-label": "Pace" },
+        ...PACES.map(([value, text]) => element("option", { value }, text)),
+    );
     readonly #clock: HTMLElement = element("span", { class: "clock" });
     #paused: boolean = false;
     #lastPace: number = PACE_CLOCK;
@@ -48,7 +58,12 @@ export class Toolbar {
         this.#pause = buttons[0];
         this.#pause.classList.add("primary");
         this.#pace.addEventListener("change", () => send(`pace ${this.#pace.value}`));
-        this.root = element("div", { class: "toolbar" }, element("div", {}, ...buttons), element("div", {}, this.#pace, this.#clock));
+        this.root = element(
+            "div",
+            { class: "toolbar" },
+            element("div", {}, ...buttons),
+            element("div", {}, this.#pace, this.#clock),
+        );
     }
 
     handleKey(event: KeyboardEvent): void {
@@ -74,6 +89,9 @@ export class Toolbar {
             this.#pause.title = `${this.#pause.ariaLabel} (Space)`;
             this.#pause.replaceChildren(icon(this.#paused ? "play" : "pause"));
         }
-        setText(this.#clock, simulation ? `${simulation.time.toFixed(2)} s · step ${simulation.step.toLocaleString("en")}` : "");
+        setText(
+            this.#clock,
+            simulation ? `${simulation.time.toFixed(2)} s · step ${simulation.step.toLocaleString("en")}` : "",
+        );
     }
 }

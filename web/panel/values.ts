@@ -14,7 +14,9 @@ function settings(controls: Control[], values: Value[]): [string, number][] {
 }
 
 export function asPreset(controls: Control[], values: Value[]): string {
-    return `{ ${settings(controls, values).map(([name, value]) => `${JSON.stringify(name)}: ${value}`).join(", ")} }`;
+    return `{ ${settings(controls, values)
+        .map(([name, value]) => `${JSON.stringify(name)}: ${value}`)
+        .join(", ")} }`;
 }
 
 function shellWord(word: string): string {
@@ -22,5 +24,7 @@ function shellWord(word: string): string {
 }
 
 export function asOptions(controls: Control[], values: Value[]): string {
-    return settings(controls, values).map(([name, value]) => `--set ${shellWord(`${name}=${value}`)}`).join(" ");
+    return settings(controls, values)
+        .map(([name, value]) => `--set ${shellWord(`${name}=${value}`)}`)
+        .join(" ");
 }

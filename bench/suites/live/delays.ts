@@ -11,7 +11,13 @@ import type { Cell, Options, Table } from "../../harness/suite.ts";
 type Row = Record<string, Cell>;
 
 /** `change` returns when it was made, by Date.now, if that is not when it was called. */
-async function time(what: string, repeats: number, change: (turn: number) => Promise<unknown>, isShown: (turn: number) => boolean, settle?: () => Promise<void>): Promise<Row> {
+async function time(
+    what: string,
+    repeats: number,
+    change: (turn: number) => Promise<unknown>,
+    isShown: (turn: number) => boolean,
+    settle?: () => Promise<void>,
+): Promise<Row> {
     const delays: number[] = [];
     for (let turn = 0; turn < repeats; turn++) {
         await settle?.();
@@ -30,14 +36,22 @@ function saver(file: string, original: string, variant: (turn: number) => string
 }
 
 /** It is paused, and equal pictures are not sent again, so each one that comes shows a change. */
-async function served(name: string, setting: string, shader: string, original: string, repeats: number, ...stilling: string[]): Promise<Row[]> {
+async function served(
+    name: string,
+    setting: string,
+    shader: string,
+    original: string,
+    repeats: number,
+    ...stilling: string[]
+): Promise<Row[]> {
     const folder = copyOf(join(ROOT, "examples", name));
     const run = new Run(["serve", folder, ...(isOnCpu() ? ["--size", "320x180"] : [])]);
     const client = await Client.connect(await run.url());
     await client.send("pause", ...stilling);
     await until("the pause", () => client.state.simulation?.paused);
     let latest = "";
-    client.onRecord = (channel, bytes) => (latest = channel === CHANNEL_PICTURES ? Buffer.from(bytes).toString("latin1") : latest);
+    client.onRecord = (channel, bytes) =>
+        (latest = channel === CHANNEL_PICTURES ? Buffer.from(bytes).toString("latin1") : latest);
     await client.allowPictures(1e6);
     let last = await until("a picture", () => latest);
     const isNew = (): boolean => latest !== last;
@@ -50,7 +64,13 @@ async function served(name: string, setting: string, shader: string, original: s
     };
     const save = saver(join(folder, shader), original, (turn) => `${original}${0.5 + 0.04 * turn} * `);
     const rows = [
-        await time(`a command to ${name}'s JPEG`, repeats, (turn) => client.send(`set ${setting}=${0.4 + turn / 20}`), isNew, settle),
+        await time(
+            `a command to ${name}'s JPEG`,
+            repeats,
+            (turn) => client.send(`set ${setting}=${0.4 + turn / 20}`),
+            isNew,
+            settle,
+        ),
         await time(`a saved shader to ${name}'s JPEG`, repeats, save, isNew, settle),
     ];
     await run.stop();
@@ -60,7 +80,7 @@ async function served(name: string, setting: string, shader: string, original: s
 async function inWindow(repeats: number): Promise<Row[]> {
     const [display, browser] = await Promise.all([Display.start(), launchBrowser()]);
     const folder = copyOf();
-    const run = new Run(["run", folder, "--no-browser"], folder, { DISPLAY: display.name });
+    const run = new Run(["run", folder, "--no-browser"], folder, display.environment);
     const page = await browser.newPage();
     await page.goto((await run.url()).href);
     display.xdotool("search", "--name", "Dish - Orrery", "windowmove", 0, 0);
@@ -73,7 +93,12 @@ async function inWindow(repeats: number): Promise<Row[]> {
         }, turn % 2);
     const save = saver(join(folder, "paint.wgsl"), "Params.blue", (turn) => `${turn + 1}.0 / 255.0`);
     const rows = [
-        await time("a slider in Chromium to a small window under Xvfb", repeats, slide, (turn) => display.pixels(9, 9)[0] === 255 * (turn % 2)),
+        await time(
+            "a slider in Chromium to a small window under Xvfb",
+            repeats,
+            slide,
+            (turn) => display.pixels(9, 9)[0] === 255 * (turn % 2),
+        ),
         await time("a saved shader to that window", repeats, save, (turn) => display.pixels(9, 9)[2] === turn + 1),
     ];
     await Promise.all([run.stop(), browser.close()]);

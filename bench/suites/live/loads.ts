@@ -20,7 +20,8 @@ async function watch(url: URL, audience: Audience): Promise<Client> {
     if (audience === "no page") {
         client.close();
     } else if (audience === "the panel and pictures") {
-        client.onRecord = (channel) => void (channel >= CHANNEL_PICTURES && client.allowPictures(client.pictures + 2).catch(() => null));
+        client.onRecord = (channel) =>
+            void (channel >= CHANNEL_PICTURES && client.allowPictures(client.pictures + 2).catch(() => null));
         await client.allowPictures(2);
     }
     return client;
@@ -62,7 +63,11 @@ export async function loads({ quick }: Options): Promise<Table[]> {
     const settings = { doubling: 0.5, ...(small && { GRID: 256, MOST_AGENTS: 60_000, count: 50_000 }) };
     const grown = small ? 160 : 992;
     const batch = timeApi(FOLDER, { warmup: grown, frames: small ? 50 : 3000, repeats: 3 }, settings);
-    const run = new Run(["serve", FOLDER, ...Object.entries(settings).flatMap(([key, value]) => ["--set", `${key}=${value}`])]);
+    const run = new Run([
+        "serve",
+        FOLDER,
+        ...Object.entries(settings).flatMap(([key, value]) => ["--set", `${key}=${value}`]),
+    ]);
     const url = await run.url();
     const driver = await Client.connect(url);
     await driver.send("pause", "act restart");
@@ -89,11 +94,18 @@ export async function loads({ quick }: Options): Promise<Table[]> {
     await run.stop();
 
     const baseline = 1 / secondsPerFrame(batch);
-    const flatOut = [["a batch run", baseline] as const, ...AUDIENCES.map((audience, index) => [audience, median(rates[index])] as const)];
+    const flatOut = [
+        ["a batch run", baseline] as const,
+        ...AUDIENCES.map((audience, index) => [audience, median(rates[index])] as const),
+    ];
     return [
         {
             title: "Serving the slime mould, as fast as it goes",
-            rows: flatOut.map(([watching, rate]) => ({ watching, "steps a second": rate, "% of batch": (100 * rate) / baseline })),
+            rows: flatOut.map(([watching, rate]) => ({
+                watching,
+                "steps a second": rate,
+                "% of batch": (100 * rate) / baseline,
+            })),
         },
         { title: "Serving the slime mould in real time, at 1280 × 720", rows: realTime },
     ];
