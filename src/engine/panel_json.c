@@ -6,6 +6,7 @@
 #include "orrery/gpu.h"
 
 #include <math.h>
+#include <string.h>
 
 // Each of these follows an earlier member of its object.
 static void add_string(Text *out, const char *key, const char *string) {
@@ -100,6 +101,10 @@ static bool holds_preset(orr_sim *sim, const SchemaPreset *preset) {
     bool holds = true;
     for (size_t i = 0; holds && i < preset->values.count; i++) {
         const SchemaPresetValue *value = &preset->values.items[i];
+        // Pausing to look at a preset does not leave it.
+        if (value->parameter->object == sim->schema->clock && !strcmp(value->parameter->key, "paused")) {
+            continue;
+        }
         Numbers numbers = parameter_numbers(&sim->scratch, sim, value->parameter);
         holds = numbers.count == value->count;
         for (size_t k = 0; holds && k < value->count; k++) {

@@ -80,9 +80,13 @@ export class Panel implements Listener {
         this.#presets.replaceChildren(
             ...(simulation?.presets ?? []).map((name) => button(name, () => this.#send(`preset ${name}`))),
         );
+        // Plots follow the first labels, whose buttons add them.
+        const { cards } = this.#controls;
+        const place = cards.findIndex((card) => card.querySelector("output")) + 1 || cards.length;
         this.#cards.replaceChildren(
-            ...this.#controls.cards,
+            ...cards.slice(0, place),
             this.#plots.card,
+            ...cards.slice(place),
             this.#valuesCard,
             this.#telemetry.card,
             this.#logCard,
