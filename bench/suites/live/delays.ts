@@ -24,7 +24,7 @@ async function time(
         // Not in step with the frames.
         await sleep(40 + ((turn * 7) % 41));
         const called = Date.now();
-        const [made, shown] = await Promise.all([change(turn), until(what, () => isShown(turn) && Date.now(), 1)]);
+        const [made, shown] = await Promise.all([change(turn), until(what, () => (isShown(turn) ? Date.now() : 0), 1)]);
         delays.push(shown - (typeof made === "number" ? made : called));
     }
     return { from: what, "median, ms": median(delays), "worst, ms": Math.max(...delays) };
