@@ -51,7 +51,7 @@ const schema: SimulationSchema = {
         drop.at = [origin[0] + along * direction[0], origin[2] + along * direction[2]];
         execute("splash");
     },
-    camera: { distance: 4.9, yaw: 22, pitch: 38, fov: 32, target: [0.05, -0.06, 0] },
+    camera: { distance: 5.2, yaw: 22, pitch: 38, fov: 32, target: [0.05, -0.06, 0] },
     background: "#080c18",
     post: { bloom: 0.2, bloomThreshold: 0.8, vignette: 0.4, toneMap: "neutral" },
     presets: { Pillars: { radius: 0.09 }, "Open channel": { radius: 0 } },

@@ -5,8 +5,8 @@ const HALO_CORE = 0.25;
 const DT = 0.02;
 
 // Units make G, the disc's mass and its scale length 1.
-const state = { halo: 1.7, oval: 0.07, tumbling: 0.45, births: 0.15, stirring: 0.06 };
-const post = { exposure: 1, bloom: 0.35, bloomThreshold: 0.5, vignette: 0.4 };
+const state = { halo: 1.7, oval: 0.08, tumbling: 0.45, births: 0.15, stirring: 0.06 };
+const post = { exposure: 1.15, bloom: 0.35, bloomThreshold: 0.5, vignette: 0.4 };
 
 const schema: SimulationSchema = {
     name: "Spiral galaxy",
@@ -39,11 +39,11 @@ const schema: SimulationSchema = {
         execute("measure");
         copy("Result", "Readback");
     },
-    camera: { distance: 6, pitch: 48, fov: 36, target: [0, -0.15, 0] },
+    camera: { distance: 5.1, pitch: 48, fov: 36, target: [0, -0.15, 0] },
     background: "#05060d",
     post,
     presets: {
-        "Grand design": { halo: 1.7, oval: 0.07, births: 0.15 },
+        "Grand design": { halo: 1.7, oval: 0.08, births: 0.15 },
         "Many arms": { halo: 1.7, oval: 0, births: 0.15 },
         "No dark matter": { halo: 0, oval: 0, births: 0 },
     },
