@@ -14,7 +14,7 @@ if (LACK) {
 }
 
 /** Only a run that has gone wrong takes this long. */
-const PATIENCE = 120_000;
+const PATIENCE = 60_000;
 
 export const browser = await launchChromium(true);
 after(() => browser.close());

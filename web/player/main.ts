@@ -5,6 +5,7 @@ import { Player } from "./player.ts";
 const textOf = (id: string): string => document.getElementById(id)?.textContent ?? "";
 
 async function main(): Promise<void> {
+    const source = sourceOf(JSON.parse(textOf("simulation")));
     const packed = new Blob([fromBase64(textOf("core"))]).stream();
     const module = await WebAssembly.compile(await collect(packed.pipeThrough(new DecompressionStream("gzip"))));
     const player = new Player(module, {
@@ -12,7 +13,7 @@ async function main(): Promise<void> {
         onStart: (name) => (document.title = name || "Orrery"),
     });
     document.body.replaceChildren(player.stage.root, player.panel.root);
-    player.load(sourceOf(JSON.parse(textOf("simulation"))));
+    player.load(source);
 }
 
 main().catch(({ message }: Error) =>
