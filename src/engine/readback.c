@@ -85,7 +85,6 @@ bool readbacks_seal(orr_sim *sim) {
     for (size_t i = 0; i < sim->readbacks.count; i++) {
         Resource *resource = sim->readbacks.items[i];
         Readback *readback = &resource->readback;
-        readback->polls = 0;
         ReadbackSlot *filled = find_slot(readback, SLOT_FILLING);
         if (!filled) {
             continue;

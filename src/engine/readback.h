@@ -28,8 +28,6 @@ typedef struct Readback {
     double time;              // of the one that has arrived
     bool has_value;
     bool is_awaited;        // the script read the last copy, so the next is fetched without being asked for
-    bool was_read;          // since the last copy
-    uint32_t polls;         // reads followed by a copy, in this step
     uint64_t series_offset; // in a row of the time series
     bool is_in_series;      // that row holds a copy
 } Readback;

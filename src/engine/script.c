@@ -33,7 +33,7 @@ orr_status script_count_command(orr_sim *sim, Span at, bool *skip) {
     if (script->commands >= MAX_COMMANDS_IN_STEP) {
         diag_error(sim_diags(sim), at, "the script has made %d dispatches and copies without a `yield`",
                    MAX_COMMANDS_IN_STEP);
-        diag_mend(sim_diags(sim), "if this loop is meant to go on, put `yield;` inside it");
+        diag_mend(sim_diags(sim), "put `yield;` inside the loop; without one, a readback never changes");
         return ORR_FAILED;
     }
     *skip = script->is_rehearsing;

@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-// Copies, each after a read of the same readback, that show a loop to be waiting without a yield.
-enum { MAX_POLLS = 100 };
-
 static orr_status execute(orr_sim *sim, const Call *call) {
     if (!argument_is_known(call, 0)) {
         return ORR_OK;
@@ -42,19 +39,6 @@ static orr_status admit(orr_sim *sim, const Call *call, bool *skip) {
     return status;
 }
 
-static bool check_polling(orr_sim *sim, Resource *target, Span at) {
-    Readback *readback = &target->readback;
-    readback->polls += readback->was_read;
-    readback->was_read = false;
-    if (readback->polls <= MAX_POLLS) {
-        return true;
-    }
-    diag_error(sim_diags(sim), at, "this loop keeps reading `%s`, which cannot change until a `yield`",
-               target->schema->name);
-    diag_mend(sim_diags(sim), "put `yield;` after this copy");
-    return false;
-}
-
 static orr_status copy(orr_sim *sim, const Call *call) {
     Resource *ends[2] = {0};
     for (size_t i = 0; i < 2; i++) {
@@ -76,7 +60,7 @@ static orr_status copy(orr_sim *sim, const Call *call) {
         profiler_end(sim);
         scanner_follow_copy(sim, ends[0], ends[1]);
     }
-    return status == ORR_OK ? status_of(check_polling(sim, ends[1], call->at)) : status;
+    return status;
 }
 
 static Resource *data_argument(orr_sim *sim, const Call *call) {

@@ -112,7 +112,7 @@ static orr_status get_readback(orr_sim *sim, LangVm *vm, HostName part, LangValu
     if (!found || !result) {
         return status_of(found != NULL);
     }
-    resource->readback.is_awaited = resource->readback.was_read = true;
+    resource->readback.is_awaited = true;
     orr_status status = readback_await(sim, resource);
     if (status == ORR_OK) {
         *result = is_length ? lang_number((double)type->count) : part_value(sim, vm, part, found);

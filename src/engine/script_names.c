@@ -71,6 +71,21 @@ static void define_each(orr_sim *sim, HostKind kind) {
     }
 }
 
+// After `const Readback = { type: "readback", ... }` and `resources: { Readback }`, a script that writes
+// `Readback.x` means the resource and not its description.
+static void replace_descriptions(orr_sim *sim) {
+    for (uint32_t i = 0; i < sim->schema->resources.count; i++) {
+        const SchemaResource *resource = &sim->schema->resources.items[i];
+        bool has_fields = resource->kind == RESOURCE_UNIFORM || resource->kind == RESOURCE_READBACK;
+        LangEntry declared, type;
+        if (has_fields && lang_top_level(sim->vm, resource->name, &declared) &&
+            declared.value.kind == LANG_OBJECT && lang_find(declared.value, "type", &type) &&
+            type.value.kind == LANG_STRING) {
+            lang_redefine(sim->vm, resource->name, host_value((HostName){.kind = HOST_RESOURCE, .index = i}));
+        }
+    }
+}
+
 bool script_link(orr_sim *sim) {
     // Later definitions win. A shader called `clear` is still found, since arguments go by their spelling.
     lang_define(sim->vm, "console", host_value((HostName){.kind = HOST_CONSOLE}));
@@ -78,6 +93,7 @@ bool script_link(orr_sim *sim) {
     define_each(sim, HOST_SHADER);
     define_each(sim, HOST_RESOURCE);
     define_each(sim, HOST_FUNCTION);
+    replace_descriptions(sim);
     sim->script.host = (LangHost){.context = sim,
                                   .call = call,
                                   .get = get,

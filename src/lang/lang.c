@@ -88,6 +88,13 @@ void lang_define(LangVm *vm, const char *name, LangValue value) {
     }
 }
 
+void lang_redefine(LangVm *vm, const char *name, LangValue value) {
+    const String *key = key_of(vm, name);
+    if (key->global) {
+        vm->globals.items[key->global - 1].value = value;
+    }
+}
+
 static LangEntry public_entry(const LangVm *vm, const String *key, LangValue value, uint32_t site) {
     const Site *written = &vm->sites.items[site];
     Span key_at = vm_span(vm, written->at);

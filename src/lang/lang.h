@@ -118,6 +118,8 @@ typedef struct LangHost {
 
 // Gives a value to a name that the file uses but does not declare. The file's own declarations win.
 void lang_define(LangVm *vm, const char *name, LangValue value);
+// Replaces the value of one of the file's own top-level names.
+void lang_redefine(LangVm *vm, const char *name, LangValue value);
 // Reports each name that is still unknown, and runs the host's checks.
 bool lang_link(LangVm *vm, const LangHost *host);
 

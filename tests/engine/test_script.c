@@ -151,6 +151,33 @@ static void a_variable_may_share_a_shader_s_name(void **state) {
     orr_sim_destroy(sim);
 }
 
+static void a_resource_may_be_described_in_a_variable_of_its_own_name(void **state) {
+    (void)state;
+    orr_sim *sim = test_sim_start(
+        FILES(
+            "schema.ts",
+            COUNTER_SCHEMA("const Seen = { type: 'readback', format: 'Tally' }, Knobs = { type: 'uniform', "
+                           "obj: state };",
+                           "Seen, Knobs",
+                           "script() { Knobs.amount = Seen.total + 1; execute(add); copy(Result, Seen); },"),
+            "add.wgsl", COUNTER_SHADER("")),
+        NULL);
+    test_sim_frames(sim, 5);
+    assert_value(sim, "Seen.total", 31);
+    orr_sim_destroy(sim);
+}
+
+static void a_long_loop_may_read_and_copy_a_readback(void **state) {
+    (void)state;
+    orr_sim *sim = test_sim_start(
+        COUNTER("", "script() { for (const i of range(200)) { state.amount = Readback.total + 1;"
+                    "execute(add); copy(Result, Readback); } },"),
+        NULL);
+    test_sim_frames(sim, 2);
+    assert_value(sim, "Readback.total", 200 + 200 * 201);
+    orr_sim_destroy(sim);
+}
+
 static void a_failed_assert_stops_the_run_at_its_line(void **state) {
     (void)state;
     orr_sim *sim =
@@ -175,6 +202,8 @@ int main(void) {
         cmocka_unit_test(random_scripts_agree_with_a_model),
         cmocka_unit_test(mistakes_in_a_script_are_found_without_running_it),
         cmocka_unit_test(a_variable_may_share_a_shader_s_name),
+        cmocka_unit_test(a_resource_may_be_described_in_a_variable_of_its_own_name),
+        cmocka_unit_test(a_long_loop_may_read_and_copy_a_readback),
         cmocka_unit_test(a_failed_assert_stops_the_run_at_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
