@@ -42,8 +42,11 @@ static bool is_finite(Session *session, const char *resource) {
 
 static bool finish(Batch *batch) {
     bool ok = is_finite(batch->session, NULL);
-    FOR_EACH_ARGUMENT(dump, batch->arguments, &option_dump) {
-        ok = is_finite(batch->session, dump->name) && ok;
+    for (size_t i = 0; i < batch->arguments->value_count; i++) {
+        const Value *output = &batch->arguments->values[i];
+        if (output->option == &option_dump || output->option == &option_vtk) {
+            ok = is_finite(batch->session, output->name) && ok;
+        }
     }
     if (batch->until && !batch->is_reached) {
         orr_condition_report_unmet(batch->until);
