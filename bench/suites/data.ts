@@ -23,12 +23,12 @@ function transfers(folder: string, mebibytes: number): Table {
     return { title: `A buffer of ${mebibytes} MiB`, rows };
 }
 
-function recordings(folder: string, frames: number): Table {
+function recordings(folder: string, frames: number, size: string): Table {
     const every = frames / 20;
     const outputs: Record<string, (string | number)[]> = {
         "nothing": [],
         "a row of CSV each frame": ["--series", join(folder, "series.csv")],
-        "20 PNG files at 1280 × 720": ["--size", "1280x720", "--png", join(folder, "picture.png"), "--png-every", every],
+        [`20 PNG files of ${size}`]: ["--size", size, "--png", join(folder, "picture.png"), "--png-every", every],
         "20 checkpoints": ["--checkpoint", join(folder, "run.ckpt"), "--checkpoint-every", every],
     };
     const runs = Object.entries(outputs).map(([recording, args]) => {
@@ -50,7 +50,10 @@ function recordings(folder: string, frames: number): Table {
 export default async function data({ quick }: Options): Promise<Table[]> {
     const folder = mkdtempSync(join(tmpdir(), "orrery-bench-"));
     try {
-        return [transfers(folder, quick ? 8 : isOnCpu() ? 128 : 1024), recordings(folder, quick ? 20 : isOnCpu() ? 2000 : 20_000)];
+        return [
+            transfers(folder, quick ? 12 : isOnCpu() ? 128 : 1024),
+            recordings(folder, quick ? 20 : isOnCpu() ? 2000 : 100_000, quick ? "64x36" : "1280x720"),
+        ];
     } finally {
         rmSync(folder, { recursive: true });
     }

@@ -62,7 +62,22 @@ void input_make_due(orr_sim *sim, Input *input) {
     sim->input_feed.reader = NULL;
 }
 
+// A restart takes the schema's file as it now stands.
+static bool reopen(orr_sim *sim, Resource *resource) {
+    Input *input = &resource->input;
+    if (!input->has_been_fed || !input->at.source || !sim->sources.files.open) {
+        return true;
+    }
+    close_file(&input->file);
+    input->file = (orr_data){0};
+    return sources_open_data(sim, resource->schema->data, input->at, &input->file);
+}
+
 static orr_status feed_resource(orr_sim *sim, Resource *resource) {
+    if (!sim->input_feed.reader && !reopen(sim, resource)) {
+        return ORR_FAILED;
+    }
+    resource->input.has_been_fed = true;
     InputFeed *feed = &sim->input_feed;
     DataReader *reader = feed->reader =
         feed->reader ? feed->reader : begin_reading(sim, resource, &resource->input, false);

@@ -7,7 +7,7 @@ typedef struct Input {
     orr_data file; // with no `read` if the resource starts as zeros
     const char *path;
     Span at;
-    bool is_due;
+    bool is_due, has_been_fed;
 } Input;
 
 // The file that is on its way to the device.

@@ -12,6 +12,7 @@
 
 typedef struct DataFile {
     FILE *stream;
+    off_t size;
     // A picture is decoded at its first read, by when its size is known to be the resource's.
     png_structp png;
     png_infop info;
@@ -19,14 +20,19 @@ typedef struct DataFile {
     bool is_damaged;
 } DataFile;
 
+static const char changed[] = "it has changed since it was opened";
 static const char damaged[] = "it is a damaged PNG file";
 
 static const char *read_bytes(void *context, uint64_t offset, void *bytes, size_t size) {
     const DataFile *file = context;
+    struct stat status;
+    if (fstat(fileno(file->stream), &status) || status.st_size != file->size) {
+        return changed;
+    }
     for (size_t done = 0; done < size;) {
         ssize_t got = pread(fileno(file->stream), (char *)bytes + done, size - done, (off_t)(offset + done));
         if (got <= 0) {
-            return got ? strerror(errno) : "it has become shorter since it was opened";
+            return got ? strerror(errno) : changed;
         }
         done += (size_t)got;
     }
@@ -119,6 +125,7 @@ const char *data_file_open(int descriptor, orr_data *data) {
         free(file);
         return strerror(ENOMEM);
     }
+    file->size = status.st_size;
     orr_data opened = {
         .read = read_bytes, .close = close_file, .context = file, .size = (uint64_t)status.st_size};
     unsigned char start[8];

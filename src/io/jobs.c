@@ -210,7 +210,7 @@ void jobs_begin(Jobs *jobs) {
     uint64_t number = jobs->begun;
     Job *job = job_number(jobs, number);
     bool is_detached = false;
-    if (job->sources.count == 1 && job->sources.items->snapshot) {
+    if (job->sources.count == 1) {
         job->is_starved = !open_source(job);
         is_detached = !job->download || orr_download_is_snapshot(job->download);
         job->staged_bytes = job->download ? download_cost(job->download) : 0;

@@ -24,7 +24,7 @@ struct Job {
     FILE *stream; // if set, it is written in place of `path`, after the jobs before it
     Encoder *encode;
     void *plan;
-    // Read one after another. Only a single source is copied first, for the simulation to go on meanwhile.
+    // Read one after another. The simulation goes on meanwhile only if there is one, and it is a snapshot.
     LIST(orr_download_desc) sources;
     bool is_summed;
     const char *entry; // what a list of such files gains once this one is whole

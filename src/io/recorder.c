@@ -103,6 +103,7 @@ static void take_due(orr_recorder *recorder, bool is_end) {
             Track *track = recorder->tracks.items[i];
             if ((track->format == &format_checkpoint) == checkpoints &&
                 is_due(recorder, track, frame, is_end)) {
+                track->is_ending = is_end;
                 take(recorder, track, frame);
             }
         }

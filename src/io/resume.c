@@ -7,12 +7,23 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <jansson.h>
+#include <pthread.h>
 #include <string.h>
 #include <zlib.h>
 
 enum { PIECE_BYTES = 4 << 20, MAX_LEADING_BYTES = 512 << 20 };
 
+// A checksum takes as long as reading and uploading together, so it runs beside them.
+typedef struct Summer {
+    pthread_t thread;
+    bool is_running;
+    const Bytef *bytes;
+    size_t size;
+    uLong sum;
+} Summer;
+
 typedef struct Resume {
+    Summer summer;
     orr_sim *sim;
     const char *path;
     FILE *file;
@@ -157,6 +168,29 @@ static void warn_of_changes(Resume *resume) {
     }
 }
 
+static void *add_to_sum(void *context) {
+    Summer *summer = context;
+    summer->sum = crc32_z(summer->sum, summer->bytes, summer->size);
+    return NULL;
+}
+
+static void summer_wait(Summer *summer) {
+    if (summer->is_running) {
+        pthread_join(summer->thread, NULL);
+    }
+    summer->is_running = false;
+}
+
+static void summer_add(Summer *summer, const Bytef *bytes, size_t size) {
+    summer_wait(summer);
+    summer->bytes = bytes;
+    summer->size = size;
+    summer->is_running = !pthread_create(&summer->thread, NULL, add_to_sum, summer);
+    if (!summer->is_running) {
+        add_to_sum(summer);
+    }
+}
+
 static bool restore_resource(Resume *resume, const Resource *resource, uint32_t age) {
     orr_sim *sim = resume->sim;
     const SchemaResource *schema = resource->schema;
@@ -169,19 +203,24 @@ static bool restore_resource(Resume *resume, const Resource *resource, uint32_t 
     }
     uint64_t most = PIECE_BYTES / upload_unit(schema) * (uint64_t)upload_unit(schema);
     arena_release(&resume->arena);
-    Bytef *piece = arena_alloc(&resume->arena, size < most ? size : most, 1);
-    uLong sum = 0;
+    Bytef *pieces = arena_alloc(&resume->arena, size < 2 * most ? size : 2 * most, 1);
+    resume->summer.sum = 0;
     for (uint64_t done = 0, length; done < size; done += length) {
+        Bytef *piece = pieces + done % (2 * most);
         length = size - done < most ? size - done : most;
         while (upload_is_backed_up(sim)) {
             orr_gpu_wait(sim->gpu);
         }
-        if (!read_bytes(resume, piece, length) || !upload_write(sim, resource, age, done, piece, length)) {
+        if (!read_bytes(resume, piece, length)) {
             return false;
         }
-        sum = crc32_z(sum, piece, length);
+        summer_add(&resume->summer, piece, length);
+        if (!upload_write(sim, resource, age, done, piece, length)) {
+            return false;
+        }
     }
-    return check_sum(resume, sum, arena_format(&resume->arena, "`%s`", schema->name));
+    summer_wait(&resume->summer);
+    return check_sum(resume, resume->summer.sum, arena_format(&resume->arena, "`%s`", schema->name));
 }
 
 static bool restore_resources(Resume *resume) {
@@ -228,6 +267,7 @@ static orr_status run(orr_sim *sim, void *resume) {
 orr_status orr_sim_resume(orr_sim *sim, const char *path) {
     Resume resume = {.sim = sim, .path = path, .arena = {.heap = &sim->heap}};
     orr_status status = sim_enter_running(sim, run, &resume);
+    summer_wait(&resume.summer);
     if (resume.file) {
         fclose(resume.file);
     }

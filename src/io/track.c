@@ -35,5 +35,5 @@ void track_add_source(const Track *track, Job *job) {
     LIST_ADD(&job->arena, job->sources,
              (orr_download_desc){.resource = track->resource ? track->resource->name : NULL,
                                  .canvas = track->desc.canvas,
-                                 .snapshot = true});
+                                 .snapshot = !track->is_ending});
 }

@@ -36,6 +36,7 @@ struct Track {
     const SchemaResource *resource;
     uint64_t first_frame, last_frame; // where it began, and the latest that it took
     bool has_taken, has_warned, has_failed;
+    bool is_ending;     // no frame follows
     bool needs_sidecar; // its format has no room for the run's origin
     void *state;
 };

@@ -59,7 +59,7 @@ static char **command_line(Track *track, bool is_gif) {
     return words.items;
 }
 
-// In a process group of its own, so that Ctrl-C leaves it to finish the film. Returns an errno.
+// Out of reach of Ctrl-C and a scheduler's SIGTERM, so that it finishes the film. Returns an errno.
 static int spawn(Video *video, char **words) {
     int ends[2];
     if (!(video->log = tmpfile()) || pipe2(ends, O_CLOEXEC)) {
@@ -72,7 +72,11 @@ static int spawn(Video *video, char **words) {
     posix_spawn_file_actions_adddup2(&files, fileno(video->log), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&files, fileno(video->log), STDERR_FILENO);
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGTERM);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     pid_t process;
     int error = posix_spawnp(&process, words[0], &files, &attributes, words, environ);
     video->process = error ? 0 : process;

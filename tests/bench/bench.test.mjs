@@ -28,6 +28,14 @@ test("an unknown suite is answered with the choices", () => {
     assert.match(run.stderr, /dispatch/);
 });
 
+test("large buffers reach the disk and come back whole", (t) => {
+    const folder = mkdtempSync(join(tmpdir(), "orrery-bench-"));
+    t.after(() => rmSync(folder, { recursive: true }));
+    const run = spawnSync(process.execPath, [main, "--quick", "--json", join(folder, "results.json"), "data"], { encoding: "utf8" });
+    assert.equal(run.status, 0, run.stderr);
+    assert.match(run.stdout, /\| resume \|/);
+});
+
 test("Orrery and both baselines agree on every dispatch workload", (t) => {
     const folder = mkdtempSync(join(tmpdir(), "orrery-bench-"));
     t.after(() => rmSync(folder, { recursive: true }));
