@@ -24,6 +24,7 @@ function transfers(folder: string, mebibytes: number): Table {
 }
 
 function recordings(folder: string, frames: number, size: string): Table {
+    const sim = join(ROOT, "examples/pendulum-wave");
     const every = frames / 20;
     const outputs: Record<string, (string | number)[]> = {
         "nothing": [],
@@ -33,7 +34,7 @@ function recordings(folder: string, frames: number, size: string): Table {
     };
     const runs = Object.entries(outputs).map(([recording, args]) => {
         const start = performance.now();
-        const result = runProgram(join(BUILD, "orrery"), ["run", "pendulum-wave", "--frames", frames, "--json", ...args]);
+        const result = runProgram(join(BUILD, "orrery"), ["run", sim, "--frames", frames, "--json", ...args]);
         return { recording, ms: performance.now() - start, readback: JSON.parse(result).readback };
     });
     runs.forEach(({ recording, readback }) => checkClose(recording, readback, runs[0].readback, 0));
