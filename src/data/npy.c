@@ -67,7 +67,7 @@ static const char *subject(DataReader *reader, const NpyArray *array) {
 static bool plan_scalar(DataReader *reader, const NpyArray *array, const WgslType *scalar, Part *part) {
     char letter = (char)(array->descr ? array->descr[1] : 'V'), wanted = array_scalar_letter(scalar);
     *part = (Part){.count = 1, .size = array_scalar_size(scalar), .scalar = scalar};
-    bool is_same = letter == wanted && array->item_size == part->size;
+    bool is_same = array->descr && letter == wanted && array->item_size == part->size;
     // For a channel of one byte, a float might run to 1 or to 255.
     if (!is_same && (array->item_size != 8 || (letter != 'i' && (letter != 'f' || !scalar)))) {
         const char *dtype = spell_dtype(reader->arena, wanted, part->size);

@@ -42,7 +42,7 @@ static bool pack_bytes(Packer *packer, uint64_t offset, uint64_t end) {
 // Short items are moved a word at a time, while they lie within the piece and fit. Returns how many did.
 static uint64_t pack_words(Packer *packer, const ArrayRun *run, uint64_t offset, uint64_t most) {
     const Job *job = packer->job;
-    if (run->parts || run->size % 4 || run->size > 256 || offset + run->size > job->end) {
+    if (!run->size || run->parts || run->size % 4 || run->size > 256 || offset + run->size > job->end) {
         return 0;
     }
     uint64_t within = (job->end - offset - run->size) / run->stride + 1;
