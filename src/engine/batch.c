@@ -74,20 +74,27 @@ orr_status batch_admit(orr_sim *sim, Span at) {
     return ORR_OK;
 }
 
-bool batch_reserve(orr_sim *sim, uint32_t bytes) {
+// The queue orders the next lap's writes after the work that reads this one's.
+static bool submit_and_rewind(orr_sim *sim) {
     Batch *batch = &sim->batch;
-    if (bytes <= batch->ring_size - batch->ring_head) {
-        return true;
-    }
-    // The queue orders the next lap's writes after the work that reads this one's.
     bool submitted = batch_submit(sim);
     batch->ring_head = batch->ring_sent = 0;
+    batch->has_new_values = false;
     batch->lap++;
     return submitted;
 }
 
+bool batch_end_round(orr_sim *sim) {
+    return sim->batch.has_new_values ? submit_and_rewind(sim) : batch_submit(sim);
+}
+
+bool batch_reserve(orr_sim *sim, uint32_t bytes) {
+    return bytes <= sim->batch.ring_size - sim->batch.ring_head || submit_and_rewind(sim);
+}
+
 uint32_t batch_place(Batch *batch, RingPlace *place, const void *bytes, size_t size) {
     if (place->lap != batch->lap) {
+        batch->has_new_values |= place->lap == 0;
         *place = (RingPlace){.lap = batch->lap, .offset = batch->ring_head};
         memcpy(batch->ring_bytes + batch->ring_head, bytes, size);
         batch->ring_head += batch_ring_bytes(batch, size);

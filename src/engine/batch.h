@@ -23,6 +23,7 @@ typedef struct Batch {
     uint32_t ring_size, ring_alignment;
     uint32_t ring_head, ring_sent;
     uint64_t lap;
+    bool has_new_values; // in this lap
 
     WgslBuiltins builtins; // as they last went into the ring
     RingPlace builtins_place;
@@ -34,6 +35,8 @@ void batch_create(orr_sim *sim);
 orr_status batch_admit(orr_sim *sim, Span at);
 // Returns false after reporting a fault of the device.
 bool batch_submit(orr_sim *sim);
+// Submits, and lets a next round that differs only in its uniform values repeat the commands word for word.
+bool batch_end_round(orr_sim *sim);
 bool batch_check_device(orr_sim *sim);
 // The bytes of a staging buffer that is no longer pending, or NULL after reporting why they did not come.
 const void *batch_fetched(orr_sim *sim, GpuHandle staging);

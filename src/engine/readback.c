@@ -50,7 +50,7 @@ static bool fetch_sealed(orr_sim *sim, Resource *resource) {
     if (!slot || fetching >= READBACK_SLOTS - 2) {
         return true;
     }
-    if (!batch_submit(sim)) {
+    if (!batch_end_round(sim)) {
         return false;
     }
     gpu_read_begin(sim->gpu, slot->staging, (size_t)resource->schema->size);

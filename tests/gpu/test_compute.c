@@ -57,6 +57,31 @@ static void random_programs_run_as_if_in_order(void **state) {
     }
 }
 
+// The back end encodes the round that it expects while it waits. A wrong guess must leave no trace.
+static void rounds_that_repeat_may_change_at_any_time(void **state) {
+    Rig *rig = *state;
+    Mixer mixer = mixer_create(rig);
+    GpuHandle from = rig_buffer(rig, 4, GPU_BUFFER_STORAGE), to = rig_buffer(rig, 4, GPU_BUFFER_STORAGE);
+    GpuHandle staging = rig_buffer(rig, 4, GPU_BUFFER_STAGING), group = mixer_group(rig, &mixer, from, to);
+    uint64_t seed = 1;
+    uint32_t expected = 0;
+    for (uint32_t round = 0; round < 300; round++) {
+        uint32_t amount = random_below(&seed, 10) ? round % (1 + round / 100) : MIXER_AMOUNTS - 1;
+        gpu_write_buffer(rig->gpu, from, 0, &round, 4);
+        mixer_bind(rig, &mixer, group, amount);
+        gpu_cmd_dispatch(&rig->commands, 1, 1, 1);
+        gpu_cmd_copy_buffer(&rig->commands, to, 0, staging, 0, 4);
+        gpu_cmd_submit(&rig->commands);
+        gpu_read_begin(rig->gpu, staging, 4);
+        while (gpu_status(rig->gpu, staging, NULL) == GPU_PENDING) {
+            orr_gpu_wait(rig->gpu);
+        }
+        expected = expected * 3 + round + amount + 1;
+        assert_int_equal(*(const uint32_t *)gpu_read_bytes(rig->gpu, staging), expected);
+        gpu_read_end(rig->gpu, staging);
+    }
+}
+
 static void indirect_counts_are_read_in_order(void **state) {
     Rig *rig = *state;
     Mixer mixer = mixer_create(rig);
@@ -142,9 +167,13 @@ static void a_buffer_can_pass_the_default_limit(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(random_programs_run_as_if_in_order),  RIG_TEST_ALONE(random_programs_run_as_if_in_order),
-        RIG_TEST(indirect_counts_are_read_in_order),   RIG_TEST(repeated_state_is_recorded_once_a_pass),
-        RIG_TEST(the_last_copy_to_each_place_arrives), RIG_TEST(a_pass_can_be_timed),
+        RIG_TEST(random_programs_run_as_if_in_order),
+        RIG_TEST_ALONE(random_programs_run_as_if_in_order),
+        RIG_TEST(indirect_counts_are_read_in_order),
+        RIG_TEST(repeated_state_is_recorded_once_a_pass),
+        RIG_TEST(the_last_copy_to_each_place_arrives),
+        RIG_TEST(a_pass_can_be_timed),
+        RIG_TEST(rounds_that_repeat_may_change_at_any_time),
         RIG_TEST(a_buffer_can_pass_the_default_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

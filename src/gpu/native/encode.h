@@ -31,7 +31,7 @@ typedef struct Hazard {
 
 typedef struct Encoder {
     const Gpu *gpu;
-    uint64_t serial; // which submit this is, from 1
+    uint64_t serial; // which submit this is, from 1; 0 for a guess
     Failure *failure;
     WGPUCommandEncoder raw;
     WGPURenderPassEncoder render;

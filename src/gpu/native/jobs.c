@@ -92,8 +92,10 @@ static bool can_send(Queue *queue) {
 static void run_job(Queue *queue, Encoder *encoder, uint64_t number) {
     Job *job = &queue->jobs[number % MAX_JOBS];
     job->failure.message[0] = 0;
-    job->commands = encode(encoder, (const uint32_t *)job->words.bytes, job->words.size / sizeof(uint32_t),
-                           number + 1, &job->failure);
+    if (!job->commands) {
+        job->commands = encode(encoder, (const uint32_t *)job->words.bytes,
+                               job->words.size / sizeof(uint32_t), number + 1, &job->failure);
+    }
     job->encoded = true;
     // Whoever is sending an earlier job looks for this one afterwards.
     while (can_send(queue)) {

@@ -28,6 +28,13 @@ typedef struct Job {
     WGPUSubmissionIndex index;
 } Job;
 
+// A list that was encoded before it was submitted.
+typedef struct Guess {
+    uint64_t after; // so many submits
+    const Bytes *words;
+    WGPUCommandBuffer commands;
+} Guess;
+
 typedef struct Worker {
     Queue *queue;
     pthread_t thread;
@@ -40,7 +47,8 @@ struct Queue {
     // How many jobs have reached each stage. Job n, from 0, lies at n % MAX_JOBS until it has been sent.
     _Atomic uint64_t submitted, claimed, sent, finished;
     Job jobs[MAX_JOBS];
-    size_t unsent_bytes;
+    size_t unsent_bytes, open_reads;
+    Guess guess;
 
     pthread_mutex_t lock; // round every use of wgpu's queue, and the fault
     Failure fault, told;
@@ -64,6 +72,12 @@ bool jobs_help(Queue *queue, Encoder *encoder);
 // These need the lock.
 void jobs_write(Queue *queue, Job *job);
 void jobs_note_fault(Queue *queue, const Failure *failure);
+
+// guess.c, for the caller's thread alone
+void guess_next(Queue *queue);
+// The guess if it is this list, else NULL. Either way there is none afterwards.
+WGPUCommandBuffer guess_take(Queue *queue, const Bytes *words);
+void guess_drop(Queue *queue);
 
 void workers_start(Queue *queue, uint32_t count);
 void workers_stop(Queue *queue);

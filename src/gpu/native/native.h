@@ -89,6 +89,14 @@ typedef struct Slot {
 } Slot;
 
 typedef struct Queue Queue;
+typedef struct Compilation Compilation;
+
+enum { MAX_COMPILERS = 16 };
+
+typedef struct Compilers {
+    uint32_t most, started, finished;
+    Compilation *running[MAX_COMPILERS];
+} Compilers;
 
 struct orr_gpu {
     WGPUInstance instance;
@@ -96,6 +104,7 @@ struct orr_gpu {
     WGPUDevice device;
     WGPUBuffer zeros; // what textures are cleared from
     Queue *queue;
+    Compilers compilers;
     orr_gpu_info info;
     GpuLimits limits;
     Failure error; // of creation
@@ -144,6 +153,9 @@ GpuHandle object_create(Gpu *gpu, Kind kind, Builder *build, const void *desc);
 // From now on it counts as failed.
 void object_fail(Object *object, const Failure *failure);
 void objects_destroy(Gpu *gpu);
+
+// compile.c: waits for the pipelines that are being compiled.
+void compile_finish(Gpu *gpu);
 
 // textures.c
 WGPUTextureFormat texture_format(GpuFormat format, Failure *failure);

@@ -88,6 +88,9 @@ GpuHandle object_create(Gpu *gpu, Kind kind, Builder *build, const void *desc) {
 
 GpuStatus gpu_status(Gpu *gpu, GpuHandle handle, GpuProblem *problem) {
     const Object *object = object_find(gpu, handle);
+    if (object && (object->kind == KIND_COMPUTE_PIPELINE || object->kind == KIND_RENDER_PIPELINE)) {
+        compile_finish(gpu);
+    }
     const Failure *failure = object ? object->failure : &no_memory;
     GpuStatus status = failure                       ? GPU_FAILED
                        : object->kind == KIND_BUFFER ? read_status(gpu, object)
@@ -136,6 +139,7 @@ static void release_raw(const Object *object) {
 
 static void destroy(Gpu *gpu, Object *object) {
     queue_drain(gpu);
+    gpu_read_end(gpu, object->handle);
     if (object->raw) {
         release_raw(object);
     }

@@ -1,5 +1,5 @@
 // Shaders and pipelines.
-#include "gpu/native/native.h"
+#include "gpu/native/compile.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -94,6 +94,45 @@ static WGPURenderPipeline create_render(Gpu *gpu, const GpuPipelineDesc *desc, W
     return wgpuDeviceCreateRenderPipeline(gpu->device, &raw);
 }
 
+static void *create_pipeline(Compilation *compilation) {
+    const GpuPipelineDesc *desc = &compilation->desc;
+    void *pipeline = NULL;
+    if (desc->compute_entry) {
+        WGPUComputePipelineDescriptor raw = {
+            .layout = compilation->layout,
+            .compute = {.module = compilation->module, .entryPoint = view_of(desc->compute_entry)}};
+        pipeline = wgpuDeviceCreateComputePipeline(compilation->gpu->device, &raw);
+    } else {
+        pipeline = create_render(compilation->gpu, desc, compilation->module, compilation->layout,
+                                 &compilation->failure);
+    }
+    wgpuPipelineLayoutRelease(compilation->layout);
+    return pipeline;
+}
+
+// It has its own copies of the entry points' names.
+static Compilation *new_compilation(GpuPipelineDesc desc) {
+    const char **names[] = {&desc.compute_entry, &desc.vertex_entry, &desc.fragment_entry};
+    size_t size = 0;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        size += *names[i] ? strlen(*names[i]) + 1 : 0;
+    }
+    Compilation *compilation = calloc(1, sizeof *compilation + size);
+    if (!compilation) {
+        return NULL;
+    }
+    char *next = compilation->entries;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (*names[i]) {
+            size = strlen(*names[i]) + 1;
+            *names[i] = memcpy(next, *names[i], size);
+            next += size;
+        }
+    }
+    compilation->desc = desc;
+    return compilation;
+}
+
 static void build_pipeline(Gpu *gpu, Object *pipeline, const void *context, Failure *failure) {
     const GpuPipelineDesc *desc = context;
     const Object *shader = object_use(gpu, desc->shader, KIND_SHADER, failure);
@@ -105,18 +144,20 @@ static void build_pipeline(Gpu *gpu, Object *pipeline, const void *context, Fail
     if (!shader || has_failed(failure)) {
         return;
     }
+    Compilation *compilation = new_compilation(*desc);
+    if (!compilation) {
+        refuse(failure, "out of memory");
+        return;
+    }
     pipeline->pipeline.group_count = desc->layout_count;
-    WGPUPipelineLayout layout = wgpuDeviceCreatePipelineLayout(
+    compilation->gpu = gpu;
+    compilation->pipeline = pipeline;
+    compilation->create = create_pipeline;
+    compilation->module = shader->raw;
+    compilation->layout = wgpuDeviceCreatePipelineLayout(
         gpu->device, &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = desc->layout_count,
                                                      .bindGroupLayouts = layouts});
-    if (desc->compute_entry) {
-        WGPUComputePipelineDescriptor raw = {
-            .layout = layout, .compute = {.module = shader->raw, .entryPoint = view_of(desc->compute_entry)}};
-        pipeline->raw = wgpuDeviceCreateComputePipeline(gpu->device, &raw);
-    } else {
-        pipeline->raw = create_render(gpu, desc, shader->raw, layout, failure);
-    }
-    wgpuPipelineLayoutRelease(layout);
+    compile_start(compilation);
 }
 
 GpuHandle gpu_create_pipeline(Gpu *gpu, const GpuPipelineDesc *desc) {

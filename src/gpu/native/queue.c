@@ -39,6 +39,8 @@ void queue_start(Gpu *gpu, uint32_t threads) {
     Queue *queue = gpu->queue;
     queue->raw = wgpuDeviceGetQueue(gpu->device);
     gpu->limits.timestamp_ns = wgpuQueueGetTimestampPeriod(queue->raw);
+    long compilers = threads ? (long)threads : sysconf(_SC_NPROCESSORS_ONLN);
+    gpu->compilers.most = compilers < 1 ? 1 : compilers < MAX_COMPILERS ? (uint32_t)compilers : MAX_COMPILERS;
     workers_start(queue, (threads ? threads : default_threads(gpu)) - 1);
 }
 
@@ -70,6 +72,8 @@ void queue_destroy(Gpu *gpu) {
 
 void queue_drain(Gpu *gpu) {
     Queue *queue = gpu->queue;
+    compile_finish(gpu);
+    guess_drop(queue);
     while (queue->sent < queue->submitted) {
         if (!jobs_help(queue, &queue->encoder)) {
             sched_yield();
@@ -85,6 +89,7 @@ void queue_finish(Gpu *gpu) {
     while (gpu_in_flight(gpu) > 0) {
         orr_gpu_wait(gpu);
     }
+    guess_drop(gpu->queue);
 }
 
 void queue_note_fault(Gpu *gpu, const Failure *failure) {
@@ -114,6 +119,7 @@ void gpu_submit(Gpu *gpu, const uint32_t *words, size_t count) {
     if (gpu->lost) {
         return;
     }
+    compile_finish(gpu);
     Job *job = jobs_open(gpu->queue);
     job->words.size = 0;
     char *copy = extend(&job->words, count * sizeof *words);
@@ -122,6 +128,7 @@ void gpu_submit(Gpu *gpu, const uint32_t *words, size_t count) {
         return;
     }
     memcpy(copy, words, count * sizeof *words);
+    job->commands = guess_take(gpu->queue, &job->words);
     gpu->queue->unsent_bytes = 0;
     jobs_submit(gpu->queue);
 }
@@ -201,6 +208,9 @@ static void sleep_for_oldest(Queue *queue) {
 
 void orr_gpu_wait(orr_gpu *gpu) {
     Queue *queue = gpu->queue;
+    if (queue->open_reads > 0 && gpu_in_flight(gpu) == 1 && queue->sent == queue->submitted) {
+        guess_next(queue);
+    }
     uint64_t finished = queue->finished, start = microseconds();
     while (gpu_in_flight(gpu) > 0 && queue->finished == finished) {
         if (queue->sent == queue->submitted &&

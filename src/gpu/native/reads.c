@@ -9,6 +9,7 @@ void gpu_read_begin(Gpu *gpu, GpuHandle staging, size_t size) {
     } else if (object) {
         object->buffer.read_size = whole_words(size);
         object->buffer.read_from = gpu->queue->submitted + 1;
+        gpu->queue->open_reads++;
     }
     queue_note_fault(gpu, &failure);
 }
@@ -70,4 +71,5 @@ void gpu_read_end(Gpu *gpu, GpuHandle staging) {
     }
     object->buffer.mapped = NULL;
     object->buffer.read_from = 0;
+    gpu->queue->open_reads--;
 }

@@ -1,0 +1,57 @@
+// Drivers take tens of milliseconds over a pipeline, so several are compiled at once, each on its own thread.
+#include "gpu/native/compile.h"
+
+#include <stdlib.h>
+
+// The compilers recurse, and some systems give a thread only half a megabyte.
+enum { STACK_BYTES = 16 << 20 };
+
+static void *run(void *context) {
+    Compilation *compilation = context;
+    catch_begin(&compilation->failure);
+    compilation->raw = compilation->create(compilation);
+    catch_end();
+    return NULL;
+}
+
+static void conclude(Compilation *compilation) {
+    compilation->pipeline->raw = compilation->raw;
+    if (has_failed(&compilation->failure)) {
+        object_fail(compilation->pipeline, &compilation->failure);
+    }
+    free(compilation);
+}
+
+static void finish_oldest(Compilers *compilers) {
+    Compilation *compilation = compilers->running[compilers->finished++ % MAX_COMPILERS];
+    pthread_join(compilation->thread, NULL);
+    conclude(compilation);
+}
+
+static bool start_thread(Compilation *compilation) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    bool started = pthread_create(&compilation->thread, &attributes, run, compilation) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+void compile_start(Compilation *compilation) {
+    Compilers *compilers = &compilation->gpu->compilers;
+    if (compilers->started - compilers->finished == compilers->most) {
+        finish_oldest(compilers);
+    }
+    if (compilers->most > 1 && start_thread(compilation)) {
+        compilers->running[compilers->started++ % MAX_COMPILERS] = compilation;
+    } else {
+        compilation->raw = compilation->create(compilation);
+        conclude(compilation);
+    }
+}
+
+void compile_finish(Gpu *gpu) {
+    while (gpu->compilers.finished != gpu->compilers.started) {
+        finish_oldest(&gpu->compilers);
+    }
+}

@@ -1,0 +1,23 @@
+// A pipeline on its way through the driver's compiler.
+#pragma once
+
+#include "gpu/native/native.h"
+
+#include <pthread.h>
+
+struct Compilation {
+    Gpu *gpu;
+    Object *pipeline;
+    void *(*create)(Compilation *compilation);
+    GpuPipelineDesc desc;
+    WGPUShaderModule module;
+    WGPUPipelineLayout layout;
+
+    pthread_t thread;
+    void *raw;
+    Failure failure;
+    char entries[]; // the names that `desc` points to
+};
+
+// Takes it over, and frees it. The pipeline has its `raw` or its failure after the next compile_finish.
+void compile_start(Compilation *compilation);
