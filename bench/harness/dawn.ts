@@ -1,8 +1,6 @@
 // Dawn, on which the baselines run.
-import { globSync } from "node:fs";
-import { join } from "node:path";
 import { create, globals } from "webgpu";
-import { isOnCpu } from "./orrery.ts";
+import { driverEnvironment, isOnCpu } from "./orrery.ts";
 
 Object.assign(globalThis, globals);
 
@@ -11,12 +9,7 @@ let instance: GPU | undefined;
 let opening: Promise<GPUDevice> | undefined;
 
 async function open(): Promise<GPUDevice> {
-    // The CPU driver that Orrery uses lies in the environment that this Node came from.
-    const [lavapipe] = globSync(join(process.execPath, "../../share/vulkan/icd.d/lvp_icd*.json"));
-    if (isOnCpu() && lavapipe !== undefined) {
-        process.env.VK_DRIVER_FILES ??= lavapipe;
-    }
-    process.env.NODEVICE_SELECT ??= "1";
+    Object.assign(process.env, driverEnvironment());
     instance = create([]);
     const adapter = await instance.requestAdapter({ powerPreference: "high-performance" });
     if (adapter === null || adapter.info.isFallbackAdapter !== isOnCpu()) {

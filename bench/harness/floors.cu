@@ -1,8 +1,9 @@
-// A pass of relax.wgsl as one CUDA graph, replayed. Prints stretches as bench/runner.c does.
-// usage: floor FRAMES_PER_PASS WAITS_EACH_PASS FRAMES REPEATS SOURCE... (one source for each dispatch)
+// usage: floors graph FRAMES_PER_PASS WAITS_EACH_PASS FRAMES REPEATS SOURCE... (one source for each dispatch)
+//        floors copy BYTES
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 constexpr unsigned SIDE = 128, CELLS = SIDE * SIDE, FIRST_SOURCE = 5;
 
@@ -18,7 +19,8 @@ __global__ void relax(float source, const float *before, float *after, float *ce
     }
 }
 
-int main(int argc, char **argv) {
+// A pass of relax.wgsl as one CUDA graph, replayed. Prints stretches as bench/runner.c does.
+static int replay_graph(int argc, char **argv) {
     int frames_per_pass = atoi(argv[1]), waits = atoi(argv[2]), frames = atoi(argv[3]), repeats = atoi(argv[4]);
     float *memory, *centre;
     cudaMalloc(&memory, (2 * CELLS + 1) * sizeof(float));
@@ -50,4 +52,30 @@ int main(int argc, char **argv) {
         printf("{\"frames\": %d, \"seconds\": %.9f, \"readback\": {\"Readback\": {\"centre\": %.9g}}}\n",
                frames_per_pass + stretch * frames, seconds.count(), *centre);
     }
+    return 0;
+}
+
+// Prints the seconds that one copy takes, after a stretch of warm-up.
+static int time_copy(size_t bytes) {
+    constexpr int COPIES = 100;
+    char *from, *to, last = 0;
+    cudaMalloc(&from, bytes);
+    cudaMalloc(&to, bytes);
+    cudaMemset(from, 7, bytes);
+    std::chrono::duration<double> seconds;
+    for (int stretch = 0; stretch < 2; stretch++) {
+        auto start = std::chrono::steady_clock::now();
+        for (int i = 0; i < COPIES; i++) {
+            cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice);
+        }
+        cudaDeviceSynchronize();
+        seconds = std::chrono::steady_clock::now() - start;
+    }
+    cudaMemcpy(&last, to + bytes - 1, 1, cudaMemcpyDeviceToHost);
+    printf("%.9f\n", seconds.count() / COPIES);
+    return last != 7;
+}
+
+int main(int argc, char **argv) {
+    return strcmp(argv[1], "copy") == 0 ? time_copy(atoll(argv[2])) : replay_graph(argc - 1, argv + 1);
 }

@@ -1,5 +1,6 @@
 // Orrery, through its C API and through its command line.
 import { execFileSync } from "node:child_process";
+import { globSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Plan, Stretch } from "./measure.ts";
 
@@ -10,8 +11,21 @@ export const BUILD: string = resolve(ROOT, process.env.ORRERY_BUILD ?? "build");
 const environment: NodeJS.ProcessEnv = { ...process.env };
 
 /** Its standard output. Throws if it fails. */
-export function runProgram(path: string, args: (string | number)[]): string {
-    return execFileSync(path, args.map(String), { encoding: "utf8", env: environment, stdio: "pipe" });
+export function runProgram(path: string, args: (string | number)[], added: Record<string, string> = {}): string {
+    return execFileSync(path, args.map(String), { encoding: "utf8", env: { ...environment, ...added }, stdio: "pipe" });
+}
+
+export interface Usage {
+    /** From launch to exit. */
+    seconds: number;
+    /** The greatest resident size. */
+    mebibytes: number;
+    output: string;
+}
+
+export function meterProgram(path: string, args: (string | number)[], added: Record<string, string> = {}): Usage {
+    const lines = runProgram(join(BUILD, "bench", "meter"), [path, ...args], added).trimEnd().split("\n");
+    return { ...JSON.parse(lines.pop() ?? ""), output: lines.join("\n") };
 }
 
 /** Runs a program that takes a plan and prints stretches as bench/runner.c does. */
@@ -22,7 +36,7 @@ export function timeProgram(path: string, args: (string | number)[]): Stretch[] 
         .map((line) => JSON.parse(line));
 }
 
-function settingArgs(settings: Record<string, string | number>): string[] {
+export function settingArgs(settings: Record<string, string | number>): string[] {
     return Object.entries(settings).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
 }
 
@@ -39,6 +53,9 @@ export function timeCommand(folder: string, frames: number, settings: Record<str
     return { frames, seconds: (performance.now() - start) / 1000, readback: JSON.parse(output).readback };
 }
 
+// Opening a device sometimes takes twice as long as usual, so the quickest launch so far stands for all.
+let launchSeconds: number = Infinity;
+
 /** The warm-up as one command, then all the repeats as another, less what the first took to launch and close. */
 export function timeCommands(folder: string, plan: Plan, settings: Record<string, string | number> = {}): Stretch[] {
     const short = timeCommand(folder, plan.warmup, settings);
@@ -46,9 +63,8 @@ export function timeCommands(folder: string, plan: Plan, settings: Record<string
         return [short];
     }
     const long = timeCommand(folder, plan.warmup + plan.repeats * plan.frames, settings);
-    // Opening a device sometimes takes twice as long as usual.
-    const launch = Math.min(short.seconds, timeCommand(folder, plan.warmup, settings).seconds);
-    return [short, { ...long, seconds: long.seconds - launch }];
+    launchSeconds = Math.min(launchSeconds, short.seconds);
+    return [short, { ...long, seconds: long.seconds - launchSeconds }];
 }
 
 let best: { name: string; driver: string; cpu: boolean } | undefined;
@@ -63,4 +79,12 @@ export function adapterName(): string {
 
 export function isOnCpu(): boolean {
     return bestAdapter().cpu;
+}
+
+/** What leads another Vulkan program to the driver that Orrery uses. */
+export function driverEnvironment(): Record<string, string> {
+    // The CPU driver lies in the environment that this Node came from.
+    const [lavapipe] = globSync(join(process.execPath, "../../share/vulkan/icd.d/lvp_icd*.json"));
+    const files = environment.VK_DRIVER_FILES ?? (isOnCpu() ? lavapipe : undefined);
+    return { NODEVICE_SELECT: "1", ...(files && { VK_DRIVER_FILES: files }) };
 }

@@ -1,7 +1,7 @@
 // Scripts of many small dispatches, where the cost of issuing work is all that counts.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cudaProgram } from "../../harness/cuda.ts";
+import { cudaFloors } from "../../harness/cuda.ts";
 import { dawnDevice } from "../../harness/dawn.ts";
 import { checkAgree, type Plan, secondsPerFrame, type Stretch, timePlan } from "../../harness/measure.ts";
 import { ROOT, timeApi, timeCommands, timeProgram } from "../../harness/orrery.ts";
@@ -25,33 +25,33 @@ async function bestTuned(folder: string, workload: Workload, plan: Plan, batches
     const device = await dawnDevice();
     let best = { batch: batches[0], seconds: Infinity };
     for (const batch of batches.length > 1 ? batches : []) {
-        const trial = await timeBaseline(workload, { ...plan, repeats: 3 }, tuned(device, codeIn(folder), workload, batch));
+        const trial = await timeBaseline(workload, { ...plan, repeats: 2 }, tuned(device, codeIn(folder), workload, batch));
         const seconds = secondsPerFrame(trial);
         best = seconds < best.seconds ? { batch, seconds } : best;
     }
     return timeBaseline(workload, plan, tuned(device, codeIn(folder), workload, best.batch));
 }
 
-function timeFloor(workload: Workload, plan: Plan): Stretch[] | undefined {
-    const program = workload.hasFloor ? cudaProgram(join(import.meta.dirname, "floor.cu")) : undefined;
+async function timeFloor(workload: Workload, plan: Plan): Promise<Stretch[] | undefined> {
+    const program = workload.hasFloor ? await cudaFloors() : undefined;
     const sources = workload.steps.map((step) => step.source ?? 1);
     const shape = [workload.framesPerPass, workload.reads ? 1 : 0, plan.frames, plan.repeats];
-    return program === undefined ? undefined : timeProgram(program, [...shape, ...sources]);
+    return program === undefined ? undefined : timeProgram(program, ["graph", ...shape, ...sources]);
 }
 
 async function measure(workload: Workload, quick: boolean): Promise<Record<string, Cell>> {
     const folder = join(ROOT, "bench", "workloads", workload.name);
     const passes = Math.round(DISPATCHES_PER_STRETCH / workload.steps.length);
     // The answer after a single pass is far from settled, so it shows any dispatch that went missing.
-    const plan = { warmup: workload.framesPerPass, frames: passes * workload.framesPerPass, repeats: quick ? 0 : 25 };
-    const plainPlan = { ...plan, frames: Math.ceil(passes / 4) * workload.framesPerPass, repeats: quick ? 0 : 5 };
+    const plan = { warmup: workload.framesPerPass, frames: passes * workload.framesPerPass, repeats: quick ? 0 : 15 };
+    const plainPlan = { ...plan, frames: Math.ceil(passes / 4) * workload.framesPerPass, repeats: quick ? 0 : 3 };
 
     const api = timeApi(folder, plan);
     const others = {
         plain: await timeBaseline(workload, plainPlan, plain(await dawnDevice(), codeIn(folder), workload)),
-        tuned: await bestTuned(folder, workload, { ...plan, repeats: quick ? 0 : 9 }, quick ? [100] : BATCHES),
-        CUDA: timeFloor(workload, { ...plan, repeats: 5 }),
+        tuned: await bestTuned(folder, workload, { ...plan, repeats: quick ? 0 : 5 }, quick ? [100] : BATCHES),
         command: timeCommands(folder, plan),
+        CUDA: await timeFloor(workload, { ...plan, repeats: 5 }),
     };
     for (const [name, run] of Object.entries(others)) {
         if (run !== undefined) {
@@ -74,6 +74,8 @@ async function measure(workload: Workload, quick: boolean): Promise<Record<strin
 }
 
 export default async function dispatch({ quick }: Options): Promise<Table[]> {
+    // nvcc works while the first workload is timed.
+    void cudaFloors();
     const rows: Record<string, Cell>[] = [];
     for (const workload of WORKLOADS) {
         rows.push(await measure(workload, quick));

@@ -18,7 +18,7 @@ export interface Workload {
     framesPerPass: number;
     /** Whether the script reads the readback after every pass. */
     reads?: boolean;
-    /** Whether floor.cu does the same work. */
+    /** Whether floors.cu does the same work. */
     hasFloor?: boolean;
 }
 

@@ -103,7 +103,7 @@ function upload(device: GPUDevice, data: Job["data"]): GPUBuffer {
     return buffer;
 }
 
-/** The median over three stretches that follow a warm-up. */
+/** The median over three stretches that follow a warm-up, or just one if it takes over 0.1 s. */
 async function timeFrames(
     device: GPUDevice,
     frames: number,
@@ -119,6 +119,9 @@ async function timeFrames(
         }
         await device.queue.onSubmittedWorkDone();
         seconds.push((performance.now() - start) / 1000 / count);
+        if (seconds.length > 1 && performance.now() - start > 100) {
+            break;
+        }
     }
     return median(seconds.slice(1));
 }

@@ -2,6 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { timeCudaCopy } from "../../harness/cuda.ts";
 import { checkClose, median } from "../../harness/measure.ts";
 import { BUILD, runProgram } from "../../harness/orrery.ts";
 import type { Cell, Options, Table } from "../../harness/suite.ts";
@@ -73,7 +74,8 @@ function difference(ours: Uint8Array, theirs: Uint8Array, width: number): number
 
 async function compare(name: string, job: Job): Promise<Record<string, Cell>> {
     const ours = timeOrrery(job);
-    const frames = job.kind === "sphere" ? Math.ceil(job.frames / 20) : job.frames;
+    // The baselines of shapes take so long that one picture is a whole stretch.
+    const frames = job.kind === "grid" ? job.frames : 1;
     const theirs = await timeBaseline({ ...job, frames });
     const unlike = difference(ours.pixels, theirs.pixels, job.width);
     if (!(unlike < 0.12)) {
@@ -103,18 +105,20 @@ async function finishRow(width: number, height: number, frames: number): Promise
         throw new Error("the bright square has no bloom");
     }
     // The scene is read once for the bloom and once for the finish, and the picture is written.
-    const floor = await timeTraffic((8 + 8 + 4) * width * height, frames);
+    const bytes = (8 + 8 + 4) * width * height;
+    const [floor, copy] = [await timeTraffic(bytes, frames), await timeCudaCopy(bytes)];
     return {
         picture: `bloom and finish, ${width} × ${height}`,
         "Orrery, ms": 1000 * seconds,
         "floor, ms": 1000 * floor,
+        "CUDA copy, ms": copy && 1000 * copy,
         "times the floor": seconds / floor,
     };
 }
 
 export default async function drawing({ quick }: Options): Promise<Table[]> {
     const shrink = quick ? 6 : 1;
-    const picture = { width: 1920 / shrink, height: 1080 / shrink, frames: quick ? 1 : 20 };
+    const picture = { width: 1920 / shrink, height: 1080 / shrink, frames: quick ? 1 : 10 };
     const rows: Record<string, Cell>[] = [];
     for (const [kind, full, radius] of CLOUDS) {
         const count = full / (quick ? 200 : 1);

@@ -1,5 +1,6 @@
 // Typical kernels, each a simulation here: Orrery against the same WGSL, untouched, on Dawn.
-import { readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inScratchFolder, readNumPy } from "../../../tests/support/compute.ts";
 import { dawnDevice } from "../../harness/dawn.ts";
@@ -7,6 +8,8 @@ import { type Plan, secondsPerFrame, timePlan } from "../../harness/measure.ts";
 import { BUILD, isOnCpu, runProgram, timeApi } from "../../harness/orrery.ts";
 import { loadOnDawn } from "../../harness/simulation-on-dawn.ts";
 import type { Cell, Options, Table } from "../../harness/suite.ts";
+
+const FRAME_SECONDS: number = 0.004;
 
 function resultOfOrrery(folder: string): ArrayBuffer {
     return inScratchFolder((scratch) => {
@@ -16,33 +19,57 @@ function resultOfOrrery(folder: string): ArrayBuffer {
     });
 }
 
-/** Integers must be equal, and floats within 1e-4 of the largest, since compilers order sums differently. */
-async function checkResult(name: string, folder: string, isFloat: boolean): Promise<void> {
+function haveSameBytes(a: ArrayBufferView, b: ArrayBufferView): boolean {
+    return Buffer.from(a.buffer).equals(Buffer.from(b.buffer));
+}
+
+/**
+ * Integers must be equal, and floats within 1e-4 of the largest, since compilers order sums differently.
+ * Returns roughly how many seconds a frame takes.
+ */
+async function checkResult(name: string, folder: string): Promise<number> {
+    const isFloat = /Result: .*f32/.test(readFileSync(join(folder, "schema.ts"), "utf8"));
     const onDawn = await loadOnDawn(await dawnDevice(), folder);
     const view = (bytes: ArrayBuffer): Float32Array | Uint32Array => new (isFloat ? Float32Array : Uint32Array)(bytes);
     const before = view(await onDawn.read("Result"));
+    const start = performance.now();
     await onDawn.run(1);
+    const seconds = (performance.now() - start) / 1000;
     const expected = view(await onDawn.read("Result"));
     onDawn.destroy();
-    if (expected.every((value, i) => value === before[i])) {
+    if (haveSameBytes(expected, before)) {
         throw new Error(`${name} changes nothing on Dawn`);
     }
-    let tolerance = 0;
-    for (const value of isFloat ? expected : []) tolerance = Math.max(tolerance, 1e-4 * Math.abs(value));
     const actual = view(resultOfOrrery(folder));
+    if (haveSameBytes(actual, expected)) {
+        return seconds;
+    }
+    let tolerance = 0;
+    for (let i = 0; isFloat && i < expected.length; i++) tolerance = Math.max(tolerance, 1e-4 * Math.abs(expected[i]));
     const wrong = expected.findIndex((value, i) => !(Math.abs(actual[i] - value) <= tolerance));
     if (wrong >= 0) {
         throw new Error(`${name}: element ${wrong} is ${actual[wrong]}, but ${expected[wrong]} on Dawn`);
     }
+    return seconds;
 }
 
-async function measure(name: string, quick: boolean): Promise<Record<string, Cell>> {
+/** Checks a copy of the kernel that runs only its first workgroups. */
+async function checkQuickly(name: string): Promise<Record<string, Cell>> {
+    const folder = mkdtempSync(join(tmpdir(), "orrery-kernel-"));
+    try {
+        cpSync(join(import.meta.dirname, name), folder, { recursive: true });
+        appendFileSync(join(folder, "schema.ts"), "schema.shaders[0].workgroupCount = 256;\nschema.shaders[1].workgroupCount = 2;\n");
+        await checkResult(name, folder);
+        return { kernel: name, result: "agrees with Dawn" };
+    } finally {
+        rmSync(folder, { recursive: true });
+    }
+}
+
+async function measure(name: string): Promise<Record<string, Cell>> {
     const folder = join(import.meta.dirname, name);
-    const schema = readFileSync(join(folder, "schema.ts"), "utf8");
-    await checkResult(name, folder, /Result: .*f32/.test(schema));
-    if (quick) return { kernel: name, "Orrery, µs": null, "Dawn, µs": null, "Orrery / Dawn": null };
-    const settings = { rounds: isOnCpu() ? 1 : 25 };
-    const plan: Plan = isOnCpu() ? { warmup: 1, frames: 1, repeats: 3 } : { warmup: 4, frames: 8, repeats: 5 };
+    const settings = { rounds: Math.min(Math.ceil(FRAME_SECONDS / (await checkResult(name, folder))), 25) };
+    const plan: Plan = isOnCpu() ? { warmup: 1, frames: 1, repeats: 3 } : { warmup: 2, frames: 8, repeats: 5 };
     const orrery = secondsPerFrame(timeApi(folder, plan, settings));
     const onDawn = await loadOnDawn(await dawnDevice(), folder, settings);
     const dawn = secondsPerFrame(await timePlan(plan, (frames) => onDawn.run(frames).then(() => ({}))));
@@ -54,7 +81,7 @@ async function measure(name: string, quick: boolean): Promise<Record<string, Cel
 export default async function kernels({ quick }: Options): Promise<Table[]> {
     const rows: Record<string, Cell>[] = [];
     for (const entry of readdirSync(import.meta.dirname, { withFileTypes: true })) {
-        if (entry.isDirectory()) rows.push(await measure(entry.name, quick));
+        if (entry.isDirectory()) rows.push(await (quick ? checkQuickly : measure)(entry.name));
     }
     return [{ title: "Kernels: the time of one dispatch", rows }];
 }

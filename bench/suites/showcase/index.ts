@@ -2,6 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { timeCudaCopy } from "../../harness/cuda.ts";
 import { checkClose, secondsPerFrame } from "../../harness/measure.ts";
 import { BUILD, ROOT, runProgram, timeApi } from "../../harness/orrery.ts";
 import type { Cell, Options, Table } from "../../harness/suite.ts";
@@ -30,7 +31,7 @@ function growColony(grid: number, count: number, frames: number): Colony {
 
 async function slimeRow(grid: number, count: number, quick: boolean): Promise<Record<string, Cell>> {
     // A million agents are all there after 12 s, which is 720 steps.
-    const plan = quick ? { warmup: 32, frames: 16, repeats: 1 } : { warmup: 1600, frames: 320, repeats: 5 };
+    const plan = quick ? { warmup: 32, frames: 16, repeats: 1 } : { warmup: 1600, frames: 160, repeats: 3 };
     const ours = secondsPerFrame(timeApi(SLIME, plan, { GRID: grid, count }));
     const colony = growColony(grid, count, plan.warmup + plan.frames * plan.repeats);
     const [run, theirs] = await timeSlimeBaseline(grid, count, plan);
@@ -56,13 +57,14 @@ async function deformerRow(rings: number, sectors: number, frames: number): Prom
     checkClose("the pole", settled.readback.Readback.displacement, known.values["Readback.displacement"].value, 1e-3);
     const seconds = secondsPerFrame(timeApi(DEFORMER, { warmup: 20, frames, repeats: 5 }, size));
     const vertices = (rings + 1) * (sectors + 1);
-    const floor = await timeTraffic(2 * 64 * vertices, frames);
-    return { vertices, "Orrery, µs": 1e6 * seconds, "floor, µs": 1e6 * floor, "times the floor": seconds / floor };
+    const bytes = 2 * 64 * vertices;
+    const [floor, copy] = [await timeTraffic(bytes, frames), await timeCudaCopy(bytes)];
+    return { vertices, "Orrery, µs": 1e6 * seconds, "floor, µs": 1e6 * floor, "CUDA copy, µs": copy && 1e6 * copy, "times the floor": seconds / floor };
 }
 
 export default async function showcase({ quick }: Options): Promise<Table[]> {
     const slime = quick ? [await slimeRow(512, 50_000, true)] : [await slimeRow(2048, 400_000, false), await slimeRow(2048, 1_000_000, false)];
-    const deformer = quick ? [await deformerRow(16, 24, 10)] : [await deformerRow(128, 192, 2000), await deformerRow(1632, 2448, 100)];
+    const deformer = quick ? [await deformerRow(16, 24, 10)] : [await deformerRow(128, 192, 1000), await deformerRow(1632, 2448, 30)];
     return [
         { title: "A step of the slime mould (statistics are Orrery's / Dawn's)", rows: slime },
         { title: "A step of the mesh deformer", rows: deformer },
