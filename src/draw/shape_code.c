@@ -64,7 +64,7 @@ typedef struct ShapeKind {
 
 static const ShapeKind kinds[LAYER_GRID] = {
     [LAYER_SPHERES] = {"SPHERES", load_ball_code, ball_code, sphere_code, 3, 0, true},
-    [LAYER_TUBES] = {"TUBES", load_rod_code, rod_code, rod_ribbon_code, 6, 1, true},
+    [LAYER_TUBES] = {"TUBES", load_rod_code, rod_code, rod_ribbon_code, 6, 2, true},
     [LAYER_CYLINDERS] = {"CYLINDERS", load_rod_code, rod_code, rod_ribbon_code, 6, 3, false},
     [LAYER_ARROWS] = {"ARROWS", load_rod_code, rod_code, rod_ribbon_code, 9, 4, false},
     [LAYER_POINTS] = {"POINTS", load_ball_code, "", thread_code, 1, 0, false},

@@ -74,7 +74,7 @@ static void create_mesh_pipelines(Shapes *shapes, const Layer *layer, bool thick
         .fragment_entry = "nearest",
         .target = shapes->format,
         .topology = thick ? GPU_TRIANGLE_STRIP : topology,
-        .cull = thick && kind != LAYER_TUBES ? GPU_CULL_BACK : GPU_CULL_NONE,
+        .cull = thick ? GPU_CULL_BACK : GPU_CULL_NONE,
     };
     layer->pipelines->nearest[thick] = kit_pipeline(&shapes->kit->owner, desc);
     desc.fragment_entry = "summed";

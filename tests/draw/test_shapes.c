@@ -144,6 +144,25 @@ static void a_tube_is_open_and_a_cylinder_capped(void **state) {
     }
 }
 
+// Only as much of the inside is drawn as can be seen, and that must be enough from any side.
+static void a_tube_hides_what_a_nearly_solid_one_does(void **state) {
+    Easel *easel = *state;
+    float tube[] = {0, -2, 0, 0.3F, 4, 0, 1, 0, 1, 1, 1, 1};
+    easel_add(easel, LAYER_TUBES, tube, COUNT_OF(tube));
+    for (int pitch = -80; pitch <= 80; pitch += 16) {
+        easel_use_perspective(easel, 2 * pitch, pitch, pitch % 32 ? 4 : 9);
+        size_t covered[2];
+        for (int i = 0; i < 2; i++) {
+            tube[11] = i ? 0.99F : 1;
+            easel_write(easel, 0, tube, COUNT_OF(tube));
+            easel_paint(easel);
+            covered[i] = easel_count(easel, 0);
+        }
+        assert_true(covered[1] > 200);
+        assert_near((double)covered[0], (double)covered[1], 1);
+    }
+}
+
 static double column_sum(const Easel *easel, int x) {
     double sum = 0;
     for (int y = 0; y < (int)easel->scene.height; y++) {
@@ -268,6 +287,7 @@ int main(void) {
         EASEL_TEST(rods_of_any_direction_and_width_cover_their_area),
         EASEL_TEST(each_rod_of_a_mixed_buffer_is_drawn_once),
         EASEL_TEST(a_tube_is_open_and_a_cylinder_capped),
+        EASEL_TEST(a_tube_hides_what_a_nearly_solid_one_does),
         EASEL_TEST(an_arrow_keeps_its_proportions_down_to_a_pixel),
         EASEL_TEST(a_point_fills_one_pixel_and_a_line_is_one_wide),
         EASEL_TEST(a_swarm_shows_the_nearest_point_of_each_pixel),

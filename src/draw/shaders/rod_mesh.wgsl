@@ -1,9 +1,30 @@
 // A thick rod is its outline turned about its axis: one strip of triangles, a band for each edge of the
 // outline. Neighbouring bands share a point, so the triangles that join them have no area.
 
+// How far into a tube the eye may see, through the end that faces it. The rest of the inside is never drawn.
+fn sight_into(rod: Rod, end: vec3f) -> f32 {
+    let radius = max(shaft_radius(rod, 0.0), shaft_radius(rod, rod.neck));
+    let to_eye = toward_eye(end);
+    let sine = length(cross(rod.axis, to_eye)) - view.perspective * radius / max(length(end), 1e-18);
+    let nearest = max(rod.base.z, rod.base.z + rod.axis.z * rod.neck) + radius;
+    let is_whole = view.drawing == SOLID && to_clip(vec3f(0.0, 0.0, nearest)).z > 0.0 && radius <= rod.radius;
+    return select(rod.neck, min(2.0 * radius * abs(dot(rod.axis, to_eye)) / max(sine, 1e-6), rod.neck), is_whole);
+}
+
+// The outside, and then or before it the inside.
+fn tube_outline(rod: Rod, index: u32) -> vec2f {
+    let tip_faces_eye = dot(rod.axis, toward_eye(rod.base)) > 0.0;
+    let depth = sight_into(rod, rod.base + rod.axis * select(0.0, rod.neck, tip_faces_eye));
+    let along = select(vec3f(depth, 0.0, rod.neck), vec3f(0.0, rod.neck, rod.neck - depth), tip_faces_eye)[index];
+    return vec2f(along, shaft_radius(rod, along));
+}
+
 // Along the axis, and out from it.
 fn outline(rod: Rod, index: u32) -> vec2f {
-    switch (index + u32(KIND == TUBES)) {
+    if (KIND == TUBES) {
+        return tube_outline(rod, index);
+    }
+    switch (index) {
         case 0u: { return vec2f(); }
         case 1u: { return vec2f(0.0, shaft_radius(rod, 0.0)); }
         case 2u: { return vec2f(rod.neck, shaft_radius(rod, rod.neck)); }
@@ -52,5 +73,5 @@ fn light(surface: Surface, is_front: bool) -> f32 {
         angle = (floor(angle / step) + 0.5) * step;
     }
     let sun = dot(surface.form.xyz, vec3f(1.0, cos(angle), sin(angle)));
-    return rod_light(max(select(-sun, sun, is_front), 0.0));
+    return rod_light(max(sun, 0.0));
 }
