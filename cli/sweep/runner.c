@@ -46,13 +46,16 @@ static char *spell_protocol(const Arguments *arguments) {
     return protocol;
 }
 
-// Every load would repeat the same warnings.
+// Every load would warn of the same places again.
 static bool check_loaded(Runner *runner, Session *session) {
     for (const orr_message *message; (message = orr_sim_next_message(session->sim));) {
-        if (message->severity == ORR_ERROR || !json_object_get(runner->warned, message->formatted)) {
-            json_object_set_new_nocheck(runner->warned, message->formatted, json_null());
+        char *place = format_text("%s:%u:%u", message->file ? message->file : message->text, message->line,
+                                  message->column);
+        if (message->severity == ORR_ERROR || !json_object_get(runner->warned, place)) {
+            json_object_set_new_nocheck(runner->warned, place, json_null());
             session_pass_on(session, message);
         }
+        free(place);
     }
     return !orr_sim_failed(session->sim);
 }

@@ -12,7 +12,7 @@ typedef struct Runner {
     orr_sweep *sweep;
     orr_gpu *gpu;
     orr_sim *earlier; // whose pipelines the next run takes
-    json_t *warned;   // the warnings of loading that have been shown, as keys
+    json_t *warned;   // the places that a load has warned of, as keys
 } Runner;
 
 bool runner_usage_is_right(const Arguments *arguments);
