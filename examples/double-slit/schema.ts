@@ -52,7 +52,7 @@ const schema: SimulationSchema = {
         "Double slit": { slits: 2, gap: 9, separation: 46, height: 3 },
         "Single slit": { slits: 1, gap: 30, height: 3 },
         Grating: { slits: 7, gap: 9, separation: 24, height: 3 },
-        Tunnelling: { slits: 0, wavenumber: 0.5, height: 0.2 },
+        Tunnelling: { slits: 0, wavenumber: 0.5, height: 0.15 },
     },
     uis: [
         { type: "range", obj: state, name: "wavenumber", label: "Wavenumber", min: 0.25, max: 0.8, step: 0.01, reset: true },

@@ -1,10 +1,10 @@
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    if (id.x >= POINTS) { return; }
-    var orbit = advanced(Orbits[id.x], Params.pace * orrery.dt);
-    if (Run.elapsed <= SETTLE) { orbit.growth = 0.0; }
-    Orbits[id.x] = orbit;
-
-    let speed = length(rates(mat2x3f(orbit.place, orbit.nudge))[0]);
-    let head = f32(id.x % STRAND) / STRAND;
-    write_Dust(id.x, orbit.place.xzy, (0.1 + 2.0 * head * head) * srgb_to_linear(plasma(0.98 - speed / 300.0)));
+@compute @workgroup_size(256)
+fn main(@builtin(local_invocation_index) lane: u32) {
+    var growth = 0.0;
+    for (var i = lane; i < ORBITS; i += 256) {
+        Orbits[i] = advanced(Orbits[i], Params.pace * orrery.dt);
+        growth += Orbits[i].growth;
+    }
+    let mean = workgroup_sum(growth) / ORBITS;
+    if (lane == 0u) { Result.lyapunov = mean / Run.elapsed; }
 }

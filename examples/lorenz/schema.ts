@@ -1,31 +1,30 @@
-const POINTS = 262144;
-const STRAND = 512; // points that start along one path
-const SETTLE = 15; // units of time that the exponent leaves out
+const ORBITS = 512; // a multiple of 256
+const STRAND = 640; // points drawn along each
 
 const state = { sigma: 10, rho: 28, beta: 8 / 3, pace: 0.25 };
 const run = { elapsed: 0 };
 
 const schema: SimulationSchema = {
     name: "Lorenz attractor",
-    description: "A quarter of a million weathers, stretched and folded onto a strange attractor.",
+    description: "Five hundred weathers wander over a strange attractor, and never repeat themselves.",
     structs: `
         struct Orbit { place: vec3f, growth: f32, nudge: vec3f }
         struct Measures { lyapunov: f32 }`,
     resources: {
         Params: { type: "uniform", obj: state },
         Run: { type: "uniform", obj: run },
-        Orbits: { type: "storage", format: "Orbit", count: POINTS },
-        Dust: { type: "storage", format: "f32", count: POINTS * 8, topology: "point-list" },
+        Orbits: { type: "storage", format: "Orbit", count: ORBITS },
+        Strands: { type: "storage", format: "f32", count: ORBITS * STRAND * 8, topology: "point-list" },
         Result: { type: "storage", format: "Measures" },
         Readback: { type: "readback", format: "Measures" },
     },
     shaders: [
-        { id: "scatter", threads: POINTS, bindings: [{ resource: "Params" }, { resource: "Orbits", access: "read_write" }] },
-        { id: "advance", threads: POINTS, bindings: [
+        { id: "scatter", threads: ORBITS, bindings: [{ resource: "Params" }, { resource: "Orbits", access: "read_write" }] },
+        { id: "advance", workgroupCount: 1, bindings: [
             { resource: "Params" }, { resource: "Run" },
-            { resource: "Orbits", access: "read_write" }, { resource: "Dust", access: "read_write" }] },
-        { id: "measure", workgroupCount: 1, bindings: [
-            { resource: "Run" }, { resource: "Orbits" }, { resource: "Result", access: "read_write" }] },
+            { resource: "Orbits", access: "read_write" }, { resource: "Result", access: "read_write" }] },
+        { id: "show", threads: ORBITS, bindings: [
+            { resource: "Params" }, { resource: "Orbits" }, { resource: "Strands", access: "read_write" }] },
     ],
     clock: { step: 1 / 60 },
     init: () => {
@@ -35,15 +34,15 @@ const schema: SimulationSchema = {
     script: () => {
         run.elapsed += state.pace * orrery.dt;
         execute("advance");
-        execute("measure");
+        execute("show");
         copy("Result", "Readback");
     },
-    camera: { distance: 72, yaw: -38, pitch: 8, fov: 38, target: [0, 25.5, 0] },
+    camera: { distance: 74, yaw: -38, pitch: 8, fov: 38, target: [0, 25.5, 0] },
     background: "#05060f",
     post: { bloom: 0.7, bloomThreshold: 0.3, vignette: 0.4, toneMap: "neutral" },
-    presets: { Chaos: { rho: 28 }, "Two fixed points": { rho: 16 } },
+    presets: { Chaos: { rho: 28 }, "Settling down": { rho: 20 } },
     uis: [
-        { type: "range", obj: state, name: "rho", label: "Heating ρ", min: 5, max: 45, step: 0.1, reset: true },
+        { type: "range", obj: state, name: "rho", label: "Heating ρ", min: 15, max: 45, step: 0.1, reset: true },
         { type: "range", obj: state, name: "sigma", label: "Prandtl number σ", min: 4, max: 20, step: 0.1, reset: true },
         { type: "range", obj: state, name: "pace", label: "Time in a second", min: 0.05, max: 1, step: 0.05 },
         { type: "button", label: "Scatter again", action: "restart" },
