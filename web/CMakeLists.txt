@@ -57,16 +57,22 @@ add_custom_target(web_pages ALL DEPENDS ${player} ${site}/index.html)
 # That target writes the embedded shaders.
 add_dependencies(web_pages orrery_objects)
 
-# Thumbnails take minutes without a GPU. Only `make web` renders them, and again only when their example changes.
+# Only `make web` renders thumbnails, and again only when their example changes. Its README gives the run's options.
 file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/schema.ts)
 foreach(schema ${schemas})
   cmake_path(GET schema PARENT_PATH folder)
   cmake_path(GET folder FILENAME name)
-  file(GLOB inputs ${folder}/*.ts ${folder}/*.wgsl)
+  file(GLOB inputs ${folder}/*.ts ${folder}/*.wgsl ${folder}/README.md)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/README.md)
+  file(READ ${folder}/README.md readme)
+  set(options --frames 300)
+  if(readme MATCHES "<!-- thumbnail: ([^>]*) -->")
+    separate_arguments(options UNIX_COMMAND "${CMAKE_MATCH_1}")
+  endif()
   set(thumbnail ${site}/thumbnails/${name}.png)
   add_custom_command(OUTPUT ${thumbnail} DEPENDS ${inputs} VERBATIM
     COMMAND ${CMAKE_COMMAND} -E make_directory ${site}/thumbnails
-    COMMAND orrery_program run ${folder} --frames 300 --size 640x400 --png ${thumbnail} > ${name}.log)
+    COMMAND orrery_program run ${folder} ${options} --size 640x400 --png main=${thumbnail} > ${name}.log)
   list(APPEND thumbnails ${thumbnail})
 endforeach()
 add_custom_target(web DEPENDS ${thumbnails})
