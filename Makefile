@@ -23,7 +23,7 @@ NODE_MODULES := $(if $(ENV)$(shell command -v npm),node_modules/.package-lock.js
 # Some shells leave the ~ of PREFIX=~/folder as it is.
 PREFIX_PATH = $(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: all everything install package run web test bench lint format clean
+.PHONY: all everything install package run web test test-install bench lint format clean
 all: $(BUILD)/build.ninja
 	@env cmake --build $(BUILD) --target product
 
@@ -58,6 +58,8 @@ install: all
 	@echo "Installed. Try: \"$(DESTDIR)$(PREFIX_PATH)/bin/orrery\" run $(EXAMPLE)"
 
 package: all
+	@# The gallery's thumbnails.
+	@test -n "$(QUICK)" || test ! -f $(BUILD)/web/index.html || env cmake --build $(BUILD) --target web
 	@cd $(BUILD) && env cpack -D CPACK_ARCHIVE_COMPRESSION_LEVEL=$(if $(QUICK),1,9) $(if $(QUICK),-G TGZ)
 	@rm -r $(BUILD)/_CPack_Packages
 
@@ -80,6 +82,9 @@ web: $(BUILD)/build.ninja
 
 test: everything
 	@env ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')
+
+test-install: all node_modules/eslint
+	@env ORRERY_BUILD=$(BUILD) node --test tests/package/install.mjs
 
 bench: node_modules/eslint $(BUILD)/build.ninja
 	@env cmake --build $(BUILD) --target bench_programs >&2

@@ -21,7 +21,7 @@ list(REMOVE_ITEM library_folders ${environment}/lib)
 file(CREATE_LINK ${environment}/ssl/cacert.pem ${PROJECT_BINARY_DIR}/share/orrery/cacert.pem SYMBOLIC)
 set(unlinked ${environment}/lib/libvulkan.so.1 ${environment}/lib/libvulkan_lvp.so)
 if(TARGET orrery_mpi)
-  list(APPEND unlinked ${environment}/bin/mpiexec ${environment}/bin/hydra_pmi_proxy)
+  list(APPEND unlinked ${environment}/bin/mpirun ${environment}/bin/hydra_pmi_proxy)
 endif()
 foreach(file ${unlinked})
   if(EXISTS ${file})
@@ -30,7 +30,7 @@ foreach(file ${unlinked})
 endforeach()
 cmake_path(GET PATCHELF PARENT_PATH tools)
 add_custom_command(OUTPUT ${bundle}/contents.txt COMMENT "Copying the libraries into lib/orrery" VERBATIM
-  DEPENDS cmake/bundle/libraries.ts cmake/bundle/elf.ts ${libraries}
+  DEPENDS cmake/bundle/libraries.ts cmake/bundle/elf.ts ${environment}/conda-meta/history
   COMMAND ${CMAKE_COMMAND} -E env --modify PATH=path_list_prepend:${tools}
     ${NODE} ${PROJECT_SOURCE_DIR}/cmake/bundle/libraries.ts ${environment} ${bundle} ${libraries})
 add_custom_target(bundle DEPENDS ${bundle}/contents.txt)

@@ -57,9 +57,9 @@ export class Run {
     stdout: string = "";
     stderr: string = "";
 
-    constructor(words: string[], cwd: string = scratch, environment: Record<string, string> = {}) {
+    constructor(words: string[], cwd: string = scratch, environment: NodeJS.ProcessEnv = {}, program: string = PROGRAM) {
         const env = { ...process.env, DISPLAY: "", WAYLAND_DISPLAY: "", XDG_RUNTIME_DIR: scratch, ...environment };
-        children.push((this.child = spawn(PROGRAM, words, { cwd, env })));
+        children.push((this.child = spawn(program, words, { cwd, env })));
         this.child.stdout?.setEncoding("utf8").on("data", (text: string) => (this.stdout += text));
         this.child.stderr?.setEncoding("utf8").on("data", (text: string) => (this.stderr += text));
         this.ended = once(this.child, "close").then(([status]) => status);
