@@ -34,6 +34,8 @@ everything: node_modules/eslint $(BUILD)/build.ninja
 $(ENV)/.ready: $(if $(call is_link,$(ENV)),,environment.yml)
 	@test -n "$(CONDA)" || { echo "Orrery gets its libraries from conda-forge: install micromamba, mamba or conda," \
 		"then run make again. To use libraries already on this system, run: make ENV=" >&2; exit 1; }
+	@test "$(ENV)" = .env || test -f $@ || test ! -e "$(ENV_PATH)" || { echo "$(ENV) exists, and make did not create it." \
+		"Name a new folder, or use its libraries with: make ENV= CMAKE_OPTIONS=-DCMAKE_PREFIX_PATH=$(ENV_PATH)" >&2; exit 1; }
 	@echo "Installing the pinned libraries and tools into $(ENV)"
 	@test ! -d "$(ENV_PATH)/conda-meta" || rm -rf "$(ENV_PATH)"
 	@CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)" env create --quiet --prefix "$(ENV_PATH)" --file environment.yml

@@ -111,6 +111,14 @@ describe("the build tree", () => {
         assert.match(stderr, /install micromamba, mamba or conda.*make ENV=/);
     });
 
+    test("make does not replace an environment of the user's", () => {
+        const folder = folderWith({ "environment.yml": "" });
+        fs.mkdirSync(`${folder}/mine/conda-meta`, { recursive: true });
+        const { stderr } = spawn(2, "make", ["-f", `${root}/Makefile`, "CONDA=false", "ENV=mine"], { cwd: folder, env: { PATH: process.env.PATH } });
+        assert.match(stderr, /mine exists/);
+        assert.ok(fs.existsSync(`${folder}/mine/conda-meta`));
+    });
+
     test("with only the required libraries, it configures and says what it leaves out", () => {
         const system = folderWith({});
         for (const file of fs.globSync(["include/{wgpu,png,zlib,jansson}.h", "lib/lib{wgpu_native,png,z,jansson}.so"], { cwd: environment })) {
