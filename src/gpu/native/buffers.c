@@ -25,6 +25,9 @@ static void build_buffer(Gpu *gpu, Object *buffer, const void *context, Failure 
                desc->size, gpu->limits.buffer_bytes);
         return;
     }
+    if (!object_claim(gpu, buffer, desc->size, failure)) {
+        return;
+    }
     buffer->buffer.size = whole_words(desc->size);
     buffer->buffer.is_staging = desc->usage & GPU_BUFFER_STAGING;
     buffer->raw =

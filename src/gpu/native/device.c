@@ -1,6 +1,7 @@
 #include "gpu/native/native.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static const uint32_t OPTIONAL_FEATURES[] = {
     WGPUFeatureName_Float32Filterable,
@@ -84,6 +85,9 @@ static bool open_device(Gpu *gpu) {
         return false;
     }
     gpu->limits = limits_of(gpu, &limits);
+    // A GPU says when it is full. The CPU driver is promised memory that is not there, and dies on using it.
+    uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    gpu->bytes_left = gpu->info.is_cpu ? installed / 4 * 3 : UINT64_MAX;
     catch_begin(&gpu->error);
     gpu->zeros = wgpuDeviceCreateBuffer(
         gpu->device, &(WGPUBufferDescriptor){.usage = WGPUBufferUsage_CopySrc, .size = ZEROS_BYTES});
@@ -96,6 +100,7 @@ orr_gpu *orr_gpu_create(const orr_gpu_desc *desc) {
         free(gpu);
         return NULL;
     }
+    survive_begin();
     const orr_gpu_desc wanted = desc ? *desc : (orr_gpu_desc){0};
     // A device that never opened behaves as a lost one.
     if (!adapter_choose(gpu, &wanted) || !open_device(gpu)) {
@@ -118,6 +123,7 @@ void orr_gpu_destroy(orr_gpu *gpu) {
         wgpuAdapterRelease(gpu->adapter);
         wgpuInstanceRelease(gpu->instance);
     }
+    survive_end();
     free(gpu);
 }
 

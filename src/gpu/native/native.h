@@ -57,6 +57,7 @@ typedef struct Object {
     uint32_t references;
     Failure *failure; // NULL if it works
     void *raw;        // the wgpu object of its kind
+    uint64_t bytes;   // that it has claimed
     union {
         struct {
             uint64_t size;
@@ -109,6 +110,7 @@ struct orr_gpu {
     GpuLimits limits;
     Failure error; // of creation
     atomic_bool lost;
+    uint64_t bytes_left; // for buffers and textures
     Slot *slots;
     uint32_t slot_capacity, first_free;
 };
@@ -137,7 +139,10 @@ static inline bool buffer_holds(const Object *buffer, uint64_t offset, uint64_t 
 // adapters.c: sets the instance, adapter and info, or the error.
 bool adapter_choose(Gpu *gpu, const orr_gpu_desc *desc);
 
-// survive.c: if `call` aborts, the device counts as lost instead.
+// survive.c: the process's SIGABRT is handled from a device's beginning to its end.
+void survive_begin(void);
+void survive_end(void);
+// If `call` aborts, the device counts as lost instead.
 void survive(Gpu *gpu, void (*call)(void *context), void *context);
 // Runs the callbacks that are due, after waiting for that submission unless it is NULL.
 void device_poll(Gpu *gpu, const WGPUSubmissionIndex *until);
@@ -150,6 +155,8 @@ Object *object_use(const Gpu *gpu, GpuHandle handle, Kind kind, Failure *failure
 // Makes an object by calling `build`, which sets `raw` or fails. What wgpu raises meanwhile is its failure.
 typedef void Builder(Gpu *gpu, Object *object, const void *desc, Failure *failure);
 GpuHandle object_create(Gpu *gpu, Kind kind, Builder *build, const void *desc);
+// Takes them from the device's `bytes_left` until it is destroyed.
+bool object_claim(Gpu *gpu, Object *object, uint64_t bytes, Failure *failure);
 // From now on it counts as failed.
 void object_fail(Object *object, const Failure *failure);
 void objects_destroy(Gpu *gpu);

@@ -52,6 +52,15 @@ static bool grow(Gpu *gpu) {
     return true;
 }
 
+bool object_claim(Gpu *gpu, Object *object, uint64_t bytes, Failure *failure) {
+    if (bytes > gpu->bytes_left) {
+        return refuse(failure,
+                      "the CPU driver would pass its limit of three quarters of this machine's memory");
+    }
+    gpu->bytes_left -= object->bytes = bytes;
+    return true;
+}
+
 void object_fail(Object *object, const Failure *failure) {
     if (!object->failure) {
         Failure *copy = malloc(sizeof *copy);
@@ -151,6 +160,7 @@ static void destroy(Gpu *gpu, Object *object) {
     if (object->failure != &no_memory) {
         free(object->failure);
     }
+    gpu->bytes_left += object->bytes;
     Slot *slot = &gpu->slots[slot_of(object->handle)];
     slot->object = NULL;
     slot->next_free = gpu->first_free;

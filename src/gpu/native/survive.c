@@ -6,34 +6,68 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <unistd.h>
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static unsigned devices;
+static bool is_installed;
 static struct sigaction previous;
-static _Thread_local sigjmp_buf *escape;
+// Under the usual model a thread's first use may allocate, which a handler must not.
+static _Thread_local sigjmp_buf *volatile escape __attribute__((tls_model("initial-exec")));
 
-static void on_abort(int number) {
-    if (escape) {
-        siglongjmp(*escape, 1);
-    }
-    sigaction(number, &previous, NULL);
-    raise(number);
+// One sent from outside can come while wgpu or the driver holds a lock, and is meant to end the process.
+static bool is_own_abort(const siginfo_t *info) {
+#ifdef SI_TKILL
+    return info->si_code == SI_TKILL && info->si_pid == getpid();
+#else
+    return info->si_pid == getpid();
+#endif
 }
 
-static void install(void) {
+static void on_abort(int number, siginfo_t *info, void *context) {
+    if (escape && is_own_abort(info)) {
+        siglongjmp(*escape, 1);
+    }
+    struct sigaction next = previous;
+    if (next.sa_flags & SA_RESETHAND) {
+        previous = (struct sigaction){.sa_handler = SIG_DFL};
+    }
+    if (next.sa_handler == SIG_DFL) {
+        sigaction(number, &next, NULL);
+        raise(number);
+    } else if (next.sa_handler != SIG_IGN) {
+        next.sa_flags &SA_SIGINFO ? next.sa_sigaction(number, info, context) : next.sa_handler(number);
+    }
+}
+
+void survive_begin(void) {
     // Unblocked while it runs, so that no jump needs the system call that restores a signal mask.
-    sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort, .sa_flags = SA_NODEFER}, &previous);
+    struct sigaction action = {.sa_sigaction = on_abort, .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
+    pthread_mutex_lock(&lock);
+    devices++;
+    is_installed = is_installed || !sigaction(SIGABRT, &action, &previous);
+    pthread_mutex_unlock(&lock);
+}
+
+// A handler that came later may pass aborts on to this one, which must then stay as it is.
+void survive_end(void) {
+    struct sigaction current;
+    pthread_mutex_lock(&lock);
+    if (!--devices && !sigaction(SIGABRT, NULL, &current) && current.sa_sigaction == on_abort) {
+        is_installed = sigaction(SIGABRT, &previous, NULL) != 0;
+    }
+    pthread_mutex_unlock(&lock);
 }
 
 void survive(Gpu *gpu, void (*call)(void *context), void *context) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install);
-    sigjmp_buf here;
+    sigjmp_buf here, *outer = escape;
     if (sigsetjmp(here, 0) == 0) {
         escape = &here;
         call(context);
     } else {
         gpu->lost = true;
     }
-    escape = NULL;
+    escape = outer;
 }
 
 typedef struct Poll {

@@ -38,7 +38,10 @@ static void build_texture(Gpu *gpu, Object *texture, const void *context, Failur
         .sampleCount = desc->samples ? desc->samples : 1,
     };
     texture->texture.desc = *desc;
-    if (!has_failed(failure)) {
+    uint64_t texels =
+        (uint64_t)raw.size.width * raw.size.height * raw.size.depthOrArrayLayers * raw.sampleCount;
+    if (!has_failed(failure) &&
+        object_claim(gpu, texture, texels * gpu_format_info(desc->format)->texel_bytes, failure)) {
         texture->raw = wgpuDeviceCreateTexture(gpu->device, &raw);
     }
     if (!has_failed(failure) && !gpu->lost && desc->usage != GPU_TEXTURE_COPY) {
