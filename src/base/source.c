@@ -8,26 +8,6 @@ static bool continues_character(char byte) {
     return ((unsigned char)byte & 0xc0) == 0x80;
 }
 
-// 0 if no valid character starts here. The terminating zero stops any read past the end.
-static size_t character_length(const unsigned char *at) {
-    if (at[0] < 0x80) {
-        return at[0] != 0;
-    }
-    size_t length = at[0] >= 0xf0 ? 4 : at[0] >= 0xe0 ? 3 : 2;
-    uint32_t code = at[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if (!continues_character((char)at[i])) {
-            return 0;
-        }
-        code = code << 6 | (at[i] & 0x3fU);
-    }
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return at[0] >= 0xc2 && at[0] <= 0xf4 && code >= smallest[length] && code <= 0x10ffff && !surrogate
-               ? length
-               : 0;
-}
-
 static size_t unify_line_ends(char *text, size_t size) {
     size_t length = 0;
     for (size_t i = 0; i < size; i++) {
@@ -72,7 +52,7 @@ const Source *source_create(Arena *arena, const char *path, const void *bytes, s
     size_t length = unify_line_ends(text, size - mark);
     source->text = text;
     for (size_t step = 0; source->length < length; source->length += (uint32_t)step) {
-        step = character_length((const unsigned char *)text + source->length);
+        step = text_character_length(text + source->length);
         if (!step) {
             text[source->length] = '\0';
             diag_error(diags, (Span){source, source->length, 0},

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,16 +82,41 @@ void text_add_number(Text *text, double number) {
     }
 }
 
+// The terminating zero stops any read past the end.
+size_t text_character_length(const char *string) {
+    const unsigned char *at = (const unsigned char *)string;
+    if (at[0] < 0x80) {
+        return at[0] != 0;
+    }
+    size_t length = at[0] >= 0xf0 ? 4 : at[0] >= 0xe0 ? 3 : 2;
+    uint32_t code = at[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (at[i] & 0x3fU);
+    }
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return at[0] >= 0xc2 && at[0] <= 0xf4 && code >= smallest[length] && code <= 0x10ffff && !surrogate
+               ? length
+               : 0;
+}
+
 void text_add_json_string(Text *text, const char *string) {
     text_add(text, "\"");
-    for (const unsigned char *at = (const unsigned char *)string; *at; at++) {
-        if (*at == '"' || *at == '\\') {
+    for (const char *at = string; *at;) {
+        size_t length = text_character_length(at);
+        if (!length) {
+            text_add(text, "\\ufffd");
+        } else if (*at == '"' || *at == '\\') {
             text_addf(text, "\\%c", *at);
-        } else if (*at < ' ' || *at == '<') {
+        } else if ((unsigned char)*at < ' ' || *at == '<') {
             text_addf(text, "\\u%04x", *at);
         } else {
-            text_add_bytes(text, at, 1);
+            text_add_bytes(text, at, length);
         }
+        at += length ? length : 1;
     }
     text_add(text, "\"");
 }

@@ -24,9 +24,12 @@ void text_addf(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_vaddf(Text *text, const char *format, va_list arguments);
 // The shortest digits that read back as `number`, spelt as JavaScript does: 0.1, 1e+21, NaN, -Infinity.
 void text_add_number(Text *text, double number);
-// In quotes, and safe inside an HTML script element too.
+// In quotes, valid whatever the bytes, and safe inside an HTML script element too.
 void text_add_json_string(Text *text, const char *string);
 // Zero-terminated; valid until the next addition.
 const char *text_string(Text *text);
+
+// The bytes of the UTF-8 character that starts here; 0 for the end or an invalid one.
+size_t text_character_length(const char *string);
 
 const char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);

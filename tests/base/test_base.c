@@ -59,6 +59,15 @@ static void numbers_are_spelt_as_in_javascript(void **state) {
     }
 }
 
+static void json_strings_are_valid_whatever_the_bytes(void **state) {
+    Heap heap = {0};
+    Text text = {.arena = &(Arena){.heap = &heap}};
+    (void)state;
+    text_add_json_string(&text, "é\"<\n\x8b caf\xe9");
+    assert_string_equal(text_string(&text), "\"é\\\"\\u003c\\u000a\\ufffd caf\\ufffd\"");
+    heap_release(&heap);
+}
+
 static void a_map_agrees_with_an_array(void **state) {
     Fixture *fixture = *state;
     Map map = {.arena = &fixture->arena};
@@ -114,6 +123,7 @@ static void a_diagnostic_points_at_characters_and_suggests(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(numbers_are_spelt_as_in_javascript, set_up, tear_down),
+        cmocka_unit_test(json_strings_are_valid_whatever_the_bytes),
         cmocka_unit_test_setup_teardown(a_map_agrees_with_an_array, set_up, tear_down),
         cmocka_unit_test_setup_teardown(running_out_of_memory_returns_to_the_guard, set_up, tear_down),
         cmocka_unit_test_setup_teardown(files_as_people_save_them_read_alike, set_up, tear_down),
