@@ -29,15 +29,18 @@ static void *find(const Map *map, const char *name) {
 }
 
 static const char *top_level_name(const Reader *reader, LangPin object) {
-    return map_get(&reader->top_level_names, &object, sizeof object);
+    uintptr_t address = (uintptr_t)lang_pinned(reader->vm, object).cell;
+    return map_get(&reader->top_level_names, &address, sizeof address);
 }
 
 static void note_top_level_names(Reader *reader) {
     for (size_t i = lang_top_level_count(reader->vm); i-- > 0;) {
         LangEntry entry = lang_top_level_at(reader->vm, i);
         if (entry.value.kind == LANG_OBJECT) {
-            LangPin pin = lang_pin(reader->vm, entry.value);
-            map_put(&reader->top_level_names, &pin, sizeof pin, arena_string(reader->arena, entry.key));
+            // Not by its pin, since a script can add nothing to an object that has one.
+            uintptr_t address = (uintptr_t)entry.value.cell;
+            map_put(&reader->top_level_names, &address, sizeof address,
+                    arena_string(reader->arena, entry.key));
         }
     }
 }

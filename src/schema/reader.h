@@ -32,7 +32,7 @@ typedef struct Reader {
     const Source *source;
     Schema *schema;
     ResourceNotes *notes; // by resource index
-    Map top_level_names;  // of objects, by pin
+    Map top_level_names;  // of objects, by address
     Map unstorable_parts; // of struct types
     Map owners;           // of parameters, by pin
     bool chose_antialias[MAX_CANVASES + 1];
