@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-enum { SOURCE_MAX_BYTES = 4 << 20 };
+enum { SOURCE_MAX_BYTES = 4 << 20, SOURCE_MAX_TOKENS = 250000 };
 
 typedef struct Diags Diags;
 

@@ -218,8 +218,13 @@ void ts_tokenize(Parser *parser) {
     for (bool more = true; more;) {
         Token token = {.starts_line = skip_blanks(&lexer)};
         token.at.offset = (uint32_t)(lexer.at - lexer.text);
-        more = *lexer.at;
-        if (more) {
+        more = *lexer.at && lexer.tokens.count <= SOURCE_MAX_TOKENS;
+        if (more && lexer.tokens.count == SOURCE_MAX_TOKENS) {
+            _Static_assert(SOURCE_MAX_TOKENS == 250000, "the message names the limit");
+            invalid(&token, "the file goes on past the limit of 250000 words, numbers and signs; keep bulk "
+                            "data in a .npy or .csv file");
+            parser->balanced = false;
+        } else if (more) {
             read_token(&lexer, &token);
         }
         token.at.length = (uint32_t)(lexer.at - lexer.text) - token.at.offset;

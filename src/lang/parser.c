@@ -51,7 +51,7 @@ Node *ts_fail(Parser *parser, Extent at, const char *mend, const char *message) 
         }
     }
     parser->failed = true;
-    return ts_literal(parser, at, UNDEFINED);
+    return parser->speculating ? &parser->unread : ts_literal(parser, at, UNDEFINED);
 }
 
 Node *ts_fail_expecting(Parser *parser, const char *wanted) {

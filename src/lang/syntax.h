@@ -87,6 +87,7 @@ typedef struct Parser {
     bool failed;      // until the next statement; meanwhile every token reads as the end
     bool speculating; // failures are silent
     bool in_is_end;   // in the head of a `for`
+    Node unread;      // what those failures return
 } Parser;
 
 // ---- lexer.c

@@ -44,6 +44,7 @@ struct Module {
     Nodes queue;    // those of them that are resolved, or are about to be
     Nodes ordered;  // the queue, with each after all that it uses
     size_t resolved, checked;
+    size_t tokens;    // in the author's files
     Nodes includes;   // strings
     Nodes directives; // `enable` and `requires`
     Map files;        // the include names seen

@@ -43,6 +43,11 @@ void wgsl_reach(Module *module, Node *global);
 void wgsl_check_traps(Module *module, Node *global);
 void wgsl_check_uniformity(Module *module, Node *function);
 
+enum { WGSL_MAX_WEIGHT = 1000000 };
+// How much work a driver's compiler will have, in nodes. Sets the `weight` of each global.
+double wgsl_weigh(Module *module);
+void wgsl_check_weight(Module *module);
+
 // ---- Rewriting
 
 void wgsl_lower_log(Module *module, Node *function);

@@ -183,6 +183,12 @@ const Token *wgsl_tokenize(const Parser *parser, size_t *count) {
         if (*lexer.next && !read_token(&lexer, &token)) {
             break;
         }
+        if (!lexer.origin && ++module->tokens > SOURCE_MAX_TOKENS) {
+            diag_error(module->diags, here(&lexer, token.length),
+                       "the shader goes on past the limit of %d words, numbers and signs", SOURCE_MAX_TOKENS);
+            diag_mend(module->diags, "keep bulk data in a .npy or .csv file");
+            break;
+        }
         LIST_ADD(module->arena, lexer.tokens, token);
         lexer.next += token.length;
         if (token.kind == TOKEN_END) {

@@ -1,7 +1,7 @@
 // Runs the passes in order.
 #include "wgsl/passes.h"
 
-enum { UNROLL_BUDGET = 60000 };
+enum { UNROLL_BUDGET = 60000, MOST_ADDED_WEIGHT = 200000 };
 
 void wgsl_reach(Module *module, Node *global) {
     Nodes pending = {0};
@@ -74,6 +74,7 @@ static void check_whole(Module *module) {
         wgsl_own(module, "orrery_random_begin", (Span){0});
     }
     wgsl_match_interface(module);
+    wgsl_check_weight(module);
     const Node *builtins = wgsl_reached_own(module, "orrery");
     for (size_t i = 0; i < module->ordered.count; i++) {
         Node *node = module->ordered.items[i];
@@ -159,9 +160,17 @@ const WgslProgram *wgsl_translate(Arena *arena, const Source *source, const Wgsl
     if (diags->error_count != errors) {
         return NULL;
     }
+    double weight = wgsl_weigh(module);
     rewrite(module);
     if (diags->error_count != errors) {
         return NULL;
+    }
+    // Unrolled loops that call functions with unrolled loops multiply.
+    if (!(module->options.skipped_repairs & WGSL_REPAIR_UNROLL) &&
+        wgsl_weigh(module) > weight + MOST_ADDED_WEIGHT) {
+        WgslOptions rolled = module->options;
+        rolled.skipped_repairs |= WGSL_REPAIR_UNROLL;
+        return wgsl_translate(arena, source, interface, &rolled, loader, diags);
     }
     program->uses_builtins = wgsl_reached_own(module, "orrery");
     program->uses_log = wgsl_reached_own(module, "orrery_log");

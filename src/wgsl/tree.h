@@ -92,6 +92,7 @@ typedef struct Global {
     bool is_overloaded;
     const struct WgslBinding *binding;
     const struct Uniformity *uniformity;
+    double weight; // its nodes, with those of all that it calls
 } Global;
 
 struct Node {
