@@ -72,7 +72,9 @@ static bool open_format(DataReader *reader) {
 bool data_begin(DataReader *reader) {
     const SchemaResource *resource = reader->resource;
     reader->shape = array_of_resource(resource);
-    reader->cache = ARENA_ARRAY(reader->arena, unsigned char, DATA_CACHE_BYTES);
+    reader->cache =
+        ARENA_ARRAY(reader->arena, unsigned char,
+                    reader->file->size < DATA_CACHE_BYTES ? (size_t)reader->file->size : DATA_CACHE_BYTES);
     reader->piece_size = PIECE_BYTES;
     reader->unit = 4;
     if (!open_format(reader)) {

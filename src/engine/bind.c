@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+// The CPU driver maps memory for each, and crashes when the process may map no more.
+enum { MOST_GROUPS_KEPT = 8192 };
+
 static bool is_uniform(const SchemaResource *resource) {
     return resource->kind == RESOURCE_UNIFORM || resource->kind == RESOURCE_CAMERA;
 }
@@ -119,8 +122,8 @@ static GpuGroupEntry group_entry(orr_sim *sim, Shader *shader, const Slot *slot,
 }
 
 static GpuHandle *create_groups(orr_sim *sim, Shader *shader, const Program *program, GpuHandle builtins) {
-    GpuHandle *groups = ARENA_ARRAY(&sim->arena, GpuHandle, program->group_count + 1);
-    GpuGroupEntry *entries = ARENA_ARRAY(&sim->scratch, GpuGroupEntry, program->slots.count);
+    GpuHandle *groups = ARENA_ARRAY(&sim->group_arena, GpuHandle, program->group_count + 1);
+    GpuGroupEntry *entries = ARENA_ARRAY(&sim->group_arena, GpuGroupEntry, program->slots.count);
     size_t next = 0;
     for (uint32_t group = 0; group < program->group_count; group++) {
         uint32_t count = 0;
@@ -128,7 +131,7 @@ static GpuHandle *create_groups(orr_sim *sim, Shader *shader, const Program *pro
             entries[count++] = group_entry(sim, shader, &program->slots.items[next++], builtins);
         }
         groups[group] =
-            gpu_own(&sim->owner, gpu_create_group(sim->gpu, program->layouts[group], entries, count));
+            gpu_own(&sim->group_owner, gpu_create_group(sim->gpu, program->layouts[group], entries, count));
     }
     return groups;
 }
@@ -149,6 +152,20 @@ static const GpuHandle *find_groups(orr_sim *sim, Shader *shader, Program *progr
         map_put(&program->bind_groups, shader->key, key_size, groups);
     }
     return groups;
+}
+
+bool bind_make_room(orr_sim *sim) {
+    if (sim->group_owner.handles.count < MOST_GROUPS_KEPT) {
+        return true;
+    }
+    bool submitted = batch_submit(sim);
+    gpu_owner_release(&sim->group_owner);
+    arena_release(&sim->group_arena);
+    for (size_t i = 0; i < sim->schema->shaders.count; i++) {
+        sim->shaders[i].plain.bind_groups = sim->shaders[i].folded.bind_groups =
+            (Map){.arena = &sim->group_arena};
+    }
+    return submitted;
 }
 
 bool bind_groups(orr_sim *sim, Shader *shader, Program *program, GpuHandle builtins, Span at) {

@@ -14,3 +14,6 @@ uint32_t bind_ring_bytes(const orr_sim *sim, const Shader *shader, const Program
 // Records the groups for `shader->bound`, with room reserved in the ring. `builtins` is a buffer that holds
 // the uniform `orrery` in place of the ring, or 0. Returns false after reporting an error at `at`.
 bool bind_groups(orr_sim *sim, Shader *shader, Program *program, GpuHandle builtins, Span at);
+// Lets go of all bind groups if there are very many. Call it between commands. False after a fault of the
+// device.
+bool bind_make_room(orr_sim *sim);

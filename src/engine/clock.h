@@ -4,6 +4,8 @@
 #include "orrery/common.h"
 #include "schema/settings.h"
 
+enum { MAX_STEPS_IN_FRAME = 1000000 };
+
 typedef struct Clock {
     // The time is `base` and so many equal ticks, so that it does not drift as a running sum would.
     double base, tick;
@@ -23,7 +25,8 @@ double clock_time(const Clock *clock);
 // The length of a frame or step for which the host gave none.
 double clock_default_seconds(const ClockSettings *settings);
 // Sets the steps due for a frame of this length.
-void clock_count_frame(Clock *clock, const ClockSettings *settings, double seconds);
+// False if the frame would take more steps than that, or never end.
+bool clock_count_frame(Clock *clock, const ClockSettings *settings, double seconds);
 void clock_finish_step(Clock *clock);
 void clock_rewind(Clock *clock);
 

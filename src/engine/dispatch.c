@@ -60,7 +60,7 @@ static bool record(orr_sim *sim, const Launch *launch) {
     Shader *shader = launch->shader;
     bool folded = launch_needs_folding(launch);
     Program *program = shader_program(sim, shader, folded, GPU_CULL_NONE);
-    if (!program || !batch_reserve(sim, bind_ring_bytes(sim, shader, program))) {
+    if (!program || !bind_make_room(sim) || !batch_reserve(sim, bind_ring_bytes(sim, shader, program))) {
         return false;
     }
     GpuCommands *commands = &sim->batch.commands;

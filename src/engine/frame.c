@@ -1,4 +1,5 @@
 // Frames and steps. Each call picks up where an ORR_WAITING left off.
+#include "engine/bind.h"
 #include "engine/download.h"
 #include "engine/profiler.h"
 #include "engine/scanner.h"
@@ -57,6 +58,9 @@ static orr_status start_step(orr_sim *sim) {
     if (status != ORR_OK || !view_share_with_kernels(sim)) {
         return status == ORR_WAITING ? status : ORR_FAILED;
     }
+    if (!bind_make_room(sim)) {
+        return ORR_FAILED;
+    }
     sim->builtins.step = (uint32_t)sim->clock.steps;
     sim->builtins.dt = (float)sim->clock.step_length;
     uniforms_set_time(sim, clock_time(&sim->clock));
@@ -81,9 +85,15 @@ static bool count_steps(orr_sim *sim, const Frame *frame) {
     if (frame->is_single_step) {
         sim->clock.step_length = usual;
         sim->clock.steps_due = 1;
+    } else if (!clock_count_frame(&sim->clock, &settings, frame->seconds > 0 ? frame->seconds : usual)) {
+        diag_error(sim_diags(sim), sim->schema->at,
+                   "at a `speed` of %g and a `step` of %g s, this frame is past the limit of %d steps",
+                   settings.speed, settings.step, MAX_STEPS_IN_FRAME);
+        diag_mend(sim_diags(sim),
+                  "lower the clock's `speed`, raise its `step`, or run more and shorter frames");
+        return false;
     } else {
         sim->frame_seconds = frame->seconds;
-        clock_count_frame(&sim->clock, &settings, frame->seconds > 0 ? frame->seconds : usual);
     }
     sim->clock.frame_is_counted = true;
     return true;

@@ -124,7 +124,8 @@ orr_sim *sim_load_beside(const orr_sim_desc *desc, const orr_sim *twin) {
         return NULL;
     }
     sim->heap.limit = given.memory_limit ? given.memory_limit : DEFAULT_MEMORY_LIMIT;
-    sim->arena = sim->scratch = sim->older_scratch = sim->messages.arena = (Arena){.heap = &sim->heap};
+    sim->arena = sim->group_arena = sim->scratch = sim->older_scratch = sim->messages.arena =
+        (Arena){.heap = &sim->heap};
     sim->messages.diags.arena = &sim->messages.arena;
     sim->sources.files = given.files;
     sim->twin = twin;

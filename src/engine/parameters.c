@@ -3,46 +3,55 @@
 #include <math.h>
 #include <string.h>
 
-// A script can tie a value into a circle.
-enum { MAX_DEPTH = 8, MAX_COMPONENTS = 1 << 16 };
-
-LangEntry parameter_entry(const orr_sim *sim, const SchemaParameter *parameter) {
-    LangEntry entry;
-    bool found = lang_find(lang_pinned(sim->vm, parameter->object), parameter->key, &entry);
-    return found ? entry : (LangEntry){.key = parameter->key};
-}
+// A script can tie a value into a circle, or hold one array within another many times over.
+enum { MAX_DEPTH = 8, MAX_PARTS = 1 << 17 };
 
 static bool is_container(LangValue value) {
     return value.kind == LANG_ARRAY || value.kind == LANG_OBJECT;
 }
 
-static void gather(Arena *arena, LangValue value, int depth, Numbers *numbers) {
+static bool is_modest(LangValue value, int depth, size_t *parts) {
+    size_t count = is_container(value) ? lang_count(value) : 0;
+    *parts += count;
+    bool modest = *parts <= MAX_PARTS && (!count || depth < MAX_DEPTH);
+    for (size_t i = 0; modest && i < count; i++) {
+        modest = is_modest(lang_at(value, i).value, depth + 1, parts);
+    }
+    return modest;
+}
+
+LangEntry parameter_entry(const orr_sim *sim, const SchemaParameter *parameter) {
+    LangEntry entry;
+    bool found = lang_find(lang_pinned(sim->vm, parameter->object), parameter->key, &entry);
+    return found && is_modest(entry.value, 0, &(size_t){0}) ? entry : (LangEntry){.key = parameter->key};
+}
+
+static void gather(Arena *arena, LangValue value, Numbers *numbers) {
     if (value.kind == LANG_NUMBER || value.kind == LANG_BOOL) {
         LIST_ADD(arena, *numbers, value.kind == LANG_BOOL ? value.boolean : value.number);
     }
-    size_t count = is_container(value) && depth < MAX_DEPTH ? lang_count(value) : 0;
-    for (size_t i = 0; i < count && numbers->count < MAX_COMPONENTS; i++) {
-        gather(arena, lang_at(value, i).value, depth + 1, numbers);
+    for (size_t i = 0; is_container(value) && i < lang_count(value); i++) {
+        gather(arena, lang_at(value, i).value, numbers);
     }
 }
 
 Numbers parameter_numbers(Arena *arena, const orr_sim *sim, const SchemaParameter *parameter) {
     Numbers numbers = {0};
-    gather(arena, parameter_entry(sim, parameter).value, 0, &numbers);
+    gather(arena, parameter_entry(sim, parameter).value, &numbers);
     return numbers;
 }
 
 // Returns `value` with its components replaced by the first of `*rest`, which it consumes.
-static LangValue scatter(LangVm *vm, LangValue value, int depth, Numbers *rest) {
+static LangValue scatter(LangVm *vm, LangValue value, Numbers *rest) {
     if (rest->count && (value.kind == LANG_NUMBER || value.kind == LANG_BOOL)) {
         double number = *rest->items++;
         rest->count--;
         return value.kind == LANG_BOOL ? lang_bool(number != 0) : lang_number(number);
     }
-    size_t count = is_container(value) && depth < MAX_DEPTH ? lang_count(value) : 0;
+    size_t count = is_container(value) ? lang_count(value) : 0;
     for (size_t i = 0; i < count && rest->count; i++) {
         LangEntry entry = lang_at(value, i);
-        LangValue replaced = scatter(vm, entry.value, depth + 1, rest);
+        LangValue replaced = scatter(vm, entry.value, rest);
         if (value.kind == LANG_ARRAY) {
             lang_put_at(vm, value, i, replaced);
         } else {
@@ -53,7 +62,7 @@ static LangValue scatter(LangVm *vm, LangValue value, int depth, Numbers *rest) 
 }
 
 void parameters_store(orr_sim *sim, const SchemaParameter *parameter, Numbers numbers) {
-    LangValue value = scatter(sim->vm, parameter_entry(sim, parameter).value, 0, &numbers);
+    LangValue value = scatter(sim->vm, parameter_entry(sim, parameter).value, &numbers);
     lang_put(sim->vm, lang_pinned(sim->vm, parameter->object), parameter->key, value);
     uniforms_mark_all_stale(sim);
 }

@@ -29,6 +29,7 @@ bool parameters_set(orr_sim *sim, const SchemaParameter *parameter, const double
 bool parameters_set_text(orr_sim *sim, const char *text);
 bool parameters_apply_preset(orr_sim *sim, const char *name);
 
+// Its value is undefined if a script has made it too deep or too large to go through.
 LangEntry parameter_entry(const orr_sim *sim, const SchemaParameter *parameter);
 // Its components in order.
 Numbers parameter_numbers(Arena *arena, const orr_sim *sim, const SchemaParameter *parameter);

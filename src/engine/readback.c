@@ -3,9 +3,6 @@
 #include <string.h>
 
 void readback_describe(orr_sim *sim, Resource *resource) {
-    if (resource->schema->size > sim->heap.limit) {
-        heap_exhausted(&sim->heap);
-    }
     resource->readback.bytes = heap_alloc(&sim->heap, (size_t)resource->schema->size);
 }
 

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { STEPS_FOR_OPTION = 20 };
+
 bool argument_is_known(const Call *call, size_t index) {
     return index < call->count && !(call->is_check && call->arguments[index].value.kind == LANG_UNDEFINED);
 }
@@ -142,6 +144,7 @@ bool argument_apply_options(orr_sim *sim, const LangArgument *options, bool is_c
         return false;
     }
     for (size_t i = 0, count = lang_count(options->value); i < count; i++) {
+        lang_charge(sim->vm, STEPS_FOR_OPTION);
         LangEntry entry = lang_at(options->value, i);
         LangArgument value = {.value = entry.value,
                               .at = entry.value_at.source ? entry.value_at : options->at};

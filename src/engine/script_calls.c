@@ -115,10 +115,7 @@ static orr_status print(orr_sim *sim, const Call *call) {
         return ORR_OK;
     }
     Text line = {.arena = &sim->scratch};
-    for (size_t i = 0; i < call->count; i++) {
-        text_add(&line, i ? " " : "");
-        script_describe(sim, call->arguments[i].value, &line);
-    }
+    script_describe(sim, call->arguments, call->count, &line);
     messages_print(&sim->messages, call->at, text_string(&line));
     return ORR_OK;
 }

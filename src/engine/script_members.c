@@ -18,6 +18,7 @@ static const WgslMember *find_member(orr_sim *sim, const char *owner, const Wgsl
     size_t count = type && type->kind == WGSL_STRUCT ? (size_t)type->count : 0;
     for (size_t i = 0; i < count; i++) {
         if (!strcmp(type->members[i].name, name)) {
+            lang_charge(sim->vm, 2 * i);
             return &type->members[i];
         }
     }
@@ -105,7 +106,8 @@ static orr_status get_readback(orr_sim *sim, LangVm *vm, HostName part, LangValu
         return status_of(diag_error(sim_diags(sim), at, "this value is not of this schema"));
     }
     // A readback of one number reads as an array of one.
-    type = is_scalar(type) ? wgsl_types_array(sim->schema->types, type, 1) : type;
+    WgslType lone = {.kind = WGSL_ARRAY, .name = type->name, .element = type, .count = 1};
+    type = is_scalar(type) ? &lone : type;
     bool is_length =
         type->kind != WGSL_STRUCT && key.kind == LANG_STRING && !strcmp(lang_string(key), "length");
     const WgslType *found = is_length ? type : step_into(sim, &part, type, key, at);
@@ -217,7 +219,8 @@ static void describe(orr_sim *sim, LangValue value, int depth, Text *out) {
         text_add(out, is_array ? "[" : "{");
         for (; shown < lang_count(value) && out->length < DESCRIBE_BYTES; shown++) {
             LangEntry entry = lang_at(value, shown);
-            text_addf(out, "%s%s%s", shown ? ", " : "", is_array ? "" : entry.key, is_array ? "" : ": ");
+            text_addf(out, "%s%.*s%s", shown ? ", " : "", DESCRIBE_BYTES, is_array ? "" : entry.key,
+                      is_array ? "" : ": ");
             describe(sim, entry.value, depth + 1, out);
         }
         text_addf(out, "%s%s", shown < lang_count(value) ? ", ..." : "", is_array ? "]" : "}");
@@ -226,6 +229,11 @@ static void describe(orr_sim *sim, LangValue value, int depth, Text *out) {
     }
 }
 
-void script_describe(orr_sim *sim, LangValue value, Text *out) {
-    describe(sim, value, 0, out);
+void script_describe(orr_sim *sim, const LangArgument *arguments, size_t count, Text *out) {
+    size_t shown = 0;
+    for (; shown < count && out->length < DESCRIBE_BYTES; shown++) {
+        text_add(out, shown ? " " : "");
+        describe(sim, arguments[shown].value, 0, out);
+    }
+    text_add(out, shown < count ? " ..." : "");
 }

@@ -47,4 +47,4 @@ orr_status script_call(orr_sim *sim, uint32_t function, const Call *call);
 orr_status script_get(orr_sim *sim, LangVm *vm, HostName owner, LangValue key, Span at, LangValue *result);
 bool script_set(orr_sim *sim, HostName owner, LangValue key, LangValue value, Span at);
 // For console.log.
-void script_describe(orr_sim *sim, LangValue value, Text *out);
+void script_describe(orr_sim *sim, const LangArgument *arguments, size_t count, Text *out);

@@ -66,7 +66,7 @@ static bool translate(orr_sim *sim, Shader *shader, Program *program) {
         return options.folded &&
                diag_error(sim_diags(sim), shader->schema->at, "%s", repeated.list.items[0].message);
     }
-    program->bind_groups = (Map){.arena = &sim->arena};
+    program->bind_groups = (Map){.arena = &sim->group_arena};
     list_slots(sim, shader->schema, program);
     return true;
 }

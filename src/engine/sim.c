@@ -85,6 +85,7 @@ void sim_leave_device(orr_sim *sim) {
         downloads_release(sim);
         views_release(sim);
         profiler_release(sim);
+        gpu_owner_release(&sim->group_owner);
         gpu_owner_release(&sim->owner);
     }
     sim->gpu = NULL;

@@ -47,6 +47,8 @@ struct orr_sim {
     orr_sim *earlier; // that it is to replace, while it starts
     GpuOwner owner;
     GpuCache painters_cache;
+    Arena group_arena; // and the owner of the shaders' bind groups, which can all be made again
+    GpuOwner group_owner;
     Batch batch;
     InputFeed input_feed;
     struct IndirectFolder *indirect_folder;

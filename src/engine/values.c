@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_IN_LABEL = 16, MAX_JSON_DEPTH = 8 };
+enum { MAX_IN_LABEL = 16 };
 
 static const WgslType *part(const WgslType *type, uint64_t index, uint64_t *offset) {
     *offset = type->kind == WGSL_STRUCT ? type->members[index].offset : index * type->stride;
@@ -83,16 +83,16 @@ static void add_memory(Text *out, const WgslType *type, const unsigned char *byt
     text_add(out, is_struct ? "}" : "]");
 }
 
-static void add_script_value(Text *out, LangValue value, int depth) {
+static void add_script_value(Text *out, LangValue value) {
     bool is_object = value.kind == LANG_OBJECT;
     if (value.kind == LANG_NUMBER) {
         values_add_json_number(out, value.number);
-    } else if ((is_object || value.kind == LANG_ARRAY) && depth < MAX_JSON_DEPTH) {
+    } else if (is_object || value.kind == LANG_ARRAY) {
         text_add(out, is_object ? "{" : "[");
         for (size_t i = 0; i < lang_count(value); i++) {
             LangEntry entry = lang_at(value, i);
             add_key(out, !i, is_object ? entry.key : NULL);
-            add_script_value(out, entry.value, depth + 1);
+            add_script_value(out, entry.value);
         }
         text_add(out, is_object ? "}" : "]");
     } else {
@@ -112,7 +112,7 @@ static void add_parameters(orr_sim *sim, Text *out) {
     for (size_t i = 0; i < sim->schema->parameters.count; i++) {
         const SchemaParameter *parameter = &sim->schema->parameters.items[i];
         add_key(out, !i, arena_format(&sim->scratch, "%s.%s", parameter->owner, parameter->key));
-        add_script_value(out, parameter_entry(sim, parameter).value, 0);
+        add_script_value(out, parameter_entry(sim, parameter).value);
     }
 }
 

@@ -176,7 +176,7 @@ static LangValue with_digits(const NativeCall *call) {
     if (has_exponent) {
         text_addf(&vm->text, "e%+d", first);
     }
-    vm_spend(vm, 600 + 4 * (size_t)abs(first));
+    vm_spend(vm, 600 + 4 * (size_t)abs(first) + 12 * (size_t)asked);
     return vm_take_text(vm, start);
 }
 

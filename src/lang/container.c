@@ -61,7 +61,7 @@ static void rehash(Container *object) {
         object->table_size = size;
     }
     if (object->table) {
-        object->vm->steps -= object->table_size / 16 + object->count * 2;
+        object->vm->steps -= object->table_size / 16 + object->count * 4;
         memset(object->table, 0, object->table_size * sizeof(uint32_t));
         for (uint32_t i = 0; i < object->count; i++) {
             *table_place(object, object->entries[i].key) = i + 1;

@@ -31,8 +31,12 @@ void vm_fail_endless(LangVm *vm) {
             "this %s ran for %d million steps without a `yield` or an end", what, MAX_STEPS / 1000000);
 }
 
-bool vm_spend(LangVm *vm, size_t steps) {
+void lang_charge(LangVm *vm, size_t steps) {
     vm->steps -= (int64_t)steps;
+}
+
+bool vm_spend(LangVm *vm, size_t steps) {
+    lang_charge(vm, steps);
     if (vm->steps < -GRACE_STEPS) {
         vm_fail_endless(vm);
     }

@@ -133,6 +133,9 @@ void lang_start(LangVm *vm, unsigned thread, LangValue function, const LangValue
 // Runs to a yield or the end. Fails at the loop that it is in when it takes too many steps without either.
 LangOutcome lang_resume(LangVm *vm, unsigned thread);
 
+// Counts work that the host does for the running thread, in steps.
+void lang_charge(LangVm *vm, size_t steps);
+
 // Everything that running can change: globals, closures, pins, threads, the state of Math.random.
 // The bytes are the same on every platform, and fit only a machine loaded from the same text.
 void lang_save(LangVm *vm, Text *out);

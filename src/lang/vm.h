@@ -8,16 +8,23 @@
 #include "base/suggest.h"
 #include "lang/code.h"
 
+// A fuzzer would spend all its time in endless loops.
+#ifdef ORRERY_FUZZ
+enum { STEP_UNIT = 1000 };
+#else
+enum { STEP_UNIT = 1000000 };
+#endif
+
 enum {
     MAX_NESTING = 256, // of the source, and of values written as text
     MAX_CALL_DEPTH = 10000,
     MAX_STACK_VALUES = 1 << 20,
-    MAX_ENTRIES = 1 << 22,
+    MAX_ENTRIES = 1 << 20,
     MAX_STRING_BYTES = 1 << 24,
-    MAX_LIVE_BYTES = 256 << 20,
-    MAX_STEPS = 200000000,
+    MAX_LIVE_BYTES = 64 << 20,
+    MAX_STEPS = 200 * STEP_UNIT,
     // Past MAX_STEPS the thread runs on for this many, to find the outermost loop that is still turning.
-    GRACE_STEPS = 10000000,
+    GRACE_STEPS = 10 * STEP_UNIT,
 };
 
 // Kinds that neither the host nor a script ever sees.

@@ -289,6 +289,22 @@ static void add_camera(Reader *reader) {
     camera->size = sizeof(CameraUniform);
 }
 
+static void check_readbacks_fit(Reader *reader) {
+    enum { MOST_MIB = 64 };
+    uint64_t total = 0;
+    for (size_t i = 0; i < reader->schema->resources.count; i++) {
+        const SchemaResource *resource = &reader->schema->resources.items[i];
+        total += resource->kind == RESOURCE_READBACK ? resource->size : 0;
+        if (total > (uint64_t)MOST_MIB << 20) {
+            diag_error(reader->diags, resource->at,
+                       "`%s` takes the readbacks past their limit of %d MiB in all", resource->name,
+                       MOST_MIB);
+            diag_mend(reader->diags, "read back a summary; `--dump` saves a storage resource of any size");
+            return;
+        }
+    }
+}
+
 void read_resources(Reader *reader, const Given *resources) {
     size_t count = given_count(resources);
     reader->schema->resources.items = ARENA_ARRAY(reader->arena, SchemaResource, count + 1);
@@ -298,6 +314,7 @@ void read_resources(Reader *reader, const Given *resources) {
         LangEntry entry = given_entry(resources, i);
         read_resource(reader, &entry, &entries[i]);
     }
+    check_readbacks_fit(reader);
     add_camera(reader);
     // A buffer may come before the mesh that it names.
     for (size_t i = 0; i < count; i++) {

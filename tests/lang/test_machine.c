@@ -292,10 +292,10 @@ static void errors_have_places_and_mends(void **state) {
         {"[].reduce((a, b) => a)", "1:1 reducing an empty array"},
         {"[1].forEach(() => { yield })", "1:21 `yield` was reached while"},
         {"const f = () => f()", "1:17 calls are nested more than"},
-        {"Array(1e9)", "at most 4194304 elements"},
+        {"Array(1e9)", "at most 1048576 elements"},
         {"let s = 'x'; for (;;) s += s", "at most 16 MiB"},
         {"const a = []; a.push(a); '' + a", "holds itself"},
-        {"const a = []; for (;;) a.push(range(1e6))", "more than 256 MiB"},
+        {"const a = []; for (;;) a.push(range(1e6))", "more than 64 MiB"},
         {"const f = () => {\n while (Device.x) for (const i of range(9)) {} }", "2:2 this loop ran for"},
         {"const a = range(1e5)\nwhile (true) a.reverse()", "2:1 this loop ran for"},
     };
