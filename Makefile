@@ -4,6 +4,7 @@ ENV := .env
 BUILD := build
 PREFIX := /usr/local
 EXAMPLE := slime-mould
+FUZZ_SECONDS := 600
 # A shell often knows these only as functions, and exports where the program is.
 CONDA := $(shell for tool in micromamba mamba conda "$$MAMBA_EXE" "$$CONDA_EXE"; do command -v "$$tool" && break; done)
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
@@ -23,7 +24,7 @@ NODE_MODULES := $(if $(ENV)$(shell command -v npm),node_modules/.package-lock.js
 # Some shells leave the ~ of PREFIX=~/folder as it is.
 PREFIX_PATH = $(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: all everything install package run web test test-install bench lint format clean
+.PHONY: all everything install package run web test test-install fuzz bench lint format clean
 all: $(BUILD)/build.ninja
 	@env cmake --build $(BUILD) --target product
 
@@ -87,6 +88,12 @@ test: everything
 
 test-install: all node_modules/eslint
 	@env ORRERY_BUILD=$(BUILD) node --test tests/package/install.mjs
+
+fuzz: $(ENV_READY)
+	@$(MAKE) --no-print-directory BUILD=build-fuzz CMAKE_OPTIONS='-DCMAKE_C_COMPILER=clang -DORRERY_FUZZ=ON' \
+		build-fuzz/build.ninja
+	@env cmake --build build-fuzz --target fuzzers
+	@env node tests/fuzz/run.mjs build-fuzz $(if $(QUICK),quick,$(FUZZ_SECONDS)) $(ONLY)
 
 bench: node_modules/eslint $(BUILD)/build.ninja
 	@env cmake --build $(BUILD) --target bench_programs >&2

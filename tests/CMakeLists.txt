@@ -48,3 +48,5 @@ endforeach()
 # The manual's example, built as a user's program would be.
 add_executable(docs_embed ${PROJECT_SOURCE_DIR}/docs/embed.c)
 target_link_libraries(docs_embed PRIVATE orrery)
+
+add_subdirectory(fuzz)

@@ -3,6 +3,16 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef ORRERY_SANITIZE
+// AddressSanitizer sees only whole chunks unless it is told which parts are in use.
+#include <sanitizer/asan_interface.h>
+enum { GAP = 1 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) (void)0
+enum { GAP = 0 };
+#endif
+
 enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 1 << 20, ALIGNMENT = _Alignof(max_align_t) };
 
 struct ArenaChunk {
@@ -16,6 +26,7 @@ static void add_chunk(Arena *arena, size_t at_least) {
     size = size < at_least ? at_least : size;
     ArenaChunk *chunk = heap_resize(arena->heap, NULL, sizeof *chunk + size);
     *chunk = (ArenaChunk){.next = arena->chunks, .size = size};
+    ASAN_POISON_MEMORY_REGION(chunk + 1, size);
     arena->chunks = chunk;
     arena->used = 0;
 }
@@ -24,13 +35,14 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
     if (size && count > SIZE_MAX / 4 / size) {
         heap_exhausted(arena->heap);
     }
-    size_t bytes = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    size_t bytes = (count * size + GAP + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!arena->chunks || bytes > arena->chunks->size - arena->used) {
         add_chunk(arena, bytes);
     }
     char *memory = (char *)(arena->chunks + 1) + arena->used;
     arena->used += bytes;
-    return memset(memory, 0, bytes);
+    ASAN_UNPOISON_MEMORY_REGION(memory, count * size);
+    return memset(memory, 0, count * size);
 }
 
 char *arena_copy(Arena *arena, const void *bytes, size_t length) {

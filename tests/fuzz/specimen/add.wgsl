@@ -1,0 +1,5 @@
+@compute @workgroup_size(1)
+fn main() {
+    Result.sum += Params.rate * orrery.dt;
+    Result.hits += 1u;
+}

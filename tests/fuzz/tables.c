@@ -1,0 +1,41 @@
+#include "data/reader.h"
+#include "engine/host.h"
+#include "fuzz/harness.h"
+
+#include <string.h>
+
+static const char *read_bytes(void *context, uint64_t offset, void *bytes, size_t size) {
+    memcpy(bytes, (const char *)context + offset, size);
+    return NULL;
+}
+
+static void read_all(void *context) {
+    DataReader *reader = context;
+    bool fits = data_begin(reader);
+    while (fits && reader->end < reader->resource->size) {
+        fits = data_next(reader);
+        REQUIRE(fits || !reader->is_sound);
+    }
+    REQUIRE(fits == !reader->diags->error_count);
+}
+
+void harness_read_data(const char *name, const uint8_t *bytes, size_t size) {
+    static orr_sim *tables;
+    tables = tables ? tables : orr_sim_open(ORRERY_ROOT "/tests/fuzz/tables", NULL);
+    REQUIRE(!orr_sim_failed(tables));
+    if (!size) {
+        return;
+    }
+    const Schema *schema = sim_schema(tables);
+    Heap heap = {.limit = HARNESS_MEMORY_LIMIT};
+    Arena arena = {.heap = &heap};
+    DataReader reader = {
+        .arena = &arena,
+        .diags = &(Diags){.arena = &arena},
+        .file = &(orr_data){.read = read_bytes, .context = (void *)(bytes + 1), .size = size - 1},
+        .path = name,
+        .resource = &schema->resources.items[bytes[0] % 8],
+        .warns = true};
+    REQUIRE(heap_guard(&heap, read_all, &reader));
+    heap_release(&heap);
+}
