@@ -63,7 +63,8 @@ orr_status batch_admit(orr_sim *sim, Span at) {
     if (status != ORR_OK) {
         return status;
     }
-    if (batch->gathered >= COMMANDS_PER_SUBMIT && !batch_submit(sim)) {
+    if (batch->gathered >= (uint32_t)COMMANDS_PER_SUBMIT >> gpu_limits(sim->gpu)->slowness &&
+        !batch_submit(sim)) {
         return ORR_FAILED;
     }
     if (!batch->gathered && is_far_ahead(sim->gpu)) {

@@ -79,6 +79,7 @@ export function writeLimits({ limits, features, adapterInfo }: GPUDevice, memory
         [fields.has_subgroups, features.has("subgroups")],
         [fields.is_cpu, adapterInfo.isFallbackAdapter ?? false],
         [fields.is_browser, true],
+        [fields.slowness, 0],
     ];
     sizes.forEach(([offset, size]) => memory.view.setBigUint64(at + offset, BigInt(size), true));
     words.forEach(([offset, word]) => memory.setU32(at + offset, Number(word)));

@@ -35,6 +35,11 @@ typedef struct Guess {
     WGPUCommandBuffer commands;
 } Guess;
 
+// When the device was last seen to get further, or to have nothing to do.
+typedef struct Pace {
+    uint64_t finished, since;
+} Pace;
+
 typedef struct Worker {
     Queue *queue;
     pthread_t thread;
@@ -49,6 +54,7 @@ struct Queue {
     Job jobs[MAX_JOBS];
     size_t unsent_bytes, open_reads;
     Guess guess;
+    Pace pace;
 
     pthread_mutex_t lock; // round every use of wgpu's queue, and the fault
     Failure fault, told;
@@ -78,6 +84,9 @@ void guess_next(Queue *queue);
 // The guess if it is this list, else NULL. Either way there is none afterwards.
 WGPUCommandBuffer guess_take(Queue *queue, const Bytes *words);
 void guess_drop(Queue *queue);
+
+// For the caller's thread alone.
+void pace_observe(Queue *queue);
 
 void workers_start(Queue *queue, uint32_t count);
 void workers_stop(Queue *queue);

@@ -39,6 +39,7 @@ void queue_start(Gpu *gpu, uint32_t threads) {
     Queue *queue = gpu->queue;
     queue->raw = wgpuDeviceGetQueue(gpu->device);
     gpu->limits.timestamp_ns = wgpuQueueGetTimestampPeriod(queue->raw);
+    gpu->limits.slowness = GPU_SLOWEST;
     long compilers = threads ? (long)threads : sysconf(_SC_NPROCESSORS_ONLN);
     gpu->compilers.most = compilers < 1 ? 1 : compilers < MAX_COMPILERS ? (uint32_t)compilers : MAX_COMPILERS;
     workers_start(queue, (threads ? threads : default_threads(gpu)) - 1);
@@ -120,6 +121,7 @@ void gpu_submit(Gpu *gpu, const uint32_t *words, size_t count) {
         return;
     }
     compile_finish(gpu);
+    pace_observe(gpu->queue);
     Job *job = jobs_open(gpu->queue);
     job->words.size = 0;
     char *copy = extend(&job->words, count * sizeof *words);
@@ -221,6 +223,7 @@ void orr_gpu_wait(orr_gpu *gpu) {
             sched_yield();
         }
     }
+    pace_observe(queue);
 }
 
 const char *gpu_take_fault(Gpu *gpu) {
