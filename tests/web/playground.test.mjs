@@ -134,6 +134,17 @@ test("a shared link runs, and neither it nor a second tab replaces saved work", 
     await eventually(async () => assert.equal(await page.locator(".saved li").count(), 3));
 });
 
+test("what a reply replaces can be undone", async (t) => {
+    const page = await open(t, await linkTo(counter));
+    await click(page, "Ask a model");
+    await paste(page, page.getByLabel("with the shaders"), setsTotal("5.0"));
+    await totalBecomes(page, "5.00");
+    await click(page, "Code");
+    await click(page, "add.wgsl");
+    await page.locator(".cm-content").press("ControlOrMeta+z");
+    assert.equal(await textOf(page), counter["add.wgsl"]);
+});
+
 test("a stranger's text stays text, and a broken link says so", async (t) => {
     const markup = "<img src=x onerror=document.body.remove()><script>document.body.remove()</script>";
     const readme = `# Hello\n\n${markup}\n\n[go](javascript:document.body.remove()) ![picture](picture.png) **bold**`;

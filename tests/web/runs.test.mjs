@@ -9,7 +9,9 @@ import { examples as rulebook } from "../schema/rulebook.mjs";
 import { browser, decodePng } from "./support.mjs";
 
 /** Too slow as they stand for a software GPU. These run smaller, and are compared with the native run. */
-const SMALLER = {};
+const SMALLER = {
+    "mesh-deformer": { set: { RINGS: 16, SECTORS: 24 } },
+};
 
 const SIZE = [240, 160];
 const page = await browser.newPage();
@@ -73,13 +75,19 @@ for (const file of fs.globSync("{tests/cases,examples}/*/expect.json", { cwd: ro
     });
 }
 
+test("textures are written, copied and cleared, and a shader sizes a dispatch", async () => {
+    const { values } = await inBrowser(path.join(root, "tests/web/commands"), { frames: 2, names: ["Readback"] });
+    assert.deepEqual(values, [[(60 * 61) / 2, 0]]);
+});
+
 const PICTURES = [
+    ["tests/web/commands", { frames: 1 }],
     ["tests/cases/gray-scott", { frames: 4 }],
     ["tests/cases/magnetic-dipole", { frames: 2 }],
     ["tests/cases/catenary-banner", { frames: 2 }],
     ["examples/pendulum-wave", { frames: 200 }],
     ["examples/mesh-deformer", { frames: 20, set: { RINGS: 32, SECTORS: 48 } }],
-    ["examples/slime-mould", { frames: 2, set: { GRID: 256, MOST_AGENTS: 4096 } }],
+    ["examples/slime-mould", { frames: 2, set: { GRID: 256, count: 10000 } }],
 ];
 
 // Their devices have WebGPU's default limits and no optional feature, as a cheap phone's has.
@@ -100,14 +108,15 @@ test("what a modest device cannot do is refused at its place", async () => {
         ["add.wgsl", "size(1)", "size(32, 16)"],
     ];
     await refuses(counterWith(wide), /schema\.ts:\d+:\d+: error: .*512 invocations/);
-    await refuses(counterWith([["schema.ts", "count: 1 }", "count: 1e7 }"]]), /schema\.ts:7:\d+: error: .*`Result`/);
+    const huge = 'resources: { Huge: { type: "storage", format: "f32", count: 4e7 },';
+    await refuses(counterWith([["schema.ts", "resources: {", huge]]), /schema\.ts:5:\d+: error: .*`Huge`/);
     const filtered = folderWith({
         "schema.ts": `const schema = {
             resources: { Heat: { type: "texture", format: "r32float", width: 4, height: 4 }, Smooth: { type: "sampler", filter: "linear" },
                          Out: { type: "storage", format: "f32", count: 1 } },
             shaders: [{ id: "look", threads: 1, bindings: [{ resource: "Heat" }, { resource: "Smooth" }, { resource: "Out", access: "read_write" }] }] };`,
         "look.wgsl":
-            "@compute @workgroup_size(1)\nfn main() {\n    Out[0] = textureSampleLevel(Heat, Smooth, vec2f(0.5), 0.0).x;\n}\n",
+            "@compute @workgroup_size(1)\nfn main() {\n    Out = textureSampleLevel(Heat, Smooth, vec2f(0.5), 0.0).x;\n}\n",
     });
     await inBrowser(filtered, { frames: 1 });
     await refuses(filtered, /(schema\.ts|look\.wgsl):\d+:\d+: error: .*filter/i);

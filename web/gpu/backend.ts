@@ -201,13 +201,11 @@ export class Backend implements Watcher {
     /** An orr_surface for the canvas of that number. */
     surface(index: number, canvas: HTMLCanvasElement): number {
         if (this.#surfaces.get(index + 1)?.canvas !== canvas) {
-            canvas
-                .getContext("webgpu")
-                ?.configure({
-                    device: this.device,
-                    format: navigator.gpu.getPreferredCanvasFormat(),
-                    alphaMode: "opaque",
-                });
+            canvas.getContext("webgpu")?.configure({
+                device: this.device,
+                format: navigator.gpu.getPreferredCanvasFormat(),
+                alphaMode: "opaque",
+            });
             this.#surfaces.set(index + 1, { canvas, texture: 0 });
         }
         return index + 1;

@@ -110,35 +110,39 @@ export class Run {
         }
     }
 
-    /** The main picture fills its place. The others keep the size that the schema gives them. */
-    #mainSize(): [number, number] {
-        const { device } = this.#backend;
-        const [{ clientWidth, clientHeight }] = this.#audience.pictures;
-        const ratio = Math.min(devicePixelRatio, device.adapterInfo.isFallbackAdapter ? 1 : MOST_PIXEL_RATIO);
-        const side = (length: number): number =>
-            Math.min(Math.round(length * ratio), device.limits.maxTextureDimension2D);
-        return [side(clientWidth), side(clientHeight)];
+    /** A picture fills its place in the page. One that is hidden has none. */
+    #sizeOf({ clientWidth, clientHeight }: HTMLCanvasElement): number[] {
+        const { adapterInfo, limits } = this.#backend.device;
+        const ratio = Math.min(devicePixelRatio, adapterInfo.isFallbackAdapter ? 1 : MOST_PIXEL_RATIO);
+        return [clientWidth, clientHeight].map((side) =>
+            Math.min(Math.round(side * ratio), limits.maxTextureDimension2D),
+        );
     }
 
     async #draw(panel: number): Promise<void> {
         const { exports } = this.#core;
-        const [width, height] = this.#mainSize();
+        const sizes = this.#audience.pictures.map((picture) => this.#sizeOf(picture));
         const sim = exports.orr_panel_sim(panel);
-        const wanted = [exports.orr_panel_picture_version(panel), width, height].join();
-        if (!sim || !width || !height || wanted === this.#drawn) {
+        const wanted = [exports.orr_panel_picture_version(panel), sizes].join();
+        if (!sim || wanted === this.#drawn) {
             return;
         }
         this.#drawn = wanted;
-        exports.orr_sim_resize(sim, 0, width, height);
-        for (const [index, picture] of this.#audience.pictures.entries()) {
-            await this.#settle(() => {
-                const status = exports.orr_sim_present(sim, index, this.#backend.surface(index, picture));
-                // Only in the task that drew it is a canvas sure to hold its picture.
-                if (index === 0 && status === C.ORR_OK) {
-                    this.#captures.splice(0).forEach((take) => picture.toBlob(take));
-                }
-                return status;
-            });
+        for (const [index, [width, height]] of sizes.entries()) {
+            if (width && height && !this.#isOver) {
+                exports.orr_sim_resize(sim, index, width, height);
+                await this.#settle(() => this.#present(sim, index));
+            }
         }
+    }
+
+    #present(sim: number, index: number): number {
+        const picture = this.#audience.pictures[index];
+        const status = this.#core.exports.orr_sim_present(sim, index, this.#backend.surface(index, picture));
+        // Only in the task that drew it is a canvas sure to hold its picture.
+        if (index === 0 && status === C.ORR_OK) {
+            this.#captures.splice(0).forEach((take) => picture.toBlob(take));
+        }
+        return status;
     }
 }

@@ -10,6 +10,8 @@ import type { Project } from "./project.ts";
 /** Beyond what the core takes as source, a file is data. */
 const MAX_EDITED_BYTES: number = 4 << 20;
 
+const isEditable = (name: string, bytes?: Uint8Array): boolean =>
+    isText(name) && (bytes?.length ?? 0) <= MAX_EDITED_BYTES;
 const rank = (name: string): number => (name.startsWith("schema.") ? 0 : name.endsWith(".wgsl") ? 1 : 2);
 
 export class Code {
@@ -36,7 +38,17 @@ export class Code {
             plain(button("Delete", () => this.#delete())),
         );
         this.root = element("section", { class: "code" }, this.#list, this.#editor.root, this.#data, tools);
-        project.addEventListener("change", () => this.#show(this.#name));
+        let before = project.files;
+        project.addEventListener("change", () => {
+            // What a pasted reply replaces can be had back by Undo, even in a file that was never opened.
+            for (const [name, bytes] of before) {
+                if (project.files.get(name) !== bytes && isEditable(name, bytes)) {
+                    this.#editor.remember(name, () => decodeText(bytes));
+                }
+            }
+            before = project.files;
+            this.#show(this.#name);
+        });
         this.#show("");
     }
 
@@ -75,14 +87,14 @@ export class Code {
             return;
         }
         [this.#name, this.#shown] = [name, bytes];
-        const isEditable = isText(name) && (bytes?.length ?? 0) <= MAX_EDITED_BYTES;
+        const isSource = isEditable(name, bytes);
         setText(
             this.#data,
-            isEditable
+            isSource
                 ? ""
                 : `${bytes?.length.toLocaleString("en")} bytes. A resource takes its first contents from it with data: "${name}".`,
         );
-        if (isEditable) {
+        if (isSource) {
             this.#editor.show(name, decodeText(bytes));
             this.mark(this.#messages);
         }

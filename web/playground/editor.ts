@@ -70,13 +70,19 @@ export class Editor {
         ];
     }
 
+    /** Starts a file's history with that text, unless it has one. */
+    remember(name: string, text: () => string): EditorState {
+        const label = EditorView.contentAttributes.of({ "aria-label": `${name}. Press Escape, then Tab, to leave.` });
+        const extensions = [this.#common, languageOf(name), label];
+        const state = this.#states.get(name) ?? EditorState.create({ doc: text(), extensions });
+        this.#states.set(name, state);
+        return state;
+    }
+
     /** Text that differs from what the file last had here comes in as an edit, which can be undone. */
     show(name: string, text: string): void {
         this.#states.set(this.#name, this.#view.state);
-        const label = EditorView.contentAttributes.of({ "aria-label": `${name}. Press Escape, then Tab, to leave.` });
-        const state =
-            this.#states.get(name) ??
-            EditorState.create({ doc: text, extensions: [this.#common, languageOf(name), label] });
+        const state = this.remember(name, () => text);
         const isCurrent = state.doc.eq(state.toText(text));
         if (name !== this.#name || !isCurrent) {
             this.#name = name;

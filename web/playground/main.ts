@@ -42,7 +42,7 @@ async function prepare(): Promise<() => View> {
     }
     if (kind === "rulebook") {
         const rulebook = await fetchRulebook();
-        return () => page("Rulebook", article(rulebook));
+        return () => page("Rulebook", article(rulebook, true));
     }
     return gallery();
 }

@@ -2,8 +2,8 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { element } from "../panel/dom.ts";
 
-/** Some patterns take Markdown's parser more than linear time, so longer text is shown as it stands. */
-const MAX_CHARACTERS: number = 64 << 10;
+/** Some patterns take the parser quadratic time, so a stranger's longer text is shown as it stands. */
+const MAX_CHARACTERS: number = 8 << 10;
 
 type Piece = Node | string;
 
@@ -44,6 +44,8 @@ function renderOne(token: MarkedToken, linksWork: boolean): Piece | Piece[] {
             return linksWork && token.href.startsWith("https://")
                 ? element("a", { href: token.href, rel: "noreferrer", target: "_blank" }, ...inside())
                 : inside();
+        case "html":
+            return token.raw.startsWith("<!--") ? [] : token.raw;
         case "escape":
         case "image":
             return token.text;
@@ -56,12 +58,16 @@ function render(tokens: Token[], linksWork: boolean = true): Piece[] {
     return tokens.flatMap((token) => renderOne(token as MarkedToken, linksWork));
 }
 
-export function article(markdown: string): HTMLElement {
-    return element(
-        "article",
-        {},
-        ...(markdown.length > MAX_CHARACTERS ? [element("pre", {}, markdown)] : render(Lexer.lex(markdown))),
-    );
+export function article(markdown: string, isOurs: boolean = false): HTMLElement {
+    const asItStands = (): HTMLElement => element("article", {}, element("pre", {}, markdown));
+    try {
+        return isOurs || markdown.length <= MAX_CHARACTERS
+            ? element("article", {}, ...render(Lexer.lex(markdown)))
+            : asItStands();
+    } catch {
+        // It is nested deeper than the stack.
+        return asItStands();
+    }
 }
 
 /** For the inside of a link. */
