@@ -124,7 +124,7 @@ static bool may_replace(Session *session, const char *path) {
     return is_ours;
 }
 
-static bool export(Session *session, const Arguments *arguments, const Recorder *recorder) {
+static bool write_page(Session *session, const Arguments *arguments, const Recorder *recorder) {
     size_t size = 0;
     char *player_path = program_data("player.html");
     char *player = read_whole(player_path, &size);
@@ -154,6 +154,17 @@ static bool export(Session *session, const Arguments *arguments, const Recorder 
     return ok;
 }
 
+static bool load(Session *session, const Arguments *arguments, Recorder *recorder) {
+    must_have(orr_files_open(session->path, &recorder->folder) ? recorder : NULL);
+    orr_files files = {.read = record_read,
+                       .open = record_open,
+                       .context = recorder,
+                       .open_context = recorder,
+                       .folder = recorder->folder.folder,
+                       .schema = recorder->folder.schema};
+    return session_load(session, arguments, (orr_sim_desc){.files = files, .for_browser = true});
+}
+
 static Exit run(const Arguments *arguments) {
     const char *folder = argument_text(arguments, &option_out);
     if (!folder || !*folder) {
@@ -161,16 +172,8 @@ static Exit run(const Arguments *arguments) {
     }
     Session session = {0};
     Recorder recorder = {.files = must_have(json_object())};
-    bool ok = session_find(&session, arguments->operands[0]) &&
-              must_have(orr_files_open(session.path, &recorder.folder) ? &recorder : NULL);
-    orr_files files = {.read = record_read,
-                       .open = record_open,
-                       .context = &recorder,
-                       .open_context = &recorder,
-                       .folder = recorder.folder.folder,
-                       .schema = recorder.folder.schema};
-    ok = ok && session_load(&session, arguments, (orr_sim_desc){.files = files, .for_browser = true}) &&
-         export(&session, arguments, &recorder);
+    bool ok = session_find(&session, arguments->operands[0]) && load(&session, arguments, &recorder) &&
+              write_page(&session, arguments, &recorder);
     session_end(&session);
     if (recorder.folder.close) {
         recorder.folder.close(recorder.folder.context);
