@@ -85,7 +85,7 @@ test("a simulation's text stays text, and the rest of its folder stays out", asy
     const page = await openFile(t, file);
     await stepsPass(page);
     assert.deepEqual([await page.title(), await page.locator("h1").textContent()], [hostile, hostile]);
-    assert.equal(await labelOf(page, "Total").textContent(), "0.00");
+    await eventually(async () => assert.equal(await labelOf(page, "Total").textContent(), "0.00"));
 });
 
 test("data files go into the page", async (t) => {
