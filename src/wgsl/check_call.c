@@ -195,12 +195,11 @@ static const WgslType *builtin_result(Module *module, Node *call, const Predecla
     case RULE_EXCHANGE:
         return pair(module, "old_value", wgsl_scalar_of(pointee), "exchanged", wgsl_scalar(WGSL_BOOL));
     case RULE_SPLIT:
-        if (!call->is_constant && same(call->kid[0]->text, "modf")) {
-            return pair(module, "fract", first, "whole", first);
-        }
-        return call->is_constant ? NULL
-                                 : pair(module, "fract", first, "exp",
-                                        wgsl_vector(wgsl_scalar(WGSL_I32), wgsl_width(first)));
+        first = shared_type(module, call, 1, true);
+        first = call->is_constant ? first : wgsl_concrete(module->arena, first);
+        return same(call->kid[0]->text, "modf") ? pair(module, "fract", first, "whole", first)
+                                                : pair(module, "fract", first, "exp",
+                                                       wgsl_vector(wgsl_scalar(WGSL_I32), wgsl_width(first)));
     case RULE_TRANSPOSE:
         return wgsl_is(first, WGSL_MATRIX)
                    ? wgsl_matrix(module->arena, wgsl_vector(wgsl_scalar_of(first), first->count),

@@ -46,15 +46,26 @@ static void check_variable(Module *module, Node *owner, Node *node) {
     }
 }
 
+static bool repeats_a_letter(const char *letters) {
+    return *letters && (strchr(letters + 1, *letters) || repeats_a_letter(letters + 1));
+}
+
+static bool is_assignable(const Node *target) {
+    if (!wgsl_is_swizzle(target)) {
+        return target->is_reference;
+    }
+    const Node *vector = target->kid[0];
+    return (vector->is_reference || wgsl_is(vector->type, WGSL_POINTER)) && !repeats_a_letter(target->text);
+}
+
 static void report_unassignable(Module *module, const Node *target) {
     const Node *base = target;
     while (base->kind == NODE_INDEX || base->kind == NODE_MEMBER) {
         base = base->kid[0];
     }
     const Node *declaration = base->declaration;
-    if (target->kind == NODE_MEMBER && wgsl_is(target->kid[0]->type, WGSL_VECTOR) && target->text[1]) {
-        diag_error(module->diags, target->at, "several components cannot be assigned at once");
-        diag_mend(module->diags, "assign each by itself, or the whole vector");
+    if (wgsl_is_swizzle(target) && repeats_a_letter(target->text)) {
+        diag_error(module->diags, target->name_at, "`%s` would assign to a component twice", target->text);
     } else if (declaration && wgsl_is(target->type, WGSL_POINTER)) {
         diag_error(module->diags, target->at, "the pointer `%s` cannot be changed", base->text);
         diag_mend(module->diags, "to change what it points at, write `*%s`", base->text);
@@ -81,7 +92,7 @@ static void check_assignment(Module *module, Node *owner, Node *node) {
     if (!target) {
         return;
     }
-    if (target->type && !target->is_reference) {
+    if (target->type && !is_assignable(target)) {
         report_unassignable(module, target);
         return;
     }

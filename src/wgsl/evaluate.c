@@ -1,20 +1,21 @@
-// Works out the values that the front end needs: lengths, attributes, loop bounds and assertions.
+// Works out the values of constant expressions.
 // What it cannot work out, or what would overflow, is NULL, and is left to the compiler.
-#include "wgsl/module.h"
+#include "wgsl/evaluate.h"
 #include "wgsl/predeclared.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { MOST_BYTES = 1024 };
 
-// Up to three scalars, and the type of each.
+// One or two scalars, and the type of each.
 typedef struct Operands {
     const char *operation;
     const WgslType *scalar; // in which the operation is done
-    Value value[3];
+    Value value[2];
 } Operands;
 
-static bool set_integer(Value *out, int64_t integer, const WgslType *scalar) {
+bool wgsl_set_integer(Value *out, int64_t integer, const WgslType *scalar) {
     integer = scalar->kind == WGSL_U32    ? (uint32_t)integer
               : scalar->kind == WGSL_I32  ? (int32_t)integer
               : scalar->kind == WGSL_BOOL ? integer != 0
@@ -23,8 +24,8 @@ static bool set_integer(Value *out, int64_t integer, const WgslType *scalar) {
     return true;
 }
 
-static bool set_real(Value *out, double real, const WgslType *scalar) {
-    if (!(fabs(real) < (scalar->kind == WGSL_ABSTRACT_FLOAT ? INFINITY : 3.4e38)) ||
+bool wgsl_set_real(Value *out, double real, const WgslType *scalar) {
+    if (!(fabs(real) <= (scalar->kind == WGSL_ABSTRACT_FLOAT ? DBL_MAX : FLT_MAX)) ||
         scalar->kind == WGSL_F16) {
         return false;
     }
@@ -34,19 +35,19 @@ static bool set_real(Value *out, double real, const WgslType *scalar) {
 
 static bool convert_scalar(Value *out, Value value, const WgslType *from, const WgslType *to) {
     if (wgsl_is_float(to)) {
-        return set_real(out, value.real, to);
+        return wgsl_set_real(out, value.real, to);
     }
     if (to->kind == WGSL_BOOL) {
-        return set_integer(out, value.real != 0, to);
+        return wgsl_set_integer(out, value.real != 0, to);
     }
     if (!wgsl_is_float(from)) {
-        return set_integer(out, value.integer, to);
+        return wgsl_set_integer(out, value.integer, to);
     }
     return value.real > (to->kind == WGSL_U32 ? -1 : INT32_MIN) && value.real < INT32_MAX &&
-           set_integer(out, (int64_t)value.real, to);
+           wgsl_set_integer(out, (int64_t)value.real, to);
 }
 
-static Value *composite(Arena *arena, size_t count, Value **items) {
+Value *wgsl_composite(Arena *arena, size_t count, Value **items) {
     Value *value = ARENA_ARRAY(arena, Value, count + 1);
     *value = (Value){.count = count, .items = count ? value + 1 : NULL};
     *items = count ? value + 1 : value;
@@ -63,7 +64,7 @@ const Value *wgsl_convert(Arena *arena, const Value *value, const WgslType *from
         return NULL;
     }
     Value *items = NULL;
-    Value *result = composite(arena, value->count, &items);
+    Value *result = wgsl_composite(arena, value->count, &items);
     for (size_t i = 0; i < value->count; i++) {
         const Value *item = wgsl_convert(arena, &value->items[i], from, to);
         if (!item) {
@@ -79,7 +80,7 @@ static bool compare(Value *out, const Operands *in) {
     int order = wgsl_is_float(in->scalar) ? (v[0].real > v[1].real) - (v[0].real < v[1].real)
                                           : (v[0].integer > v[1].integer) - (v[0].integer < v[1].integer);
     const char *holds = order < 0 ? "< <= !=" : order > 0 ? "> >= !=" : "== <= >=";
-    return set_integer(out, wgsl_among(in->operation, holds), wgsl_scalar(WGSL_BOOL));
+    return wgsl_set_integer(out, wgsl_among(in->operation, holds), wgsl_scalar(WGSL_BOOL));
 }
 
 static bool integer_operator(Value *out, const Operands *in) {
@@ -88,24 +89,26 @@ static bool integer_operator(Value *out, const Operands *in) {
     bool is_abstract = in->scalar->kind == WGSL_ABSTRACT_INT;
     switch (*in->operation) {
     case '+':
-        return set_integer(out, (int64_t)((uint64_t)a + (uint64_t)b), in->scalar);
+        return wgsl_set_integer(out, (int64_t)((uint64_t)a + (uint64_t)b), in->scalar);
     case '-':
-        return set_integer(out, (int64_t)((uint64_t)a - (uint64_t)b), in->scalar);
+        return wgsl_set_integer(out, (int64_t)((uint64_t)a - (uint64_t)b), in->scalar);
     case '*':
-        return set_integer(out, (int64_t)((uint64_t)a * (uint64_t)b), in->scalar);
+        return wgsl_set_integer(out, (int64_t)((uint64_t)a * (uint64_t)b), in->scalar);
     case '/':
     case '%':
-        return b && a != INT64_MIN && set_integer(out, *in->operation == '/' ? a / b : a % b, in->scalar);
+        return b && a != INT64_MIN &&
+               wgsl_set_integer(out, *in->operation == '/' ? a / b : a % b, in->scalar);
     case '<':
     case '>':
         return b >= 0 && b < (is_abstract ? 63 : 32) &&
-               set_integer(out, *in->operation == '<' ? (int64_t)((uint64_t)a << b) : a >> b, in->scalar);
+               wgsl_set_integer(out, *in->operation == '<' ? (int64_t)((uint64_t)a << b) : a >> b,
+                                in->scalar);
     default:
-        return set_integer(out,
-                           *in->operation == '&'   ? a & b
-                           : *in->operation == '|' ? a | b
-                                                   : a ^ b,
-                           in->scalar);
+        return wgsl_set_integer(out,
+                                *in->operation == '&'   ? a & b
+                                : *in->operation == '|' ? a | b
+                                                        : a ^ b,
+                                in->scalar);
     }
 }
 
@@ -122,84 +125,34 @@ static bool binary(Value *out, const Operands *in) {
     if ((symbol == '/' || symbol == '%') && b == 0) {
         return false;
     }
-    return set_real(out,
-                    symbol == '+'   ? a + b
-                    : symbol == '-' ? a - b
-                    : symbol == '*' ? a * b
-                    : symbol == '/' ? a / b
-                                    : fmod(a, b),
-                    in->scalar);
+    return wgsl_set_real(out,
+                         symbol == '+'   ? a + b
+                         : symbol == '-' ? a - b
+                         : symbol == '*' ? a * b
+                         : symbol == '/' ? a / b
+                                         : fmod(a, b),
+                         in->scalar);
 }
 
 static bool unary(Value *out, const Operands *in) {
     Value a = in->value[0];
     if (wgsl_is_float(in->scalar)) {
-        return set_real(out, -a.real, in->scalar);
+        return wgsl_set_real(out, -a.real, in->scalar);
     }
-    return set_integer(out,
-                       *in->operation == '!'   ? !a.integer
-                       : *in->operation == '~' ? ~a.integer
-                                               : (int64_t)(0 - (uint64_t)a.integer),
-                       in->scalar);
+    return wgsl_set_integer(out,
+                            *in->operation == '!'   ? !a.integer
+                            : *in->operation == '~' ? ~a.integer
+                                                    : (int64_t)(0 - (uint64_t)a.integer),
+                            in->scalar);
 }
 
-static bool count_bits(Value *out, const Operands *in) {
-    int64_t ones = 0;
-    int64_t lowest = 32;
-    int64_t highest = -1;
-    for (int64_t bit = 0; bit < 32; bit++) {
-        if ((in->value[0].integer >> bit) & 1) {
-            lowest = ones++ ? lowest : bit;
-            highest = bit;
-        }
-    }
-    const char *name = in->operation;
-    int64_t count = strstr(name, "One")        ? ones
-                    : strstr(name, "Trailing") ? lowest
-                    : *name == 'c'             ? 31 - highest
-                                               : highest;
-    return in->value[0].integer > 0 && set_integer(out, count, in->scalar);
-}
-
-static bool function(Value *out, const Operands *in) {
-    static const struct {
-        const char *name;
-        double (*apply)(double);
-    } functions[] = {{"ceil", ceil}, {"floor", floor}, {"round", rint}, {"trunc", trunc},
-                     {"sqrt", sqrt}, {"log2", log2},   {"exp2", exp2}};
-    const char *name = in->operation;
-    const Value *v = in->value;
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        if (same(name, functions[i].name)) {
-            return set_real(out, functions[i].apply(v[0].real), in->scalar);
-        }
-    }
-    if (same(name, "pow")) {
-        return set_real(out, pow(v[0].real, v[1].real), in->scalar);
-    }
-    if (starts_with(name, "count") || starts_with(name, "first")) {
-        return count_bits(out, in);
-    }
-    if (same(name, "abs") && v[0].real < 0) {
-        return unary(out, in);
-    }
-    if (same(name, "clamp")) {
-        *out = v[v[0].real < v[1].real ? 1 : v[0].real > v[2].real ? 2 : 0];
-    } else {
-        *out = v[same(name, "min")   ? v[1].real < v[0].real
-                 : same(name, "max") ? v[1].real > v[0].real
-                                     : same(name, "select") && v[2].real != 0];
-    }
-    return wgsl_among(name, "abs clamp min max select");
-}
-
-static const Value *componentwise(Arena *arena, Operands in, const WgslType *type, const Node *const nodes[3],
+static const Value *componentwise(Arena *arena, Operands in, const WgslType *type, const Node *const nodes[2],
                                   bool (*apply)(Value *, const Operands *)) {
     if (!in.scalar || !wgsl_is_scalar(in.scalar) || !(wgsl_is_scalar(type) || wgsl_is(type, WGSL_VECTOR))) {
         return NULL;
     }
     size_t width = (size_t)wgsl_width(type);
-    for (size_t i = 0; i < 3 && nodes[i]; i++) {
+    for (size_t i = 0; i < 2 && nodes[i]; i++) {
         const Node *node = nodes[i];
         if (!node->value || wgsl_is(node->type, WGSL_MATRIX) ||
             (node->value->count && node->value->count != width)) {
@@ -207,12 +160,12 @@ static const Value *componentwise(Arena *arena, Operands in, const WgslType *typ
         }
     }
     Value *items = NULL;
-    Value *result = composite(arena, width > 1 ? width : 0, &items);
+    Value *result = wgsl_composite(arena, width > 1 ? width : 0, &items);
     for (size_t component = 0; component < width; component++) {
-        for (size_t i = 0; i < 3 && nodes[i]; i++) {
+        for (size_t i = 0; i < 2 && nodes[i]; i++) {
             const Value *value = nodes[i]->value;
             in.value[i] = value->count ? value->items[component] : *value;
-            if (wgsl_is_float(in.scalar) && !set_real(&in.value[i], in.value[i].real, in.scalar)) {
+            if (wgsl_is_float(in.scalar) && !wgsl_set_real(&in.value[i], in.value[i].real, in.scalar)) {
                 return NULL;
             }
         }
@@ -225,23 +178,33 @@ static const Value *componentwise(Arena *arena, Operands in, const WgslType *typ
 
 const Value *wgsl_evaluate_operator(Arena *arena, const char *symbol, const WgslType *type, const Node *left,
                                     const Node *right) {
+    if (left->value && wgsl_among(symbol, "&& ||") && left->value->integer == (*symbol == '|')) {
+        return left->value;
+    }
+    if (wgsl_is(left->type, WGSL_MATRIX) || wgsl_is(right->type, WGSL_MATRIX)) {
+        return left->value && right->value ? wgsl_evaluate_matrix_operator(arena, *symbol, type, left, right)
+                                           : NULL;
+    }
     const WgslType *scalar = wgsl_scalar_of(type);
     if (wgsl_is(scalar, WGSL_BOOL)) {
         scalar = wgsl_common_scalar(wgsl_scalar_of(left->type), wgsl_scalar_of(right->type));
     }
     return componentwise(arena, (Operands){.operation = symbol, .scalar = scalar}, type,
-                         (const Node *[]){left, right, NULL}, binary);
+                         (const Node *[]){left, right}, binary);
 }
 
 static const Value *construct(Arena *arena, const Node *call) {
     const WgslType *type = call->type;
     const Node *first = call->kid[1];
     bool is_flat = wgsl_is_scalar(type) || type->kind == WGSL_VECTOR;
-    if (type->kind == WGSL_MATRIX || type->size > MOST_BYTES || (!first && !is_flat)) {
+    if (type->kind == WGSL_MATRIX) {
+        return wgsl_evaluate_matrix_constructor(arena, call);
+    }
+    if (type->size > MOST_BYTES || (!first && !is_flat)) {
         return NULL;
     }
     Value *items = NULL;
-    Value *result = composite(arena, (size_t)type->count, &items);
+    Value *result = wgsl_composite(arena, (size_t)type->count, &items);
     size_t room = type->count ? (size_t)type->count : 1;
     size_t filled = 0;
     EACH (argument, call->kid[1]) {
@@ -262,20 +225,14 @@ static const Value *construct(Arena *arena, const Node *call) {
 }
 
 static const Value *call_value(Arena *arena, const Node *call) {
-    const Node *arguments[3] = {0};
-    size_t count = 0;
     EACH (argument, call->kid[1]) {
         if (!argument->value) {
             return NULL;
         }
-        if (count < 3) {
-            arguments[count++] = argument;
-        }
     }
-    if (wgsl_called_builtin(call)) {
-        return componentwise(
-            arena, (Operands){.operation = call->kid[0]->text, .scalar = wgsl_scalar_of(call->type)},
-            call->type, arguments, function);
+    const Predeclared *builtin = wgsl_called_builtin(call);
+    if (builtin) {
+        return builtin->flags & BUILTIN_RUNTIME ? NULL : wgsl_evaluate_builtin(arena, call);
     }
     return wgsl_called_function(call) ? NULL : construct(arena, call);
 }
@@ -289,7 +246,7 @@ static const Value *member_value(Arena *arena, const Node *node) {
     size_t length = strlen(node->text);
     const char *letters = strchr("rgba", node->text[0]) ? "rgba" : "xyzw";
     Value *items = NULL;
-    Value *result = composite(arena, length > 1 ? length : 0, &items);
+    Value *result = wgsl_composite(arena, length > 1 ? length : 0, &items);
     for (size_t i = 0; i < length; i++) {
         items[i] = base->value->items[strchr(letters, node->text[i]) - letters];
     }
@@ -307,7 +264,7 @@ const Value *wgsl_evaluate(Arena *arena, const Node *expression) {
         return node->declaration ? node->declaration->value : NULL;
     case NODE_UNARY:
         return componentwise(arena, (Operands){.operation = node->text, .scalar = wgsl_scalar_of(node->type)},
-                             node->type, (const Node *[]){first, NULL, NULL}, unary);
+                             node->type, (const Node *[]){first, NULL}, unary);
     case NODE_BINARY:
         return first->value ? wgsl_evaluate_operator(arena, node->text, node->type, first, node->kid[1])
                             : NULL;

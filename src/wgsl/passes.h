@@ -51,6 +51,9 @@ void wgsl_check_weight(Module *module);
 // ---- Rewriting
 
 void wgsl_lower_log(Module *module, Node *function);
+void wgsl_repair_constants(Module *module, Node *global);
+void wgsl_repair_swizzle_assignments(Module *module, Node *function);
+void wgsl_repair_final_return(Module *module, Node *function);
 void wgsl_pad_uniforms(Module *module);
 void wgsl_repair_workgroup_bools(Module *module);
 void wgsl_repair_loop_variables(Module *module, Node *function);

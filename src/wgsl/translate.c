@@ -93,8 +93,15 @@ static void check_whole(Module *module) {
 
 static void rewrite(Module *module) {
     unsigned repairs =
-        ~module->options.skipped_repairs & (module->options.for_browser ? WGSL_REPAIR_LOOP_VARIABLE : ~0U);
+        ~module->options.skipped_repairs &
+        (module->options.for_browser ? WGSL_REPAIR_LOOP_VARIABLE | WGSL_REPAIR_CONSTANTS : ~0U);
     size_t budget = UNROLL_BUDGET;
+    for (size_t i = 0; i < module->ordered.count; i++) {
+        Node *node = module->ordered.items[i];
+        if (node->global->is_reached && (repairs & WGSL_REPAIR_CONSTANTS)) {
+            wgsl_repair_constants(module, node);
+        }
+    }
     if (repairs & WGSL_REPAIR_WORKGROUP_BOOL) {
         wgsl_repair_workgroup_bools(module);
     }
@@ -108,6 +115,10 @@ static void rewrite(Module *module) {
             continue;
         }
         wgsl_lower_log(module, node);
+        wgsl_repair_swizzle_assignments(module, node);
+        if (repairs & WGSL_REPAIR_FINAL_RETURN) {
+            wgsl_repair_final_return(module, node);
+        }
         if (repairs & WGSL_REPAIR_LOOP_VARIABLE) {
             wgsl_repair_loop_variables(module, node);
         }

@@ -85,6 +85,11 @@ const char *wgsl_space_of(const Node *variable) {
     return space && space->name ? space->name->text : variable->global ? "handle" : "function";
 }
 
+bool wgsl_is_swizzle(const Node *expression) {
+    const WgslType *base = expression->kind == NODE_MEMBER ? expression->kid[0]->type : NULL;
+    return wgsl_is(wgsl_is(base, WGSL_POINTER) ? base->element : base, WGSL_VECTOR) && expression->text[1];
+}
+
 Node *wgsl_root(const Node *expression) {
     while (expression) {
         if (expression->kind == NODE_NAME) {

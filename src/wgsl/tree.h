@@ -154,6 +154,8 @@ Node *wgsl_attribute(const Node *declaration, const char *name);
 const char *wgsl_builtin_of(const Node *declaration);
 // A variable's address space; "function" or "handle" if it names none.
 const char *wgsl_space_of(const Node *variable);
+// Whether a checked expression picks several components of a vector.
+bool wgsl_is_swizzle(const Node *expression);
 // The variable or pointer parameter that a reference or pointer leads into, or NULL.
 Node *wgsl_root(const Node *expression);
 

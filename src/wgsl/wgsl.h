@@ -76,6 +76,8 @@ typedef enum WgslRepair {
     WGSL_REPAIR_LOOP_VARIABLE = 1 << 3,
     WGSL_REPAIR_UNROLL = 1 << 4,
     WGSL_REPAIR_WORKGROUP_BOOL = 1 << 5,
+    WGSL_REPAIR_CONSTANTS = 1 << 6,
+    WGSL_REPAIR_FINAL_RETURN = 1 << 7,
 } WgslRepair;
 
 typedef struct WgslOptions {

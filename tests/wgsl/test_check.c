@@ -48,7 +48,7 @@ static void mistakes_are_placed_and_mended(void **state) {
         {"", "let a = clamp(1, 2);", "takes 3 arguments, not 2"},
         {"fn f(a: f32) {}", "f();", "call it as `f(a: f32)`"},
         {"", "let a = 1; a = 2;", "declare it with `var`"},
-        {"", "var v = vec3f(); v.xy = vec2f();", "several components"},
+        {"", "var v = vec3f(); v.xx = vec2f();", "to a component twice"},
         {"", "input[0] = 1;", "`input` is read-only here"},
         {"", "params.one = 1;", "is a uniform"},
         {"", "atomicAdd(&out[0], 1);", "needs a pointer to an atomic"},
@@ -235,8 +235,9 @@ static void depth_is_bounded(void **state) {
 // Whatever a slip of the editor does to a program, it is translated or reported.
 static void damaged_programs_are_translated_or_reported(void **state) {
     Shader *shader = *state;
-    static const char *const names[] = {"language", "pointers",      "supplied",       "folded",
-                                        "unroll",   "short_circuit", "workgroup_zero", "remainder"};
+    static const char *const names[] = {"language",  "pointers",      "supplied",       "folded",
+                                        "unroll",    "short_circuit", "workgroup_zero", "remainder",
+                                        "constants", "statements"};
     uint64_t seed = 1;
     for (size_t round = 0; round < 1500; round++) {
         void *fresh = NULL;

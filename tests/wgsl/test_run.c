@@ -132,6 +132,22 @@ static void workgroup_booleans_are_stored_as_words(void **state) {
     assert_contains(shader->program->code, "even: array<u32, 4>");
 }
 
+// Once the dependency takes the program as it stands, the repair can go.
+static void what_the_compiler_refuses_is_rewritten(void **state) {
+    Shader *shader = *state;
+    static const struct {
+        const char *name;
+        WgslRepair repair;
+    } programs[] = {{"constants", WGSL_REPAIR_CONSTANTS}, {"statements", WGSL_REPAIR_FINAL_RETURN}};
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        shader->options.skipped_repairs = programs[i].repair;
+        assert_string_equal(shader_translate(shader, shader_read(shader, programs[i].name)), "");
+        GpuHandle handle = gpu_create_shader(test_gpu(), shader->program->code);
+        assert_int_equal(gpu_status(test_gpu(), handle, &(GpuProblem){0}), GPU_FAILED);
+        gpu_release(test_gpu(), handle);
+    }
+}
+
 static void unrolling_changes_no_result(void **state) {
     Shader *shader = *state;
     assert_string_equal(mistakes_of(shader, "unroll"), "");
@@ -148,8 +164,8 @@ static void unrolling_changes_no_result(void **state) {
 
 static void programs_give_their_values_folded_or_not(void **state) {
     Shader *shader = *state;
-    static const char *const names[] = {"language", "pointers", "pointers_to_parts",
-                                        "batch",    "supplied", "folded"};
+    static const char *const names[] = {"language", "pointers", "pointers_to_parts", "batch",
+                                        "supplied", "folded",   "constants",         "statements"};
     for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
         shader->options.folded = i % 2;
         assert_string_equal(mistakes_of(shader, names[i / 2]), "");
@@ -229,6 +245,7 @@ int main(void) {
         SHADER_TEST(a_variable_in_a_loop_starts_at_zero),
         SHADER_TEST(workgroup_memory_starts_at_zero),
         SHADER_TEST(workgroup_booleans_are_stored_as_words),
+        SHADER_TEST(what_the_compiler_refuses_is_rewritten),
         SHADER_TEST(unrolling_changes_no_result),
         SHADER_TEST(programs_give_their_values_folded_or_not),
         SHADER_TEST(prints_give_line_values_and_invocation),
