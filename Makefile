@@ -31,7 +31,7 @@ all: $(BUILD)/build.ninja
 everything: node_modules/eslint $(BUILD)/build.ninja
 	@env cmake --build $(BUILD)
 
-# The installers disagree on --yes, but each takes its answer from the environment.
+# The installers disagree on how a file can shut out other channels, so the packages are named on the command line.
 $(ENV)/.ready: $(if $(call is_link,$(ENV)),,environment.yml)
 	@test -n "$(CONDA)" || { echo "Orrery gets its libraries from conda-forge: install micromamba, mamba or conda," \
 		"then run make again. To use libraries already on this system, run: make ENV=" >&2; exit 1; }
@@ -39,7 +39,8 @@ $(ENV)/.ready: $(if $(call is_link,$(ENV)),,environment.yml)
 		"Name a new folder, or use its libraries with: make ENV= CMAKE_OPTIONS=-DCMAKE_PREFIX_PATH=$(ENV_PATH)" >&2; exit 1; }
 	@echo "Installing the pinned libraries and tools into $(ENV)"
 	@test ! -d "$(ENV_PATH)/conda-meta" || rm -rf "$(ENV_PATH)"
-	@CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)" env create --quiet --prefix "$(ENV_PATH)" --file environment.yml
+	@"$(CONDA)" create --yes --quiet --prefix "$(ENV_PATH)" --override-channels --channel conda-forge \
+		$$(awk '$$1 == "-" && $$2 ~ /=/ { print $$2 }' environment.yml)
 	@# The CPU driver's manifest names its library in full, which would not survive a move of this folder.
 	@find "$(ENV_PATH)/share" -name 'lvp_icd*.json' -exec sed -i.orig 's|: ".*/lib/|: "../../../lib/|' {} +
 	@touch $@

@@ -1,7 +1,7 @@
 name: orrery
 channels:
   - conda-forge
-  - nodefaults
+# The Makefile installs each entry that has a version.
 dependencies:
   - cmake=4.4.4
   - ninja=1.13.2

@@ -7,11 +7,11 @@ list(TRANSFORM libraries REPLACE "/[^/]*$" "" OUTPUT_VARIABLE library_folders)
 list(REMOVE_DUPLICATES library_folders)
 list(REMOVE_ITEM library_folders ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
 
-find_program(NODE node)
 find_program(PATCHELF patchelf HINTS ${environment}/bin)
 if(NOT EXISTS ${environment}/conda-meta OR NOT LINUX OR NOT NODE OR NOT PATCHELF)
   set(lacking "the pinned environment on Linux")
   orrery_leave_out("copies of the libraries and the CPU driver")
+  unset(lacking)
   return()
 endif()
 

@@ -19,9 +19,15 @@ function(orrery_dependency name header library)
   endif()
 endfunction()
 
-# Sets NODE, or adds to `lacking`.
+# NODE is one that runs TypeScript, or false.
+find_program(NODE node)
+execute_process(COMMAND ${NODE} --print process.features.typescript OUTPUT_VARIABLE node_typescript ERROR_QUIET)
+if(NOT node_typescript MATCHES "strip|transform")
+  unset(NODE CACHE)
+  set(NODE OFF)
+endif()
+
 function(orrery_need_node)
-  find_program(NODE node)
   if(NOT NODE OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules/esbuild)
     set(lacking ${lacking} "Node 24 with `npm ci`" PARENT_SCOPE)
   endif()
