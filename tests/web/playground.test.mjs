@@ -161,6 +161,7 @@ test("a stranger's text stays text, and a broken link says so", async (t) => {
     assert.deepEqual(await page.locator("article *").evaluateAll((all) => all.map(({ localName }) => localName)), [
         "h1",
         "p",
+        "p",
         "strong",
     ]);
     await page.goto(`${home}#/${link.slice(0, -9)}`);

@@ -3,7 +3,7 @@
 import { C } from "../core/abi.ts";
 import type { Core, Message, Source } from "../core/core.ts";
 import type { Backend } from "../gpu/backend.ts";
-import type { Description, State } from "../panel/protocol.ts";
+import type { Canvas, Description, State } from "../panel/protocol.ts";
 
 export interface Audience {
     /** By canvas number, as the latest description asks. */
@@ -29,6 +29,7 @@ export class Run {
     #captures: BlobCallback[] = [];
     #isOver: boolean = false;
     #described: number = -1;
+    #canvases: Canvas[] = [];
     #drawn: string = "";
     #lastUpdate: number = 0;
 
@@ -102,7 +103,9 @@ export class Run {
         if (!this.#isOver && version !== this.#described) {
             this.#described = version;
             this.#lastUpdate = 0;
-            this.#audience.describe(JSON.parse(memory.string(exports.orr_panel_description(panel))));
+            const description: Description = JSON.parse(memory.string(exports.orr_panel_description(panel)));
+            this.#canvases = description.simulation?.canvases ?? [];
+            this.#audience.describe(description);
         }
         if (!this.#isOver && performance.now() - this.#lastUpdate >= STATE_MILLISECONDS) {
             this.#lastUpdate = performance.now();
@@ -110,18 +113,20 @@ export class Run {
         }
     }
 
-    /** A picture fills its place in the page. One that is hidden has none. */
-    #sizeOf({ clientWidth, clientHeight }: HTMLCanvasElement): number[] {
+    /** The main picture fills its place in the page. The others, being mostly plots, keep their shape within theirs. */
+    #sizeOf({ clientWidth, clientHeight }: HTMLCanvasElement, index: number): number[] {
         const { adapterInfo, limits } = this.#backend.device;
+        const { width, height } = index
+            ? this.#canvases[index]
+            : { width: clientWidth || 1, height: clientHeight || 1 };
         const ratio = Math.min(devicePixelRatio, adapterInfo.isFallbackAdapter ? 1 : MOST_PIXEL_RATIO);
-        return [clientWidth, clientHeight].map((side) =>
-            Math.min(Math.round(side * ratio), limits.maxTextureDimension2D),
-        );
+        const scale = ratio * Math.min(clientWidth / width, clientHeight / height);
+        return [width, height].map((side) => Math.min(Math.round(side * scale), limits.maxTextureDimension2D));
     }
 
     async #draw(panel: number): Promise<void> {
         const { exports } = this.#core;
-        const sizes = this.#audience.pictures.map((picture) => this.#sizeOf(picture));
+        const sizes = this.#audience.pictures.map((picture, index) => this.#sizeOf(picture, index));
         const sim = exports.orr_panel_sim(panel);
         const wanted = [exports.orr_panel_picture_version(panel), sizes].join();
         if (!sim || wanted === this.#drawn) {
