@@ -91,7 +91,7 @@ static bool check_bound(orr_sim *sim, const Shader *shader, const Program *progr
             return false;
         }
         for (size_t j = 0; j < i; j++) {
-            bool writable = binding->access != ACCESS_READ || schema->bindings[j].access != ACCESS_READ;
+            bool writable = program_may_write(program, schema, i) || program_may_write(program, schema, j);
             if (writable && program->wgsl->uses[j].used && shader->key[i] == shader->key[j]) {
                 diag_error(sim_diags(sim), at,
                            "`%s` would be bound both as `%s` and as `%s`, and written through one",

@@ -4,7 +4,7 @@
 #include "engine/replace.h"
 #include "engine/sim.h"
 
-static GpuLayoutEntry layout_entry(const SchemaShader *shader, const Slot *slot) {
+static GpuLayoutEntry layout_entry(const SchemaShader *shader, const Program *program, const Slot *slot) {
     bool is_render = shader->interface.is_render;
     GpuLayoutEntry entry = {.binding = slot->binding,
                             .kind = GPU_BIND_UNIFORM_AT_OFFSET,
@@ -25,7 +25,8 @@ static GpuLayoutEntry layout_entry(const SchemaShader *shader, const Slot *slot)
                                                    [ACCESS_READ_WRITE] = GPU_BIND_TEXTURE_READ_WRITE};
     switch (resource->kind) {
     case RESOURCE_STORAGE:
-        entry.kind = binding->access == ACCESS_READ ? GPU_BIND_STORAGE_READ : GPU_BIND_STORAGE_READ_WRITE;
+        entry.kind = program_may_write(program, shader, (size_t)slot->source) ? GPU_BIND_STORAGE_READ_WRITE
+                                                                              : GPU_BIND_STORAGE_READ;
         break;
     case RESOURCE_TEXTURE:
         entry.kind = texture_kinds[binding->access];
@@ -55,7 +56,7 @@ static bool fits_device(orr_sim *sim, const Shader *shader, const Program *progr
     const GpuLimits *limits = gpu_limits(sim->gpu);
     uint32_t of_kind[GPU_BIND_SAMPLER_NEAREST + 1] = {0};
     for (size_t i = 0; i < program->slots.count; i++) {
-        of_kind[layout_entry(shader->schema, &program->slots.items[i]).kind]++;
+        of_kind[layout_entry(shader->schema, program, &program->slots.items[i]).kind]++;
     }
     const uint32_t *size = program->wgsl->workgroup_size;
     const char *merge = "merge some of them into one, or split the shader";
@@ -77,7 +78,7 @@ static void create_layouts(orr_sim *sim, const Shader *shader, Program *program)
     for (uint32_t group = 0; group < program->group_count; group++) {
         uint32_t count = 0;
         while (next < program->slots.count && program->slots.items[next].group == group) {
-            entries[count++] = layout_entry(shader->schema, &program->slots.items[next++]);
+            entries[count++] = layout_entry(shader->schema, program, &program->slots.items[next++]);
         }
         program->layouts[group] = gpu_own(&sim->owner, gpu_create_layout(sim->gpu, entries, count));
     }
@@ -89,7 +90,7 @@ static const char *write_recipe(orr_sim *sim, const SchemaShader *shader, const 
     text_addf(&recipe, "%d %u %d %d %d %d", target.colors[0], target.samples, target.depth, shader->blend,
               shader->topology, shader->depth);
     for (size_t i = 0; i < program->slots.count; i++) {
-        GpuLayoutEntry entry = layout_entry(shader, &program->slots.items[i]);
+        GpuLayoutEntry entry = layout_entry(shader, program, &program->slots.items[i]);
         text_addf(&recipe, ", %d %d", entry.kind, entry.format);
     }
     return text_string(&recipe);

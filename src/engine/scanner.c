@@ -145,7 +145,7 @@ void scanner_follow_dispatch(orr_sim *sim, const Shader *shader, const Program *
         }
     }
     for (size_t i = 0; i < schema->interface.binding_count; i++) {
-        if (program->wgsl->uses[i].used && schema->bindings[i].access != ACCESS_READ) {
+        if (program->wgsl->uses[i].used && program_may_write(program, schema, i)) {
             scan.resource = shader->bound[i]->schema;
             record(sim, resource_state(shader->bound[i], schema->bindings[i].age), scan);
         }

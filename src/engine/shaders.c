@@ -151,3 +151,7 @@ Program *shader_program(orr_sim *sim, Shader *shader, bool folded, GpuCull cull)
                                                pipeline_status(sim, shader, program) != ORR_FAILED);
     return usable ? program : NULL;
 }
+
+bool program_may_write(const Program *program, const SchemaShader *shader, size_t binding) {
+    return shader->bindings[binding].access != ACCESS_READ || program->wgsl->uses[binding].written;
+}

@@ -52,3 +52,5 @@ orr_status shaders_status(orr_sim *sim);
 
 // Compiles at its first use. Returns NULL after reporting errors.
 Program *shader_program(orr_sim *sim, Shader *shader, bool folded, GpuCull cull);
+// By the schema's `access`, or by the shader's own declaration.
+bool program_may_write(const Program *program, const SchemaShader *shader, size_t binding);

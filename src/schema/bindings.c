@@ -90,13 +90,15 @@ static const char *default_name(Reader *reader, const SchemaBinding *binding) {
 static const char *variable_name(Reader *reader, const SchemaBinding *binding, const Given *given) {
     const char *name = reader_string(reader, &given[VAR_NAME], default_name(reader, binding));
     Span at = given[given[VAR_NAME].ok ? VAR_NAME : RESOURCE].at;
-    if (!wgsl_is_identifier(name) || !strcmp(name, "main")) {
+    bool is_reserved = wgsl_is_reserved_name(name) || !strcmp(name, "main");
+    if (!wgsl_is_identifier(name) && !is_reserved) {
         diag_error(reader->diags, at, "`%s` cannot be the name of a variable in WGSL", name);
-        diag_mend(reader->diags, "give a `varName` of letters, digits and `_` that is no reserved word");
-    } else if (wgsl_types_declared(reader->schema->types, name)) {
+        diag_mend(reader->diags, "give a `varName` of letters, digits and `_`");
+    } else if (is_reserved || wgsl_types_declared(reader->schema->types, name)) {
         // Not an error: a shader that declares the binding itself can call it what it likes.
         const char *other = arena_format(reader->arena, "%sData", name);
-        diag_warning(reader->diags, at, "`%s` is the name of a struct, so the variable is `%s`", name, other);
+        diag_warning(reader->diags, at, "`%s` is %s, so the variable is `%s`", name,
+                     is_reserved ? "reserved in WGSL" : "the name of a struct", other);
         diag_mend(reader->diags, "give the binding another `varName`");
         return other;
     }

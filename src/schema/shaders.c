@@ -50,6 +50,17 @@ static const KeyRule rules[] = {
     [CANVAS_ID] = {"canvasId", KEY_STRING, .allowed = RENDER},
 };
 
+// As WebGPU does, which makes `(N + 63) / 64` right.
+static void drop_fraction(Reader *reader, LangEntry *count) {
+    double number = count->value.kind == LANG_NUMBER ? count->value.number : 0;
+    if (number > 1 && number != floor(number)) {
+        count->value.number = floor(number);
+        diag_warning(reader->diags, count->value_at, "`workgroupCount` is %.15g, so only %.15g will run",
+                     number, floor(number));
+        diag_mend(reader->diags, "to cover N items in workgroups of 64, write `Math.ceil(N / 64)`");
+    }
+}
+
 // A number, or an array of up to three. Returns how many axes were given.
 static size_t read_extent(Reader *reader, const Given *given, int key, double min, uint32_t extent[3]) {
     KeyRule rule = {rules[key].key, KEY_WHOLE, .min = min, .max = UINT32_MAX, .example = "[16, 16]"};
@@ -65,6 +76,9 @@ static size_t read_extent(Reader *reader, const Given *given, int key, double mi
     for (size_t i = 0; i < axes; i++) {
         LangEntry entry =
             is_array ? given_entry(whole, i) : (LangEntry){.value = whole->value, .value_at = whole->at};
+        if (key == WORKGROUP_COUNT) {
+            drop_fraction(reader, &entry);
+        }
         Given axis = keys_judge(&rule, entry.value, entry.value_at, reader->diags);
         extent[i] = (uint32_t)given_or(&axis, 1);
     }

@@ -184,11 +184,12 @@ static const WgslType *infer_struct(Reader *reader, const Part *part) {
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
         LangEntry entry = given_entry(&object, i);
-        if (!wgsl_is_identifier(entry.key)) {
+        // WGSL knows a field whose name it reserves by that name and an underscore.
+        if (!wgsl_is_identifier(entry.key) && !wgsl_is_reserved_name(entry.key)) {
             ok = diag_error(reader->diags, entry.key_at,
                             "`%s` cannot be a field of a uniform, because WGSL does not allow the name",
                             entry.key);
-            diag_mend(reader->diags, "rename it, using letters, digits and `_` and no reserved word");
+            diag_mend(reader->diags, "rename it, using letters, digits and `_`");
             continue;
         }
         members[i] = (WgslMember){.name = arena_string(reader->arena, entry.key),

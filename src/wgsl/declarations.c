@@ -9,7 +9,7 @@ static void write_field(const WgslMember *member, Text *out) {
     if (member->size) {
         text_addf(out, "@size(%u) ", (unsigned)member->size);
     }
-    text_addf(out, "%s: %s,", member->name, member->type->name);
+    text_addf(out, "%s%s: %s,", member->name, wgsl_is_reserved(member->name) ? "_" : "", member->type->name);
 }
 
 // Keeps the comment that ends the line of each field in `former`, if there is one.
@@ -116,7 +116,7 @@ static void refresh_structs(Edit *edit) {
         const WgslType *actual =
             node->kind == NODE_STRUCT ? wgsl_types_declared(types, node->name->text) : NULL;
         if (wgsl_is(actual, WGSL_STRUCT) &&
-            (!node->type || wgsl_compare_structs(edit->out->arena, node->type, actual).message)) {
+            (!node->type || wgsl_compare_structs(edit->module, node->type, actual).message)) {
             cut(edit, node);
             write_struct_over(actual, node, edit->out);
         }
@@ -144,7 +144,8 @@ static void refresh_variable(Edit *edit, const Node *variable, const WgslBinding
         return;
     }
     const Node *type = variable->kid[KID_TYPE];
-    bool keeps_view = variable->type && type && !wgsl_compare_view(arena, variable->type, binding).message;
+    bool keeps_view =
+        variable->type && type && !wgsl_compare_view(edit->module, variable->type, binding).message;
     if (!keeps_view) {
         write_structs(edit->module->interface, binding->type, written, edit->out);
     }

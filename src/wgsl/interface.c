@@ -52,31 +52,39 @@ static Misreading compare_variable(Module *module, const Node *variable, const W
         found.message = arena_format(arena, "the schema binds `%s` here, which is %s", binding->name,
                                      kinds[binding->space]);
     } else {
-        found = wgsl_compare_view(arena, variable->type, binding);
-    }
-    if (binding && !found.message && binding->space == WGSL_STORAGE_READ && variable->type &&
-        variable->type->has_atomic) {
-        found.message =
-            arena_format(arena, "`%s` holds atomics, so its binding needs `access: \"read_write\"`", name);
+        found = wgsl_compare_view(module, variable->type, binding);
     }
     return found;
 }
 
+// A compute shader that declares `read_write` itself may write, whatever the schema says.
+static void report_access(Module *module, const Node *variable) {
+    const Node *access = variable->kid[KID_LIST]->next;
+    const char *message = arena_format(module->arena, "%s `%s`, but the schema binds it read-only",
+                                       variable->is_written ? "the shader writes to" : "there are atomics in",
+                                       variable->name->text);
+    if (!module->interface->is_render && access && access->name && same(access->text, "read_write")) {
+        diag_warning(module->diags, variable->name_at, "%s", message);
+    } else {
+        diag_error(module->diags, variable->name_at, "%s", message);
+    }
+    diag_mend(module->diags, "give its binding `access: \"read_write\"` in the schema");
+}
+
 static void use_binding(Module *module, Node *variable, const WgslBinding *binding, WgslUse *use) {
+    bool needs_writing = variable->is_written || (variable->type && variable->type->has_atomic);
     if (use->used) {
         diag_error(module->diags, variable->name_at, "`%s` and another variable are both bound to `%s`",
                    variable->name->text, binding->name);
-    } else if (variable->is_written && binding->space == WGSL_STORAGE_READ) {
-        diag_error(module->diags, variable->name_at,
-                   "the shader writes to `%s`, but the schema binds it read-only", variable->name->text);
-        diag_mend(module->diags, "give its binding `access: \"read_write\"` in the schema");
+    } else if (needs_writing && binding->space == WGSL_STORAGE_READ) {
+        report_access(module, variable);
     }
-    *use = (WgslUse){.used = true, .written = variable->is_written};
+    *use = (WgslUse){.used = true, .written = needs_writing};
     variable->global->binding = binding;
     if (binding->space == WGSL_STORAGE_READ || binding->space == WGSL_STORAGE_READ_WRITE) {
+        bool is_writable = needs_writing || binding->space == WGSL_STORAGE_READ_WRITE;
         variable->kid[KID_LIST]->next =
-            wgsl_text(module->arena, variable->at,
-                      binding->space == WGSL_STORAGE_READ ? "read" : "read_write", NULL, NULL);
+            wgsl_text(module->arena, variable->at, is_writable ? "read_write" : "read", NULL, NULL);
     }
 }
 
@@ -100,16 +108,18 @@ void wgsl_match_interface(Module *module) {
         const WgslBinding *binding = wgsl_binding_at(interface, variable);
         Misreading found = compare_variable(module, variable, binding);
         Span at = found.at.source ? found.at : variable->name_at;
-        if (found.message && is_used) {
+        bool is_refused = found.message && is_used && !found.is_harmless;
+        if (is_refused) {
             diag_error(module->diags, at, "%s", found.message);
         } else if (found.message) {
             diag_warning(module->diags, at, "%s", found.message);
-        } else if (is_used) {
-            use_binding(module, variable, binding, &uses[binding - interface->bindings]);
         }
         if (found.message) {
             diag_mend(module->diags, "%s%s",
                       binding ? "" : "add it to the shader's `bindings` in the schema, or ", refresh);
+        }
+        if (is_used && !is_refused) {
+            use_binding(module, variable, binding, &uses[binding - interface->bindings]);
         }
     }
 }

@@ -30,9 +30,10 @@ const WgslBinding *wgsl_binding_named(const WgslInterface *interface, const char
 typedef struct Misreading {
     const char *message; // NULL if nothing
     Span at;             // of the field, if it is one
+    bool is_harmless;    // the shader still gets the numbers that it is evidently after
 } Misreading;
-Misreading wgsl_compare_structs(Arena *arena, const WgslType *view, const WgslType *actual);
-Misreading wgsl_compare_view(Arena *arena, const WgslType *view, const WgslBinding *binding);
+Misreading wgsl_compare_structs(Module *module, const WgslType *view, const WgslType *actual);
+Misreading wgsl_compare_view(Module *module, const WgslType *view, const WgslBinding *binding);
 void wgsl_match_interface(Module *module);
 void wgsl_write_struct(const WgslType *type, Text *out);
 void wgsl_write_variable(const WgslBinding *binding, const char *name, const char *type, Text *out);

@@ -76,6 +76,10 @@ bool wgsl_is_identifier(const char *name) {
     return *name && !isdigit((unsigned char)*name) && !starts_with(name, "__") && !wgsl_is_reserved(name);
 }
 
+bool wgsl_is_reserved_name(const char *name) {
+    return *name != '_' && wgsl_is_reserved(name);
+}
+
 static double from_half(uint16_t bits) {
     int exponent = (bits >> 10) & 31;
     int fraction = bits & 1023;

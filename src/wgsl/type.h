@@ -65,6 +65,8 @@ const WgslType *wgsl_types_struct(WgslTypes *types, const char *name, const Wgsl
 
 // Whether the name can stand as an identifier: well formed, and neither a keyword nor reserved.
 bool wgsl_is_identifier(const char *name);
+// Whether it is a keyword or reserved word, which an underscore after it makes an identifier.
+bool wgsl_is_reserved_name(const char *name);
 
 // A scalar or atomic in memory, as the double that holds it exactly.
 double wgsl_load(const WgslType *scalar, const void *bytes);

@@ -89,7 +89,8 @@ typedef struct WgslOptions {
 } WgslOptions;
 
 typedef struct WgslUse {
-    bool used, written;
+    bool used;
+    bool written; // or holds atomics; if so it is bound as writable, whatever the schema says
 } WgslUse;
 
 typedef struct WgslDetails WgslDetails;

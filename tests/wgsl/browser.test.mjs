@@ -79,7 +79,7 @@ test("the uniformity analysis agrees with Dawn", async () => {
     const bodies = shapes.flatMap((shape, i) => (i ? values.slice(0, 2) : values).map((value) => shape.replace("X", value)));
     for (const body of bodies) {
         const { code, report } = translate(`${declarations}
-            fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) { ${body} }`);
+            fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) { ${body} }`, "rolled");
         assert.equal(/only some invocations/.test(report), /uniform/.test(await refusal(code)), body);
     }
 });

@@ -1,4 +1,5 @@
-// Prints the translation of the shader on standard input. Arguments: any of `folded`, `browser` and `render`.
+// Prints the translation of the shader on standard input. Arguments: any of `folded`, `browser`, `render` and
+// `rolled`.
 #include "wgsl/shader.h"
 
 #include <stdio.h>
@@ -12,6 +13,7 @@ int main(int count, char **arguments) {
     for (int i = 1; i < count; i++) {
         shader->options.folded |= !strcmp(arguments[i], "folded");
         shader->options.for_browser |= !strcmp(arguments[i], "browser");
+        shader->options.skipped_repairs |= strcmp(arguments[i], "rolled") ? 0U : WGSL_REPAIR_UNROLL;
         shader->interface.is_render |= !strcmp(arguments[i], "render");
     }
     shader->interface.is_full_screen = shader->interface.is_render;
