@@ -11,6 +11,7 @@ enum { MOST_TRIPS = 128, PLAIN_NODES = 1500, INDEXING_NODES = 12000 };
 typedef struct Unroller {
     Module *module;
     size_t *budget;
+    size_t copies; // of the code at hand, that unrolling the loops round it makes
 } Unroller;
 
 // The ways out of one trip, other than its end and `return`.
@@ -72,10 +73,20 @@ static size_t size_of(const Node *list) {
     return size;
 }
 
+static bool is_loop(const Node *node, const void *unused) {
+    (void)unused;
+    return node->kind == NODE_FOR || node->kind == NODE_LOOP;
+}
+
+static bool is_name_of(const Node *node, const void *variable) {
+    return node->kind == NODE_NAME && node->declaration == variable;
+}
+
 // Unless such an index becomes a constant, it keeps a local array out of registers and costs a bounds check.
-static bool indexes_on_chip(const Node *node, const void *context) {
-    (void)context;
-    if (node->kind != NODE_INDEX || node->kid[1]->is_constant) {
+// Given a counter, only indices that name it count.
+static bool indexes_on_chip(const Node *node, const void *counter) {
+    if (node->kind != NODE_INDEX || node->kid[1]->is_constant ||
+        (counter && !wgsl_any(node->kid[1], is_name_of, counter))) {
         return false;
     }
     const Node *root = wgsl_root(node->kid[0]);
@@ -153,7 +164,10 @@ static void unroll(Node *node, void *context) {
     Exits exits = {0};
     find_exits(arena, node->kid[3], false, &exits, NULL);
     size_t size = (size_t)trips * size_of(node->kid[3]);
-    size_t limit = wgsl_any(node->kid[3], indexes_on_chip, NULL) ? INDEXING_NODES : PLAIN_NODES;
+    // Beside a loop that stays, this one's guard costs nothing, and drivers are slow to compile many loops.
+    bool holds_loop = wgsl_any(node->kid[3], is_loop, NULL);
+    bool indexes = wgsl_any(node->kid[3], indexes_on_chip, holds_loop ? node->kid[0] : NULL);
+    size_t limit = indexes ? INDEXING_NODES : holds_loop ? 0 : PLAIN_NODES;
     if (!exits.continues_from_switch && size <= limit && size <= *unroller->budget) {
         *unroller->budget -= size;
         repeat(unroller->module, node, trips, exits);
@@ -161,7 +175,7 @@ static void unroll(Node *node, void *context) {
 }
 
 void wgsl_unroll(Module *module, Node *function, size_t *budget) {
-    wgsl_walk(function->kid[KID_VALUE], unroll, &(Unroller){module, budget});
+    wgsl_walk(function->kid[KID_VALUE], unroll, &(Unroller){module, budget, 1});
 }
 
 // ---- Loops that are too long for that, or of unknown length, take several trips for each test and guard.
@@ -208,7 +222,7 @@ static int64_t stride_of(const Node *loop) {
 static bool is_small_and_straight(const Node *list, int *room) {
     for (const Node *node = list; node; node = node->next) {
         const Node *callee = wgsl_called_function(node);
-        if (--*room < 0 || node->kind == NODE_FOR || node->kind == NODE_LOOP ||
+        if (--*room < 0 || is_loop(node, NULL) ||
             (callee && !is_small_and_straight(callee->kid[KID_VALUE], room))) {
             return false;
         }
@@ -246,8 +260,7 @@ static Node *batch_or_trip(Arena *arena, const Node *loop, Node *trip, int64_t t
     return choice;
 }
 
-static void batch(Node *loop, void *context) {
-    const Unroller *unroller = context;
+static void batch(Node *loop, const Unroller *unroller) {
     Arena *arena = unroller->module->arena;
     int64_t stride = stride_of(loop);
     int room = TRIP_NODES;
@@ -257,13 +270,15 @@ static void batch(Node *loop, void *context) {
     Exits exits = {0};
     find_exits(arena, loop->kid[3], false, &exits, NULL);
     int size = TRIP_NODES - room + 1;
-    int fitting = BATCH_NODES / size;
+    size_t share = INDEXING_NODES / unroller->copies;
+    int fitting = (int)(share < BATCH_NODES ? share : BATCH_NODES) / size;
     int64_t even = even_batch(loop, stride, fitting < EVEN_TRIPS ? fitting : EVEN_TRIPS);
     int64_t trips = even ? even : fitting < UNEVEN_TRIPS ? fitting : UNEVEN_TRIPS;
-    if (exits.continues_from_switch || (size_t)(trips * size) > *unroller->budget) {
+    size_t cost = (size_t)(trips * size) * unroller->copies;
+    if (exits.continues_from_switch || trips < 2 || cost > *unroller->budget) {
         return;
     }
-    *unroller->budget -= (size_t)(trips * size);
+    *unroller->budget -= cost;
     Chain body = {0};
     Node *trip = whole_trip(unroller->module, loop, exits, &body);
 
@@ -273,6 +288,17 @@ static void batch(Node *loop, void *context) {
     loop->kid[3] = wgsl_node(arena, NODE_BLOCK, loop->at, body.first, NULL);
 }
 
+static void batch_all(Node *list, Unroller unroller) {
+    EACH (node, list) {
+        Unroller within = unroller;
+        within.copies *= node->kind == NODE_REPEAT ? node->count : 1;
+        for (size_t i = 0; i < NODE_KIDS; i++) {
+            batch_all(node->kid[i], within);
+        }
+        batch(node, &unroller);
+    }
+}
+
 void wgsl_batch_trips(Module *module, Node *function, size_t *budget) {
-    wgsl_walk(function->kid[KID_VALUE], batch, &(Unroller){module, budget});
+    batch_all(function->kid[KID_VALUE], (Unroller){module, budget, 1});
 }

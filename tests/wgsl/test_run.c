@@ -155,11 +155,31 @@ static void unrolling_changes_no_result(void **state) {
     for (const char *code = shader->program->code; (code = strstr(code, "for (")); code++) {
         loops++;
     }
-    // Left: a counter that the body changes, `continue` in a switch, no trips, three copies of `j < i`,
+    // Left: a counter that the body changes, `continue` in a switch, no trips, `j < i` and the loop round it,
     // and the helper that copies the uniform's array.
-    assert_int_equal(loops, 7);
+    assert_int_equal(loops, 6);
     shader->options.skipped_repairs = WGSL_REPAIR_UNROLL;
     assert_string_equal(mistakes_of(shader, "unroll"), "");
+}
+
+// A driver takes seconds over thousands of copies of a body, and then runs them slowly.
+static void nested_loops_do_not_multiply_their_copies(void **state) {
+    Shader *shader = *state;
+    static const char *const bodies[] = {
+        "for (var i = 0; i < 64; i++) { tile[lane] = 1; for (var j = 0; j < 512; j++) { out[0] += tile[j]; } "
+        "}",
+        "for (var i = 0; i < 128; i++) { for (var j = 0; j < 512; j++) { out[0] += tile[i] * tile[j]; } }"};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        assert_string_equal(
+            shader_translate(shader,
+                             shader_with_main(shader, "var<workgroup> tile: array<i32, 512>;", bodies[i])),
+            "");
+        size_t copies = 0;
+        for (const char *code = shader->program->code; (code = strstr(code, "tile[j]")); code++) {
+            copies++;
+        }
+        assert_in_range(copies, 2, i ? 1024 : 32);
+    }
 }
 
 static void programs_give_their_values_folded_or_not(void **state) {
@@ -247,6 +267,7 @@ int main(void) {
         SHADER_TEST(workgroup_booleans_are_stored_as_words),
         SHADER_TEST(what_the_compiler_refuses_is_rewritten),
         SHADER_TEST(unrolling_changes_no_result),
+        SHADER_TEST(nested_loops_do_not_multiply_their_copies),
         SHADER_TEST(programs_give_their_values_folded_or_not),
         SHADER_TEST(prints_give_line_values_and_invocation),
         SHADER_TEST(prints_never_crowd_out_an_assert),
