@@ -18,7 +18,8 @@ static const char resolve_code[] = {
 // Textures of the picture's size, each made when it is first needed.
 typedef struct Textures {
     GpuHandle scene, samples, depth, backdrop;
-    GpuHandle sums, passed, nearest; // for translucent shapes
+    GpuHandle sums, passed, nearest;      // for translucent shapes
+    GpuHandle clear_samples, clear_depth; // see clear_by_copying
 } Textures;
 
 typedef enum Measuring { MEASURING_NONE, MEASURING_RECORDED, MEASURING_READ } Measuring;
@@ -156,8 +157,13 @@ static GpuHandle picture(Painter *painter, GpuHandle *slot) {
                    GPU_TEXTURE_TARGET | GPU_TEXTURE_SAMPLED | GPU_TEXTURE_STORAGE);
 }
 
+static bool copies_clears(const Painter *painter) {
+    return painter->format.samples > 1 && gpu_limits(painter->kit.owner.gpu)->clears_slowly;
+}
+
 static GpuAttachment samples_of(Painter *painter, GpuHandle *slot, GpuFormat format, bool keep) {
     uint32_t usage = GPU_TEXTURE_TARGET | (format == GPU_FORMAT_DEPTH32FLOAT ? 0 : GPU_TEXTURE_SAMPLED);
+    usage |= copies_clears(painter) ? GPU_TEXTURE_COPY : 0;
     return (GpuAttachment){.texture = texture(painter, slot, format, painter->format.samples, usage),
                            .keep = keep};
 }
@@ -197,6 +203,23 @@ static void draw_translucent(Painter *painter, GpuCommands *commands) {
     gpu_cmd_end_pass(commands);
 }
 
+// Does the pass's clearing beforehand, from textures that are cleared only once.
+static void clear_by_copying(Painter *painter, GpuRenderPass *pass, GpuCommands *commands) {
+    Textures *textures = &painter->textures;
+    if (!textures->clear_samples) {
+        GpuRenderPass once = {
+            .colors = {samples_of(painter, &textures->clear_samples, painter->format.colors[0], false)},
+            .depth = samples_of(painter, &textures->clear_depth, painter->format.depth, false)};
+        memcpy(once.colors[0].clear, pass->colors[0].clear, sizeof once.colors[0].clear);
+        once.depth.clear[0] = pass->depth.clear[0];
+        gpu_cmd_begin_render(commands, &once);
+        gpu_cmd_end_pass(commands);
+    }
+    gpu_cmd_copy_texture(commands, textures->clear_samples, pass->colors[0].texture);
+    gpu_cmd_copy_texture(commands, textures->clear_depth, pass->depth.texture);
+    pass->colors[0].keep = pass->depth.keep = true;
+}
+
 // The grids, the author's passes and the solid shapes.
 static void draw_solid(Painter *painter, const PaintScene *scene, const Grid *grid, GpuAttachment color,
                        GpuCommands *commands) {
@@ -210,6 +233,9 @@ static void draw_solid(Painter *painter, const PaintScene *scene, const Grid *gr
     pass.depth.clear[0] = 1;
     pass.depth.discard = !painter->shapes;
     memcpy(pass.colors[0].clear, painter->background, sizeof painter->background);
+    if (copies_clears(painter)) {
+        clear_by_copying(painter, &pass, commands);
+    }
     gpu_cmd_begin_render(commands, &pass);
     if (grid) {
         draw_backdrop(painter, commands);

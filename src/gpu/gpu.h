@@ -30,7 +30,8 @@ typedef struct GpuLimits {
     uint32_t workgroups, workgroup_invocations, workgroup_size[3], workgroup_bytes;
     uint32_t filters_float32, has_timestamps, has_f16, has_subgroups, is_cpu, is_browser;
     float timestamp_ns;
-    uint32_t slowness; // how many times to halve a batch, up to GPU_SLOWEST; it follows the work
+    uint32_t slowness;      // how many times to halve a batch, up to GPU_SLOWEST; it follows the work
+    uint32_t clears_slowly; // copying a cleared render target is quicker than clearing one
 } GpuLimits;
 
 const GpuLimits *gpu_limits(const Gpu *gpu);

@@ -163,6 +163,26 @@ static void a_tube_hides_what_a_nearly_solid_one_does(void **state) {
     }
 }
 
+static void clearing_by_copying_gives_the_same_picture(void **state) {
+    Easel *easel = *state;
+    GpuLimits *limits = (GpuLimits *)gpu_limits(easel->gpu);
+    const uint8_t *pictures[2];
+    easel->canvas.background[2] = 0.4F;
+    for (int i = 0; i < 2; i++) {
+        limits->clears_slowly ^= 1;
+        easel_clear(easel);
+        // The first picture's sphere is nearer, so its depth or its colour would show if either stayed.
+        easel_add(easel, LAYER_SPHERES, EASEL_FLOATS(-1, 0, 3, 2, 1, 0, 0, 1));
+        easel_paint(easel);
+        easel_write(easel, 0, EASEL_FLOATS(1, 0, 0, 2, 0, 1, 0, 1));
+        easel_paint(easel);
+        assert_int_equal(easel_count(easel, 0), 0);
+        assert_near((double)easel_count(easel, 1), PI * 400, 80);
+        pictures[i] = easel->pixels;
+    }
+    assert_memory_equal(pictures[0], pictures[1], (size_t)4 * 128 * 96);
+}
+
 static double column_sum(const Easel *easel, int x) {
     double sum = 0;
     for (int y = 0; y < (int)easel->scene.height; y++) {
@@ -286,6 +306,7 @@ int main(void) {
         EASEL_TEST(a_low_division_keeps_its_facets),
         EASEL_TEST(rods_of_any_direction_and_width_cover_their_area),
         EASEL_TEST(each_rod_of_a_mixed_buffer_is_drawn_once),
+        EASEL_TEST(clearing_by_copying_gives_the_same_picture),
         EASEL_TEST(a_tube_is_open_and_a_cylinder_capped),
         EASEL_TEST(a_tube_hides_what_a_nearly_solid_one_does),
         EASEL_TEST(an_arrow_keeps_its_proportions_down_to_a_pixel),

@@ -1,6 +1,7 @@
 #include "gpu/native/native.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static const uint32_t OPTIONAL_FEATURES[] = {
@@ -44,6 +45,8 @@ static GpuLimits limits_of(const Gpu *gpu, const WGPULimits *limits) {
         .has_f16 = wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_ShaderF16),
         .has_subgroups = wgpuDeviceHasFeature(gpu->device, (WGPUFeatureName)WGPUNativeFeature_Subgroup),
         .is_cpu = gpu->info.is_cpu,
+        // This chip has almost no raster hardware, and writes every sample of a clear through it.
+        .clears_slowly = strstr(gpu->info.name, "H100") || strstr(gpu->info.name, "H200"),
     };
 }
 
