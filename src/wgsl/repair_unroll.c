@@ -6,7 +6,7 @@
 // errors.
 #include "wgsl/passes.h"
 
-enum { MOST_TRIPS = 128, PLAIN_NODES = 1500, INDEXING_NODES = 12000 };
+enum { MOST_TRIPS = 256, PLAIN_NODES = 1500, INDEXING_NODES = 16000 };
 
 typedef struct Unroller {
     Module *module;

@@ -178,7 +178,7 @@ static void nested_loops_do_not_multiply_their_copies(void **state) {
         for (const char *code = shader->program->code; (code = strstr(code, "tile[j]")); code++) {
             copies++;
         }
-        assert_in_range(copies, 2, i ? 1024 : 32);
+        assert_in_range(copies, 2, i ? 2048 : 32);
     }
 }
 
