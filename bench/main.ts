@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { adapterName, BUILD } from "./harness/orrery.ts";
-import { markdown, type Suite, type Table } from "./harness/suite.ts";
+import { markdown, type Results, type Suite } from "./harness/suite.ts";
 
 const { values, positionals } = parseArgs({
     options: { quick: { type: "boolean", default: false }, json: { type: "string" } },
@@ -23,7 +23,7 @@ if (unknown !== undefined) {
     process.exit(2);
 }
 
-const results: { adapter: string; quick: boolean; suites: Record<string, Table[]> } = {
+const results: Results = {
     adapter: adapterName(),
     quick: values.quick,
     suites: {},
@@ -31,6 +31,7 @@ const results: { adapter: string; quick: boolean; suites: Record<string, Table[]
 console.log(`Measured on ${results.adapter}${values.quick ? ", at sizes too small to mean anything" : ""}.\n`);
 let status = 0;
 for (const name of positionals.length > 0 ? positionals : files.keys()) {
+    const start = performance.now();
     try {
         const suite: Suite = (await import(`./suites/${files.get(name)}`)).default;
         results.suites[name] = await suite({ quick: values.quick });
@@ -39,6 +40,7 @@ for (const name of positionals.length > 0 ? positionals : files.keys()) {
         console.error(`The suite "${name}" failed: ${error instanceof Error ? error.message : error}\n`);
         status = 1;
     }
+    console.error(`The suite "${name}" took ${((performance.now() - start) / 1000).toFixed(1)} s.\n`);
 }
 mkdirSync(join(BUILD, "bench"), { recursive: true });
 writeFileSync(values.json ?? join(BUILD, "bench", "results.json"), JSON.stringify(results, null, 2) + "\n");

@@ -14,6 +14,13 @@ export interface Table {
     rows: Record<string, Cell>[];
 }
 
+/** What results.json holds. */
+export interface Results {
+    adapter: string;
+    quick: boolean;
+    suites: Record<string, Table[]>;
+}
+
 /** Throws, rather than report a time, if a result is wrong. */
 export type Suite = (options: Options) => Promise<Table[]>;
 

@@ -1,5 +1,5 @@
 // Times pictures of one layer for bench/suites/drawing, which the public API cannot do without reading each
-// one back. Prints the seconds that a picture takes in each of five stretches, and saves the last picture.
+// one back. Prints the seconds that a picture takes in each of four stretches, and saves the last picture.
 #include "draw/finish.h"
 #include "easel.h"
 
@@ -84,7 +84,7 @@ int main(int argc, char **argv) {
     }
 
     long frames = strtol(argv[FRAMES], NULL, 10);
-    for (int stretch = 0; stretch < 5; stretch++) {
+    for (int stretch = 0; stretch < 4; stretch++) {
         double start = now();
         for (long i = 0; i < frames; i++) {
             if (finish) {

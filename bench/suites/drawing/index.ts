@@ -2,7 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { timeCudaCopy } from "../../harness/cuda.ts";
+import { cudaFloors, timeCudaCopy } from "../../harness/cuda.ts";
 import { checkClose, median } from "../../harness/measure.ts";
 import { BUILD, runProgram } from "../../harness/orrery.ts";
 import type { Cell, Options, Table } from "../../harness/suite.ts";
@@ -22,8 +22,13 @@ const CLOUDS: [kind: string, count: number, radius: number][] = [
 const ROD_LENGTH: number = 0.06;
 
 function cloud(kind: string, count: number, radius: number, length: number): Float32Array<ArrayBuffer> {
-    let seed = 1;
-    const random = (): number => (seed = (seed * 48271) % 2147483647) / 2147483647;
+    const seed = Int32Array.of(1);
+    const random = (): number => {
+        seed[0] ^= seed[0] << 13;
+        seed[0] ^= seed[0] >>> 17;
+        seed[0] ^= seed[0] << 5;
+        return (seed[0] >>> 0) / 2 ** 32;
+    };
     const stride = kind === "sphere" || kind === "point" ? 8 : 12;
     const data = new Float32Array(count * stride);
     for (let at = 0; at < data.length; at += stride) {
@@ -44,7 +49,13 @@ function cloud(kind: string, count: number, radius: number, length: number): Flo
 
 function waves(side: number): Float32Array<ArrayBuffer> {
     const wave = Array.from({ length: side }, (_, i) => Math.sin((20 * i) / side));
-    return new Float32Array(side * side).map((_, i) => wave[i % side] * wave[Math.floor(i / side)]);
+    const cells = new Float32Array(side * side);
+    for (let y = 0; y < side; y++) {
+        for (let x = 0; x < side; x++) {
+            cells[y * side + x] = wave[x] * wave[y];
+        }
+    }
+    return cells;
 }
 
 function timeOrrery(job: Job): Timed {
@@ -65,7 +76,8 @@ function difference(ours: Uint8Array, theirs: Uint8Array, width: number): number
     const squares = new Float64Array(ours.length / 64 + width);
     let light = 0;
     for (let i = 0; i < ours.length; i += i % 4 === 2 ? 2 : 1) {
-        const [x, y] = [(i >> 2) % width, Math.floor((i >> 2) / width)];
+        const y = Math.floor((i >> 2) / width);
+        const x = (i >> 2) - y * width;
         squares[((y >> 3) * (width >> 3) + (x >> 3)) * 4 + (i % 4)] += ours[i] - theirs[i];
         light += theirs[i];
     }
@@ -117,6 +129,8 @@ async function finishRow(width: number, height: number, frames: number): Promise
 }
 
 export default async function drawing({ quick }: Options): Promise<Table[]> {
+    // nvcc works while the shapes are timed.
+    void cudaFloors();
     const shrink = quick ? 6 : 1;
     const picture = { width: 1920 / shrink, height: 1080 / shrink, frames: quick ? 1 : 10 };
     const rows: Record<string, Cell>[] = [];

@@ -52,7 +52,7 @@ async function timeOnDawn(plan: Plan, { COPY_EVERY, READ_EVERY, KEEPS_SPARE }: S
 }
 
 async function costRow(frame: string, settings: Settings, frames: number): Promise<Record<string, Cell>> {
-    const stretch = settings.READ_EVERY ? frames : 10 * frames;
+    const stretch = settings.READ_EVERY ? frames : 20 * frames;
     const ours = timeApi(TICK, { warmup: stretch, frames: stretch, repeats: 3 }, settings);
     const theirs = await timeOnDawn({ warmup: frames, frames, repeats: 3 }, settings);
     [...ours, ...theirs].forEach((each) => checkTally(frame, each));
@@ -83,14 +83,15 @@ function memoryRow(through: string, reads: boolean, most: number): Record<string
 }
 
 export default async function frames({ quick }: Options): Promise<Table[]> {
-    const [stretch, most] = quick ? [10, 2000] : [500, 1_000_000];
+    const [stretch, most] = quick ? [10, 2000] : [250, 1_000_000];
     const costs = [
         await costRow("a dispatch and a time uniform", { COPY_EVERY: stretch }, stretch),
         await costRow("with a copy for a label", { COPY_EVERY: 1 }, stretch),
         await costRow("with that and a copy between buffers", { COPY_EVERY: 1, KEEPS_SPARE: 1 }, stretch),
         await costRow("with a copy that the script reads", { COPY_EVERY: 1, READ_EVERY: 1 }, stretch),
     ];
-    const memory = Object.keys(COMMANDS).flatMap((through) => [false, true].map((reads) => memoryRow(through, reads, most)));
+    // The command line is built on the C API, so its row covers the API's readbacks too.
+    const memory = [memoryRow("C API", false, most), memoryRow("command line", true, most)];
     return [
         { title: "Tiny frames", rows: costs },
         { title: `The greatest resident size over ${most.toLocaleString("en")} frames`, rows: memory },

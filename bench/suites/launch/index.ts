@@ -61,14 +61,14 @@ function checkTable(repeats: number): Table {
     };
 }
 
-function growthRow(part: string, key: keyof Shape, repeats: number): Record<string, Cell> {
+function growthRow(part: string, key: keyof Shape, quick: boolean): Record<string, Cell> {
     const [usual, tenfold, hundredfold] = [1, 10, 100].map((factor) =>
         inScratchFolder((folder) => {
             const { hash } = generate(folder, { ...USUAL, shaders: 1, [key]: factor * USUAL[key] }, 1);
             if (factor === 10) {
                 runGenerated(folder, hash);
             }
-            return check(folder, repeats);
+            return check(folder, quick || factor === 100 ? 1 : 3);
         }),
     );
     return {
@@ -108,7 +108,7 @@ export default async function launch({ quick }: Options): Promise<Table[]> {
     return [
         launchTable(quick ? 2 : 20, repeats),
         checkTable(repeats),
-        { title: "Checking larger simulations", rows: PARTS.map(([part, key]) => growthRow(part, key, repeats)) },
-        quick ? pictureTable(["320x180", "480x270"], 1) : pictureTable(["1920x1080", "3840x2160"], 2),
+        { title: "Checking larger simulations", rows: PARTS.map(([part, key]) => growthRow(part, key, quick)) },
+        quick ? pictureTable(["320x180", "480x270"], 1) : pictureTable(["1280x720", "1920x1080"], 2),
     ];
 }
