@@ -135,7 +135,8 @@ static bool write_page(Session *session, const Arguments *arguments, const Recor
             session, &(orr_message){.text = "this orrery was built without the player that a page needs",
                                     .mend = "run `make web` in Orrery's folder, which says what to install"});
     }
-    bool ok = player && (argument(arguments, &option_force) || may_replace(session, path));
+    bool ok = player && session_check(session, orr_sim_check_output(session->sim, path)) &&
+              (argument(arguments, &option_force) || may_replace(session, path));
     if (ok) {
         char *json = describe(arguments, recorder);
         char *page = make_page(player, json, &size);

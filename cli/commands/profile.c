@@ -90,6 +90,9 @@ static bool measure(Measurement *measurement) {
         !session_check(session, orr_sim_resize(session->sim, 0, (uint32_t)size->x, (uint32_t)size->y))) {
         return false;
     }
+    if (path && !session_check(session, orr_sim_check_output(session->sim, path))) {
+        return false;
+    }
     bool writable = !path || trace_open(trace, path, orr_sim_name(session->sim));
     if (writable && !run_laps(measurement)) {
         return false;

@@ -82,6 +82,7 @@ bool runner_open(Runner *runner) {
     model->sim = session_open(model, runner->arguments, (orr_sim_desc){0});
     const char *until = argument_text(runner->arguments, &option_until);
     if (check_loaded(runner, model) &&
+        orr_sim_check_output(model->sim, argument_text(runner->arguments, &option_table)) == ORR_OK &&
         (!until || orr_condition_create(model->sim, until, option_until.name))) {
         runner->sweep = create_sweep(model->sim, runner->arguments);
     }

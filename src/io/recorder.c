@@ -22,11 +22,18 @@ static void call_hook(Track *track, bool (*hook)(Track *track)) {
     settle(track, track->has_failed || !hook || hook(track));
 }
 
+static bool may_write(const Track *track, const char *path) {
+    return orr_sim_check_output(track->sim, path) == ORR_OK;
+}
+
 static bool write_sidecar(Track *track) {
     if (!track->needs_sidecar || path_is_stream(track->desc.path)) {
         return true;
     }
     const char *path = arena_format(sim_scratch(track->sim), "%s.json", track->desc.path);
+    if (!may_write(track, path)) {
+        return false;
+    }
     const char *origin = orr_sim_origin_json(track->sim);
     orr_output *output = orr_output_open(path);
     if (output) {
@@ -69,7 +76,7 @@ static void take(orr_recorder *recorder, Track *track, uint64_t frame) {
     if (job && !track->has_failed) {
         job->owner = track;
         job->path = track->desc.path;
-        settle(track, track->format->plan(track, job));
+        settle(track, track->format->plan(track, job) && may_write(track, job->path));
     }
     if (job && !track->has_failed) {
         jobs_begin(&recorder->jobs);
@@ -177,6 +184,7 @@ static orr_status add(orr_sim *sim, void *context) {
                      .desc = desc,
                      .first_frame = sim->frames_in_all};
     LIST_ADD(&recorder->arena, recorder->tracks, track);
+    settle(track, may_write(track, desc.path));
     call_hook(track, track->format->open);
     return tell_failures(recorder);
 }
@@ -214,6 +222,7 @@ void orr_recorder_destroy(orr_recorder *recorder) {
 
 orr_status orr_sim_save(orr_sim *sim, const orr_recording *recording) {
     orr_recorder *recorder = orr_recorder_create(sim);
+    sim->messages.out_of_memory |= !recorder;
     orr_status status = recorder ? orr_recorder_add(recorder, recording) : ORR_FAILED;
     status = status == ORR_OK ? orr_recorder_finish(recorder, false) : status;
     orr_recorder_destroy(recorder);

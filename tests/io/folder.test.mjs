@@ -45,6 +45,56 @@ test("a shader's id cannot name a file elsewhere", () => {
     assert.deepEqual(fs.readdirSync(outside), ["add.wgsl"]);
 });
 
+test("an include or a data file cannot be elsewhere", () => {
+    const data = (name) => ["schema.ts", "resources: {", `resources: { D: { type: "storage", format: "f32", data: "${name}" },`];
+    const include = (name) => ["add.wgsl", "@compute", `#include "${name}"\n@compute`];
+    const climb = `../${path.basename(outside)}/add.wgsl`;
+    for (const edit of [data, include]) {
+        for (const name of [climb, `inner/../${climb}`, `${outside}/add.wgsl`, "door/add.wgsl", "door.csv"]) {
+            const folder = counterWith([edit(name)]);
+            fs.mkdirSync(`${folder}/inner`);
+            fs.symlinkSync(outside, `${folder}/door`);
+            fs.symlinkSync(`${outside}/add.wgsl`, `${folder}/door.csv`);
+            for (const words of [["run", "--frames=1"], ["export", `--out=${folder}/site`]]) {
+                const { stderr } = orrery(1, ...words, folder);
+                assert.match(stderr, /simulation's folder/);
+                assert.doesNotMatch(stderr, /private words/);
+            }
+        }
+    }
+});
+
+test("neither can the files that are read unasked", () => {
+    for (const name of ["schema.ts", "common.wgsl", "expect.json"]) {
+        const folder = counterWith([["add.wgsl", "params.rate;", "RATE;"]], { "common.wgsl": "const RATE = 1.0;", "expect.json": '{"frames": 1, "values": {"Readback.total": {"value": 1, "tol": 0}}}' });
+        fs.rmSync(`${folder}/${name}`);
+        fs.symlinkSync(`${outside}/add.wgsl`, `${folder}/${name}`);
+        const { stdout, stderr } = orrery(1, "test", folder);
+        assert.match(stderr, /leads out/);
+        assert.doesNotMatch(stdout + stderr, /private words/);
+    }
+});
+
+test("no output goes through a link that came with the folder, or where a canvas's id says", () => {
+    const canvas = ["schema.ts", "resources: {", `width: 8, height: 8, canvases: [{ id: "/../../x", width: 8, height: 8 }], resources: {`];
+    const cases = [
+        ["out-_.._.._x.png", "run", "--frames=1", "--png=out.png"],
+        ["out-000001.npy", "run", "--frames=2", "--dump=Result=out.npy", "--dump-every=1"],
+        ["out.csv", "run", "--frames=1", "--series=out.csv"],
+        ["out.csv.json", "run", "--frames=1", "--series=out.csv"],
+        ["out.csv", "sweep", "--frames=1", "--vary=rate=1,2", "--out=out.csv"],
+        ["out.json", "profile", "--frames=1", "--trace=out.json"],
+        ["index.html", "export", "--out=.", "--force"],
+    ];
+    for (const [index, [link, ...words]] of cases.entries()) {
+        const folder = counterWith([canvas]);
+        fs.symlinkSync(`${outside}/${index % 2 ? "add.wgsl" : "new"}`, `${folder}/${link}`);
+        assert.match(spawn(1, program, [...words, "."], { cwd: folder }).stderr, /link that leads out|without the player/);
+    }
+    assert.deepEqual(fs.readdirSync(outside), ["add.wgsl"]);
+    assert.match(fs.readFileSync(`${outside}/add.wgsl`, "utf8"), /^private words/);
+});
+
 test("a folder can be named in any ordinary way, and links within it are followed", () => {
     const folder = withShader((file, within) => {
         fs.writeFileSync(`${within}/real.wgsl`, counter["add.wgsl"]);
