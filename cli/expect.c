@@ -187,9 +187,9 @@ static bool parse(Reader *reader, const char *bytes, size_t size) {
     bool is_encoding = json_error_code(&error) == json_error_invalid_utf8 || memchr(bytes, '\0', size);
     return report(reader, (uint32_t)error.line, error.column > 1 ? (uint32_t)error.column : 1,
                   is_encoding ? "the file is not UTF-8 text" : error.text,
-                  is_encoding
-                      ? "save it again with the encoding UTF-8"
-                      : "JSON has straight double quotes, no comments, and no comma after a last item");
+                  is_encoding ? "save it again with the encoding UTF-8"
+                              : "JSON has straight double quotes and plain spaces, no comments or Markdown "
+                                "fence, and no comma after a last item");
 }
 
 bool expect_read(Session *session, Expect *expect) {

@@ -25,10 +25,14 @@ static char *in_style_of(const char *old, size_t old_size, const char *text) {
 
 // The library reads only the code of such a file, so the text round it would be lost.
 static bool has_fence(const char *old, size_t size) {
+    bool starts_line = true;
     for (size_t i = 0; i + 3 <= size; i++) {
-        if (!memcmp(old + i, "```", 3) && (i <= 3 || old[i - 1] == '\n' || old[i - 1] == '\r')) {
+        if (!memcmp(old + i, "```", 3) && starts_line) {
             return true;
         }
+        starts_line = old[i] == '\n' || old[i] == '\r' ||
+                      (starts_line && (old[i] == ' ' || old[i] == '\t')) ||
+                      (i == 2 && !memcmp(old, "\xef\xbb\xbf", 3));
     }
     return false;
 }

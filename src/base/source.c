@@ -27,15 +27,47 @@ static void blank(char *from, const char *to) {
     }
 }
 
-// Three backticks at the start of a line are never code in either language.
-static void blank_outside_fence(char *text, size_t length) {
-    char *open = strncmp(text, "```", 3) == 0 ? text : strstr(text, "\n```");
-    char *body = open ? strchr(open + 1, '\n') : NULL;
-    char *close = body ? strstr(body, "\n```") : NULL;
-    if (close && !strstr(close + 4, "\n```")) {
-        blank(text, body);
-        blank(close, text + length);
+// Three backticks at the start of a line are never code in either language, but a comment may hold them.
+static char *next_fence(char *line) {
+    for (bool in_comment = false; *line;) {
+        char *end = line + strcspn(line, "\n");
+        line += strspn(line, " \t");
+        if (!in_comment && !strncmp(line, "```", 3)) {
+            return line;
+        }
+        in_comment |= !strncmp(line, "/*", 2);
+        for (; line < end; line++) {
+            in_comment &= line[0] != '*' || line[1] != '/';
+        }
+        line += *line == '\n';
     }
+    return NULL;
+}
+
+// A copy from a chat may have caught only one of the two fences.
+static bool blank_outside_fence(const Source *source, char *text, Diags *diags) {
+    char *first = next_fence(text);
+    if (!first) {
+        return true;
+    }
+    char *body = first + strcspn(first, "\n");
+    char *second = next_fence(body);
+    char *third = second ? next_fence(second + strcspn(second, "\n")) : NULL;
+    if (third) {
+        diag_error(diags, (Span){source, (uint32_t)(third - text), 3},
+                   "the file holds more than one Markdown code block");
+        diag_mend(diags, "keep one, or unpack the whole reply with `orrery new DIR --from FILE`");
+        return false;
+    }
+    bool only_closes =
+        !second && first + strspn(first, "` \t") == body && first > text + strspn(text, " \t\n");
+    if (!only_closes) {
+        blank(text, body);
+    }
+    if (second || only_closes) {
+        blank(second ? second : first, text + source->length);
+    }
+    return true;
 }
 
 const Source *source_create(Arena *arena, const char *path, const void *bytes, size_t size, Diags *diags) {
@@ -61,8 +93,7 @@ const Source *source_create(Arena *arena, const char *path, const void *bytes, s
             return NULL;
         }
     }
-    blank_outside_fence(text, length);
-    return source;
+    return blank_outside_fence(source, text, diags) ? source : NULL;
 }
 
 Position span_position(Span span) {

@@ -30,7 +30,7 @@ typedef struct Position {
 
 // Takes a file as people save it. Drops a byte-order mark and carriage returns, and blanks all but the code
 // of a file that is still inside its Markdown fence, so that lines keep their numbers.
-// Returns NULL, with an error, for one that is too large or is not UTF-8.
+// Returns NULL, with an error, for one that is too large, is not UTF-8 or holds several fenced blocks.
 const Source *source_create(Arena *arena, const char *path, const void *bytes, size_t size, Diags *diags);
 
 Position span_position(Span span);

@@ -13,7 +13,9 @@ static char *answer_of(Arena *arena, const char *text, size_t size) {
     char *answer = arena_copy(arena, text, size);
     size_t length = 0;
     for (size_t i = 0; i < size; i++) {
-        if (text[i] != '\r' && text[i] != '\0') {
+        if (text[i] == '\r' && (i + 1 == size || text[i + 1] != '\n')) {
+            answer[length++] = '\n';
+        } else if (text[i] != '\r' && text[i] != '\0') {
             answer[length++] = text[i];
         }
     }

@@ -41,14 +41,18 @@ static size_t blank_length(const char *text) {
     if ((unsigned char)*text < 0x80) {
         return *text == ' ' || (*text >= '\t' && *text <= '\r');
     }
+    // Not WGSL's own, but a web page indents with it.
+    if (starts_with(text, "\xc2\xa0")) {
+        return 2;
+    }
     return starts_with(text, "\xe2\x80\x8e") || starts_with(text, "\xe2\x80\x8f") ? 3 : wide_break(text);
 }
 
-// Punctuation that word processors put in: no-break and wide spaces, curly quotes, dashes, minus and times
+// Punctuation that word processors put in: wide spaces, curly quotes, dashes, minus and times
 // signs.
 static bool is_typographic(const char *text) {
-    return starts_with(text, "\xc2\xa0") || starts_with(text, "\xc3\x97") || starts_with(text, "\xe2\x80") ||
-           starts_with(text, "\xe2\x88") || starts_with(text, "\xe3\x80\x80");
+    return starts_with(text, "\xc3\x97") || starts_with(text, "\xe2\x80") || starts_with(text, "\xe2\x88") ||
+           starts_with(text, "\xe3\x80\x80");
 }
 
 static bool is_letter(const char *text) {

@@ -38,6 +38,7 @@ const WAYS = {
     "no fence": `${schema}// show.wgsl\n${show}// fall.wgsl\n${fall}`,
     "a list, tildes and glued fences": `1. The schema\n${indent(fenced("ts", schema))}~~~wgsl\n// fall.wgsl\n${fall}~~~\nLast: \`\`\`wgsl\n${show.trim()}\`\`\``,
     "thinking, a draft and a snippet": `<think>${shader("wrong", "x")}</think>${fenced("ts", schema)}${shader("fall", show)}Oops:\n${shader("fall", fall)}${shader("show", show)}In fall.wgsl, note\n${fenced("wgsl", "x += 1;\n")}`,
+    "carriage returns alone": `${fenced("ts", schema)}${shader("fall", fall)}${shader("show", show)}`.replaceAll("\n", "\r"),
     "Windows": `\ufeff${fenced("ts", schema)}${shader("fall", fall)}${shader("show", show)}`.replaceAll("\n", "\r\n"),
 };
 
