@@ -50,3 +50,4 @@ add_executable(docs_embed ${PROJECT_SOURCE_DIR}/docs/embed.c)
 target_link_libraries(docs_embed PRIVATE orrery)
 
 add_subdirectory(fuzz)
+add_subdirectory(faults)

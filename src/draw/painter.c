@@ -85,10 +85,18 @@ static void set_background(Painter *painter) {
     }
 }
 
-Painter *painter_create(Arena *arena, Gpu *gpu, GpuCache *cache, const Schema *schema, uint32_t canvas) {
-    Painter *painter = ARENA_NEW(arena, Painter);
+typedef struct Making {
+    Painter *painter;
+    const Schema *schema;
+    uint32_t canvas;
+} Making;
+
+static void make_parts(void *context) {
+    const Making *making = context;
+    Painter *painter = making->painter;
+    const Schema *schema = making->schema;
+    uint32_t canvas = making->canvas;
     Kit *kit = &painter->kit;
-    kit->owner = kit->sized = (GpuOwner){.gpu = gpu, .arena = arena, .cache = cache};
     painter->canvas = &schema->canvases.items[canvas];
     painter->format = painter_target_format(painter->canvas);
     set_background(painter);
@@ -101,6 +109,15 @@ Painter *painter_create(Arena *arena, Gpu *gpu, GpuCache *cache, const Schema *s
     }
     if (painter->canvas->post) {
         painter->finish = finish_create(kit);
+    }
+}
+
+Painter *painter_create(Arena *arena, Gpu *gpu, GpuCache *cache, const Schema *schema, uint32_t canvas) {
+    Painter *painter = ARENA_NEW(arena, Painter);
+    painter->kit.owner = painter->kit.sized = (GpuOwner){.gpu = gpu, .arena = arena, .cache = cache};
+    if (!heap_guard(arena->heap, make_parts, &(Making){painter, schema, canvas})) {
+        kit_release(&painter->kit);
+        heap_exhausted(arena->heap);
     }
     return painter;
 }

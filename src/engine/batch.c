@@ -123,7 +123,7 @@ const void *batch_fetched(orr_sim *sim, GpuHandle staging) {
     GpuProblem problem = {.message = "no reason was given"};
     const void *bytes =
         gpu_status(sim->gpu, staging, &problem) == GPU_READY ? gpu_read_bytes(sim->gpu, staging) : NULL;
-    if (!bytes) {
+    if (!bytes && batch_check_device(sim)) {
         diag_error(sim_diags(sim), sim->batch.last_at, "cannot read results back from the GPU: %s",
                    problem.message);
         sim_fail(sim);

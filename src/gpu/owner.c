@@ -1,13 +1,24 @@
 #include "gpu/owner.h"
 
+static void make_room(void *context) {
+    GpuOwner *owner = context;
+    owner->handles.items = arena_reserve(owner->arena, owner->handles.items, &owner->handles.capacity,
+                                         owner->handles.count + 1, sizeof(GpuHandle));
+}
+
 GpuHandle gpu_own(GpuOwner *owner, GpuHandle handle) {
-    LIST_ADD(owner->arena, owner->handles, handle);
+    if (!heap_guard(owner->arena->heap, make_room, owner)) {
+        gpu_release(owner->gpu, handle);
+        heap_exhausted(owner->arena->heap);
+    }
+    owner->handles.items[owner->handles.count++] = handle;
     return handle;
 }
 
 GpuHandle gpu_share(GpuOwner *owner, GpuHandle handle) {
     if (handle) {
-        gpu_retain(owner->gpu, gpu_own(owner, handle));
+        gpu_retain(owner->gpu, handle);
+        gpu_own(owner, handle);
     }
     return handle;
 }

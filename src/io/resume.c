@@ -252,6 +252,9 @@ static bool read_checkpoint(Resume *resume) {
     resume->origin = json_loads(sections[SECTION_ORIGIN].bytes, JSON_DECODE_INT_AS_REAL, NULL);
     resume->saved = json_loads(sections[SECTION_CONTENTS].bytes, 0, NULL);
     resume->own = json_loads(checkpoint_contents_json(resume->sim), 0, NULL);
+    if (!resume->saved || !resume->own) {
+        return refuse(resume, "its list of contents is damaged, or memory has run out");
+    }
     if (!is_same_simulation(resume) || !restore_state(resume, &sections[SECTION_STATE]) ||
         !restore_resources(resume)) {
         return false;

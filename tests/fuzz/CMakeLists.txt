@@ -1,9 +1,12 @@
 # Each fuzz_NAME.c is a libFuzzer target. Other builds only compile them, so that they are kept up and linted.
 # Being objects, the null device's functions are linked before the library's own back end is looked at.
-add_library(fuzz_harness OBJECT harness.c mutate.c null_device.c tables.c)
+add_library(fuzz_harness OBJECT harness.c null_device.c tables.c)
 target_include_directories(fuzz_harness PUBLIC ..)
 target_compile_definitions(fuzz_harness PUBLIC ORRERY_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzz_harness PUBLIC orrery_internal)
+add_library(fuzz_mutate STATIC mutate.c)
+target_link_libraries(fuzz_mutate PRIVATE orrery_internal)
+target_include_directories(fuzz_mutate PRIVATE ..)
 
 add_custom_target(fuzzers)
 file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
@@ -15,6 +18,6 @@ foreach(file ${targets})
   else()
     add_library(${name} OBJECT ${file})
   endif()
-  target_link_libraries(${name} PRIVATE fuzz_harness)
+  target_link_libraries(${name} PRIVATE fuzz_harness fuzz_mutate)
   add_dependencies(fuzzers ${name})
 endforeach()

@@ -10,7 +10,7 @@ static double now(void *time) {
 }
 
 static void require_json(const char *text) {
-    json_t *json = json_loads(text, 0, NULL);
+    json_t *json = json_loads(text, JSON_DECODE_INT_AS_REAL, NULL);
     REQUIRE(json);
     json_decref(json);
 }
@@ -25,7 +25,7 @@ static void send(orr_panel *panel, const uint8_t *bytes, size_t size) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     orr_panel *panel =
-        orr_panel_create(&(orr_panel_desc){.gpu = null_device(), .now = now, .context = &(double){0}});
+        orr_panel_create(&(orr_panel_desc){.gpu = orr_gpu_create(NULL), .now = now, .context = &(double){0}});
     orr_panel_load(panel, orr_sim_open(ORRERY_ROOT "/tests/fuzz/specimen", NULL));
     REQUIRE(orr_panel_advance(panel) == ORR_OK);
     send(panel, bytes, size / 2);

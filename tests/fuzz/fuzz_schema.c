@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (orr_sim_shader_count(sim)) {
         REQUIRE(orr_sim_skeleton(sim, size % orr_sim_shader_count(sim), false));
     }
-    if (orr_sim_start(sim, null_device(), &(orr_start_desc){.live = true}) == ORR_OK) {
+    if (orr_sim_start(sim, orr_gpu_create(NULL), &(orr_start_desc){.live = true}) == ORR_OK) {
         harness_exercise(sim);
     }
     harness_take_messages(sim);

@@ -56,6 +56,6 @@ void harness_exercise(orr_sim *sim) {
 orr_sim *harness_specimen(void) {
     orr_sim *sim = orr_sim_open(ORRERY_ROOT "/tests/fuzz/specimen",
                                 &(orr_sim_desc){.memory_limit = HARNESS_MEMORY_LIMIT});
-    REQUIRE(orr_sim_start(sim, null_device(), &(orr_start_desc){.live = true}) == ORR_OK);
+    REQUIRE(orr_sim_start(sim, orr_gpu_create(NULL), &(orr_start_desc){.live = true}) == ORR_OK);
     return sim;
 }

@@ -14,9 +14,6 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, uns
 // mutate.c: such a mutator, for programs.
 size_t mutate_text(uint8_t *bytes, size_t size, size_t capacity, unsigned seed);
 
-// null_device.c. Each call requires that every object made since the last has been released.
-orr_gpu *null_device(void);
-
 // Low enough that an input which takes far more memory than its size warrants counts as a fault.
 enum { HARNESS_MEMORY_LIMIT = 512 << 20 };
 

@@ -26,10 +26,15 @@ struct orr_gpu {
 static Gpu device;
 static const unsigned char zeros[MOST_BYTES];
 
-orr_gpu *null_device(void) {
-    REQUIRE(device.alive == 0);
-    device.count = 0;
+// There is only the one device, and asking for it again ends its earlier life.
+orr_gpu *orr_gpu_create(const orr_gpu_desc *desc) {
+    (void)desc;
+    orr_gpu_destroy(&device);
     return &device;
+}
+
+void orr_gpu_destroy(orr_gpu *gpu) {
+    REQUIRE(gpu->alive == 0);
 }
 
 static Object *find(Gpu *gpu, GpuHandle handle) {
@@ -38,6 +43,7 @@ static Object *find(Gpu *gpu, GpuHandle handle) {
 }
 
 static GpuHandle create(Gpu *gpu, uint64_t size, uint64_t rows) {
+    gpu->count = gpu->alive ? gpu->count : 0;
     REQUIRE(gpu->count < MOST_OBJECTS);
     gpu->objects[gpu->count] = (Object){1, size, rows, size > MOST_BYTES};
     gpu->alive++;

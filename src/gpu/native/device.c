@@ -75,7 +75,7 @@ static bool open_device(Gpu *gpu) {
         .requiredFeatures = features,
         .requiredLimits = &limits,
         .deviceLostCallbackInfo = {.callback = on_lost, .userdata1 = gpu},
-        .uncapturedErrorCallbackInfo = {.callback = catch_error},
+        .uncapturedErrorCallbackInfo = {.callback = catch_error, .userdata1 = gpu},
     };
     for (size_t i = 0; i < COUNT_OF(OPTIONAL_FEATURES); i++) {
         if (wgpuAdapterHasFeature(gpu->adapter, OPTIONAL_FEATURES[i])) {

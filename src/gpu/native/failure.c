@@ -34,9 +34,8 @@ bool catch_end(void) {
     return well;
 }
 
-void catch_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView text, void *unused1,
-                 void *unused2) {
-    (void)device, (void)unused1, (void)unused2;
+void catch_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView text, void *gpu, void *unused) {
+    (void)device, (void)unused;
     if (!catcher || has_failed(catcher)) {
         return;
     }
@@ -46,4 +45,8 @@ void catch_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView te
         free(report);
     }
     refuse(catcher, "the GPU is out of memory");
+    // The callback for a lost device may come much later.
+    if (!strcmp(catcher->message, "parent device is lost")) {
+        ((Gpu *)gpu)->lost = true;
+    }
 }

@@ -28,8 +28,7 @@ void catch_begin(Failure *failure);
 void catch_in_shader(const char *code);
 // Returns whether all went well.
 bool catch_end(void);
-void catch_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView text, void *unused1,
-                 void *unused2);
+void catch_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView text, void *gpu, void *unused);
 // report.c: overwrites the report. `code` may be NULL.
 void report_read(Failure *failure, char *report, const char *code);
 

@@ -15,6 +15,9 @@ static const char *const KIND_NAMES[] = {
     [KIND_TIMESTAMPS] = "set of timestamps",
 };
 
+// The handle of an object that there was no memory for.
+#define NO_ROOM (UINT32_MAX << SLOT_BITS)
+
 // Never written to.
 static Failure no_memory = {.message = "out of memory"};
 
@@ -25,6 +28,9 @@ Object *object_find(const Gpu *gpu, GpuHandle handle) {
 
 Object *object_use(const Gpu *gpu, GpuHandle handle, Kind kind, Failure *failure) {
     Object *object = object_find(gpu, handle);
+    if (handle == NO_ROOM) {
+        refuse(failure, "%s", no_memory.message);
+    }
     if (!object || object->kind != kind) {
         refuse(failure, "a %s is missing or has been released", KIND_NAMES[kind]);
         return NULL;
@@ -71,7 +77,7 @@ void object_fail(Object *object, const Failure *failure) {
 GpuHandle object_create(Gpu *gpu, Kind kind, Builder *build, const void *desc) {
     Object *object = gpu->first_free || grow(gpu) ? calloc(1, sizeof *object) : NULL;
     if (!object) {
-        return UINT32_MAX << SLOT_BITS;
+        return NO_ROOM;
     }
     Slot *slot = &gpu->slots[gpu->first_free];
     object->kind = kind;

@@ -1,0 +1,12 @@
+# The same test twice: all of the library on the null device, and the real back end with what is quick there.
+if(NOT APPLE)
+  add_executable(faults_allocation allocation.c)
+  add_executable(faults_allocation_on_null allocation.c)
+  target_compile_definitions(faults_allocation_on_null PRIVATE ON_NULL_DEVICE)
+  target_link_libraries(faults_allocation_on_null PRIVATE fuzz_harness)
+  foreach(name allocation allocation_on_null)
+    target_link_libraries(faults_${name} PRIVATE test_support)
+    target_link_options(faults_${name} PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+    add_test(NAME faults/${name} COMMAND faults_${name})
+  endforeach()
+endif()
