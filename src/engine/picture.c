@@ -127,6 +127,26 @@ static uint32_t count_or(double count, uint64_t usual, uint64_t most) {
     return (uint32_t)(count < 0 ? usual : count < (double)most ? (uint64_t)count : most);
 }
 
+static GpuHandle buffer_of(const orr_sim *sim, const SchemaResource *resource) {
+    return resource ? resource_state(&sim->resources[resource->index], 0) : 0;
+}
+
+static void record_draw(const orr_sim *sim, const SchemaShader *shader, const RenderSettings *settings,
+                        GpuCommands *commands) {
+    GpuHandle indices = buffer_of(sim, shader->indices), counts = buffer_of(sim, shader->indirect);
+    uint32_t instances = count_or(settings->instance_count, 1, UINT32_MAX);
+    if (indices && counts) {
+        gpu_cmd_draw_indexed_indirect(commands, indices, counts);
+    } else if (counts) {
+        gpu_cmd_draw_indirect(commands, counts, 0);
+    } else if (indices) {
+        uint64_t all = shader->indices->size / sizeof(uint32_t);
+        gpu_cmd_draw_indexed(commands, indices, count_or(settings->vertex_count, all, all), instances);
+    } else {
+        gpu_cmd_draw(commands, count_or(settings->vertex_count, 3, UINT32_MAX), instances, 0, 0);
+    }
+}
+
 static void draw_own_passes(void *context, GpuCommands *commands) {
     Picture *picture = context;
     orr_sim *sim = picture->sim;
@@ -142,16 +162,7 @@ static void draw_own_passes(void *context, GpuCommands *commands) {
             picture->failed = true;
             return;
         }
-        uint32_t instances = count_or(settings->instance_count, 1, UINT32_MAX);
-        if (schema->indirect) {
-            gpu_cmd_draw_indirect(commands, resource_state(&sim->resources[schema->indirect->index], 0), 0);
-        } else if (schema->indices) {
-            uint64_t all = schema->indices->size / sizeof(uint32_t);
-            gpu_cmd_draw_indexed(commands, resource_state(&sim->resources[schema->indices->index], 0),
-                                 count_or(settings->vertex_count, all, all), instances);
-        } else {
-            gpu_cmd_draw(commands, count_or(settings->vertex_count, 3, UINT32_MAX), instances, 0, 0);
-        }
+        record_draw(sim, schema, settings, commands);
         if (is_timed) {
             profiler_resume(sim);
         }

@@ -121,6 +121,10 @@ void gpu_cmd_draw_indexed(GpuCommands *commands, GpuHandle indices, uint32_t cou
     ADD(GPU_OP_DRAW_INDEXED, indices, count, instances);
 }
 
+void gpu_cmd_draw_indexed_indirect(GpuCommands *commands, GpuHandle indices, GpuHandle buffer) {
+    ADD(GPU_OP_DRAW_INDEXED_INDIRECT, indices, buffer);
+}
+
 void gpu_cmd_draw_indirect(GpuCommands *commands, GpuHandle buffer, uint32_t offset) {
     ADD(GPU_OP_DRAW_INDIRECT, buffer, offset);
 }

@@ -65,6 +65,7 @@ void gpu_cmd_draw(GpuCommands *commands, uint32_t vertices, uint32_t instances, 
                   uint32_t first_instance);
 // 32-bit indices.
 void gpu_cmd_draw_indexed(GpuCommands *commands, GpuHandle indices, uint32_t count, uint32_t instances);
+void gpu_cmd_draw_indexed_indirect(GpuCommands *commands, GpuHandle indices, GpuHandle buffer);
 void gpu_cmd_draw_indirect(GpuCommands *commands, GpuHandle buffer, uint32_t offset);
 // Ends the render pass, or the compute pass if one is open.
 void gpu_cmd_end_pass(GpuCommands *commands);

@@ -14,9 +14,10 @@ typedef enum GpuOp {
     GPU_OP_DISPATCH,          // x, y, z
     GPU_OP_DISPATCH_INDIRECT, // buffer, offset
     // These need an open render pass.
-    GPU_OP_DRAW,          // vertices, instances, first vertex, first instance
-    GPU_OP_DRAW_INDEXED,  // indices, count, instances
-    GPU_OP_DRAW_INDIRECT, // buffer, offset
+    GPU_OP_DRAW,                  // vertices, instances, first vertex, first instance
+    GPU_OP_DRAW_INDEXED,          // indices, count, instances
+    GPU_OP_DRAW_INDEXED_INDIRECT, // indices, buffer
+    GPU_OP_DRAW_INDIRECT,         // buffer, offset
     // The rest first end any open pass, as does the end of the list.
     GPU_OP_END_PASS,
     GPU_OP_BEGIN_RENDER,           // a GpuRenderPass

@@ -189,6 +189,28 @@ static void a_snapshot_of_many_pieces_is_not_disturbed_by_later_steps(void **sta
     orr_sim_destroy(sim);
 }
 
+// Only the second triple of indices makes a triangle, and it covers the canvas.
+static void indirect_counts_choose_among_indices(void **state) {
+    (void)state;
+    orr_sim *sim = test_sim_start(
+        FILES("schema.ts",
+              "const words = (count) => ({ type: 'storage', format: 'u32', count });\n"
+              "const schema = { width: 4, height: 4, resources: { Corners: words(6), Counts: words(5) },\n"
+              "  shaders: [{ id: 'cover', type: 'render', indices: 'Corners', indirect: 'Counts' }] };",
+              "cover.wgsl",
+              "@vertex fn vs_main(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {\n"
+              "    return vec4f(select(-1.0, 3.0, i == 11u), select(-1.0, 3.0, i == 12u), 0.5, 1.0); }\n"
+              "@fragment fn fs_main() -> @location(0) vec4f { return vec4f(0, 1, 0, 1); }"),
+        NULL);
+    const uint32_t corners[] = {0, 0, 0, 10, 11, 12}, counts[] = {3, 1, 3, 0, 0};
+    assert_int_equal(orr_sim_write(sim, "Corners", 0, 0, corners, sizeof corners), ORR_OK);
+    assert_int_equal(orr_sim_write(sim, "Counts", 0, 0, counts, sizeof counts), ORR_OK);
+    uint8_t pixels[4 * 4][4];
+    test_sim_download(sim, NULL, pixels, sizeof pixels);
+    assert_memory_equal(pixels[5], "\0\xff\0\xff", 4);
+    orr_sim_destroy(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(uniforms_and_readbacks_carry_every_type),
@@ -198,6 +220,7 @@ int main(void) {
         cmocka_unit_test(the_author_s_passes_blend_cull_and_follow_live_settings),
         cmocka_unit_test(a_press_finds_its_cell_in_a_letterboxed_grid),
         cmocka_unit_test(a_snapshot_of_many_pieces_is_not_disturbed_by_later_steps),
+        cmocka_unit_test(indirect_counts_choose_among_indices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,6 +72,9 @@ export class Encoder {
             case C.GPU_OP_DRAW_INDEXED:
                 pass.setIndexBuffer(objects.submit(words[at + 1]), "uint32");
                 return pass.drawIndexed(words[at + 2], words[at + 3]);
+            case C.GPU_OP_DRAW_INDEXED_INDIRECT:
+                pass.setIndexBuffer(objects.submit(words[at + 1]), "uint32");
+                return pass.drawIndexedIndirect(objects.submit(words[at + 2]), 0);
             case C.GPU_OP_DRAW_INDIRECT:
                 return pass.drawIndirect(objects.submit(words[at + 1]), words[at + 2]);
         }

@@ -48,6 +48,14 @@ void render_begin(Encoder *encoder, Command command) {
     }
 }
 
+static bool set_indices(Encoder *encoder, WGPURenderPassEncoder pass, GpuHandle indices) {
+    const Object *buffer = encoder_use(encoder, indices, KIND_BUFFER);
+    if (buffer) {
+        wgpuRenderPassEncoderSetIndexBuffer(pass, buffer->raw, WGPUIndexFormat_Uint32, 0, WGPU_WHOLE_SIZE);
+    }
+    return buffer;
+}
+
 void render_add(Encoder *encoder, Command command) {
     WGPURenderPassEncoder pass = encoder->render;
     const Object *object = NULL;
@@ -69,11 +77,14 @@ void render_add(Encoder *encoder, Command command) {
         wgpuRenderPassEncoderDraw(pass, command[1], command[2], command[3], command[4]);
         break;
     case GPU_OP_DRAW_INDEXED:
-        object = encoder_use(encoder, command[1], KIND_BUFFER);
-        if (object) {
-            wgpuRenderPassEncoderSetIndexBuffer(pass, object->raw, WGPUIndexFormat_Uint32, 0,
-                                                WGPU_WHOLE_SIZE);
+        if (set_indices(encoder, pass, command[1])) {
             wgpuRenderPassEncoderDrawIndexed(pass, command[2], command[3], 0, 0, 0);
+        }
+        break;
+    case GPU_OP_DRAW_INDEXED_INDIRECT:
+        object = encoder_use(encoder, command[2], KIND_BUFFER);
+        if (object && set_indices(encoder, pass, command[1])) {
+            wgpuRenderPassEncoderDrawIndexedIndirect(pass, object->raw, 0);
         }
         break;
     case GPU_OP_DRAW_INDIRECT:
