@@ -52,10 +52,6 @@ static LangValue new_vector(LangVm *vm, const double *numbers, size_t count) {
 }
 
 bool picture_pointer_object(orr_sim *sim, View *view, double x, double y, LangValue *object) {
-    orr_status status = profiler_admit(sim);
-    if (status != ORR_OK) {
-        return status;
-    }
     Picture picture;
     if (!view_update_camera(sim, view) || !describe_scene(sim, view, &picture)) {
         return false;
@@ -82,6 +78,10 @@ static bool painter_is_sound(orr_sim *sim, const View *view) {
 }
 
 orr_status picture_prepare(orr_sim *sim, View *view) {
+    orr_status status = profiler_admit(sim);
+    if (status != ORR_OK) {
+        return status;
+    }
     Picture picture;
     if (!view_update_camera(sim, view) || !describe_scene(sim, view, &picture)) {
         return ORR_FAILED;

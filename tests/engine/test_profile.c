@@ -47,10 +47,32 @@ static void a_long_profile_takes_no_more_memory(void **state) {
     orr_sim_destroy(sim);
 }
 
+// More pictures than one set of timestamps has room for, with no frame between them.
+static void every_picture_is_timed(void **state) {
+    (void)state;
+    enum { PICTURES = 1100 };
+    orr_sim *sim = test_sim_start(
+        FILES("schema.ts",
+              "const schema = { width: 1, height: 1, shaders: [{ id: 'wash', type: 'render' }] };",
+              "wash.wgsl", wash),
+        NULL);
+    assert_int_equal(orr_sim_start_profile(sim, NULL), ORR_OK);
+    for (int i = 0; i < PICTURES; i++) {
+        test_sim_download(sim, NULL, (uint8_t[4]){0}, 4);
+    }
+    test_sim_frames(sim, 0);
+    orr_profile profile = orr_sim_profile(sim);
+    assert_int_equal(profile.timing_count, 2);
+    assert_int_equal(profile.timings[0].calls, PICTURES);
+    assert_int_equal(profile.timings[1].calls, PICTURES);
+    orr_sim_destroy(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(timing_changes_no_pixel),
         cmocka_unit_test(a_long_profile_takes_no_more_memory),
+        cmocka_unit_test(every_picture_is_timed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
