@@ -65,8 +65,15 @@ bool bind_check_override(const SchemaBinding *binding, const SchemaResource *rep
     } else if (own->kind == RESOURCE_SAMPLER && own->linear != replacement->linear) {
         why = "it has another filter";
     }
-    return !why ||
-           diag_error(diags, at, "`%s` cannot stand in for `%s`: %s", replacement->name, own->name, why);
+    if (why) {
+        diag_error(diags, at, "`%s` cannot stand in for `%s`: %s", replacement->name, own->name, why);
+        diag_mend(diags,
+                  own->kind == RESOURCE_UNIFORM && replacement->kind == own->kind
+                      ? "give its object the same fields as that of `%s`, in the same order"
+                      : "declare it as `%s` is declared",
+                  own->name);
+    }
+    return !why;
 }
 
 uint32_t bind_ring_bytes(const orr_sim *sim, const Shader *shader, const Program *program) {

@@ -1,7 +1,59 @@
 // Writes the declarations of a skeleton, and brings those in a file up to date.
 #include "wgsl/passes.h"
 
-static void write_field(const WgslMember *member, Text *out) {
+static const char *start_of(const Node *node) {
+    return node->at.source->text + node->at.offset;
+}
+
+static const char *end_of(const Node *node) {
+    return start_of(node) + node->at.length;
+}
+
+// `text` itself if no comment starts there.
+static const char *past_comment(const char *text) {
+    if (starts_with(text, "//")) {
+        return text + strcspn(text, "\n");
+    }
+    for (int depth = 0; *text && (depth || starts_with(text, "/*")); text++) {
+        if (starts_with(text, "/*") || starts_with(text, "*/")) {
+            depth += *text++ == '/' ? 1 : -1;
+        }
+    }
+    return text;
+}
+
+// Past comments, and any of the `characters`.
+static const char *past_all(const char *text, const char *characters) {
+    for (const char *start = NULL; text != start;) {
+        start = text;
+        text = past_comment(text + strspn(text, characters));
+    }
+    return text;
+}
+
+static const char *line_end(const char *text) {
+    return past_all(text, ", \t");
+}
+
+// What lies between two fields is comments, spaces and a comma.
+static void write_comments(const char *from, const char *to, bool on_own_lines, Text *out) {
+    while (from < to) {
+        const char *end = past_comment(from);
+        if (end != from) {
+            text_addf(out, on_own_lines ? "    %.*s\n" : " %.*s", (int)(end - from), from);
+        }
+        from = end + (end == from);
+    }
+}
+
+// A shader's own `atomic<u32>` stays, since the schema need not say so.
+static const WgslType *type_kept(Module *module, const WgslMember *member, const Node *former) {
+    bool is_kept = former && former->type && former->type->has_atomic &&
+                   wgsl_reads_alike(module, former->type, member->type);
+    return is_kept ? former->type : member->type;
+}
+
+static void write_field(const WgslMember *member, const WgslType *type, Text *out) {
     text_add(out, "    ");
     if (member->align) {
         text_addf(out, "@align(%u) ", (unsigned)member->align);
@@ -9,28 +61,49 @@ static void write_field(const WgslMember *member, Text *out) {
     if (member->size) {
         text_addf(out, "@size(%u) ", (unsigned)member->size);
     }
-    text_addf(out, "%s%s: %s,", member->name, wgsl_is_reserved(member->name) ? "_" : "", member->type->name);
+    text_addf(out, "%s%s: %s,", member->name, wgsl_is_reserved(member->name) ? "_" : "", type->name);
 }
 
-// Keeps the comment that ends the line of each field in `former`, if there is one.
-static void write_struct_over(const WgslType *type, const Node *former, Text *out) {
-    text_addf(out, "struct %s {\n", type->name);
+// The comments above and beside each field of `former` stay with it.
+static void write_struct_over(Module *module, const WgslType *type, const Node *former, Text *out) {
+    const char *opening =
+        past_all(former->name_at.source->text + former->name_at.offset + former->name_at.length, " \t\n") + 1;
+    const char *last_line = opening;
+    text_addf(out, "struct %s {", type->name);
+    write_comments(opening, line_end(opening), false, out);
+    text_add(out, "\n");
     for (size_t i = 0; i < type->count; i++) {
-        write_field(&type->members[i], out);
-        EACH (field, former ? former->kid[KID_LIST] : NULL) {
-            const char *rest = field->at.source->text + field->at.offset + field->at.length;
-            rest += strspn(rest, ", \t");
-            if (same(field->text, type->members[i].name) && starts_with(rest, "//")) {
-                text_addf(out, " %.*s", (int)strcspn(rest, "\n"), rest);
-            }
+        const WgslMember *member = &type->members[i];
+        const char *name =
+            wgsl_is_reserved(member->name) ? arena_format(out->arena, "%s_", member->name) : member->name;
+        const Node *field = former->kid[KID_LIST];
+        const char *above = line_end(opening);
+        for (; field && !same(field->text, name); field = field->next) {
+            above = line_end(end_of(field));
+        }
+        if (field) {
+            write_comments(above, start_of(field), true, out);
+        }
+        write_field(member, type_kept(module, member, field), out);
+        if (field) {
+            write_comments(end_of(field), line_end(end_of(field)), false, out);
         }
         text_add(out, "\n");
     }
+    EACH (field, former->kid[KID_LIST]) {
+        last_line = end_of(field);
+    }
+    write_comments(line_end(last_line), end_of(former), true, out);
     text_add(out, "};");
 }
 
 void wgsl_write_struct(const WgslType *type, Text *out) {
-    write_struct_over(type, NULL, out);
+    text_addf(out, "struct %s {\n", type->name);
+    for (size_t i = 0; i < type->count; i++) {
+        write_field(&type->members[i], type->members[i].type, out);
+        text_add(out, "\n");
+    }
+    text_add(out, "};");
 }
 
 // Adds the structs that `type` is made of, innermost first, unless they are in `written`.
@@ -118,7 +191,7 @@ static void refresh_structs(Edit *edit) {
         if (wgsl_is(actual, WGSL_STRUCT) &&
             (!node->type || wgsl_compare_structs(edit->module, node->type, actual).message)) {
             cut(edit, node);
-            write_struct_over(actual, node, edit->out);
+            write_struct_over(edit->module, actual, node, edit->out);
         }
     }
 }

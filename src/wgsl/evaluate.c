@@ -193,15 +193,26 @@ const Value *wgsl_evaluate_operator(Arena *arena, const char *symbol, const Wgsl
                          (const Node *[]){left, right}, binary);
 }
 
+static const Value *zero_of(Arena *arena, const WgslType *type) {
+    Value *items = NULL;
+    Value *zero = wgsl_composite(arena, (size_t)type->count, &items);
+    for (size_t i = 0; i < type->count; i++) {
+        items[i] = *zero_of(arena, type->members ? type->members[i].type : type->element);
+    }
+    return zero;
+}
+
 static const Value *construct(Arena *arena, const Node *call) {
     const WgslType *type = call->type;
-    const Node *first = call->kid[1];
     bool is_flat = wgsl_is_scalar(type) || type->kind == WGSL_VECTOR;
+    if (type->size > MOST_BYTES || !(is_flat || type->count)) {
+        return NULL;
+    }
+    if (!call->kid[1]) {
+        return zero_of(arena, type);
+    }
     if (type->kind == WGSL_MATRIX) {
         return wgsl_evaluate_matrix_constructor(arena, call);
-    }
-    if (type->size > MOST_BYTES || (!first && !is_flat)) {
-        return NULL;
     }
     Value *items = NULL;
     Value *result = wgsl_composite(arena, (size_t)type->count, &items);

@@ -307,6 +307,17 @@ static void each_component(const Node *call, const Numbers in[MOST_ARGUMENTS], N
     }
 }
 
+// The checks of a call let some through that the compiler will refuse.
+static bool takes_vectors(const Node *call, const WgslType *first) {
+    const char *name = call->kid[0]->text;
+    const WgslType *type = call->type;
+    if (same(name, "bitcast") &&
+        (!(wgsl_is_scalar(type) || type->kind == WGSL_VECTOR) || wgsl_width(type) != wgsl_width(first))) {
+        return false;
+    }
+    return first && first->kind != WGSL_MATRIX && (!same(name, "cross") || wgsl_width(first) == 3);
+}
+
 const Value *wgsl_evaluate_builtin(Arena *arena, const Node *call) {
     const char *name = call->kid[0]->text;
     const WgslType *first = call->kid[1] ? call->kid[1]->type : NULL;
@@ -325,8 +336,7 @@ const Value *wgsl_evaluate_builtin(Arena *arena, const Node *call) {
         for (size_t i = 0; i < in[0].count; i++) {
             out.at[i] = in[0].at[i % first->count * first->element->count + i / first->count];
         }
-    } else if (!first || first->kind == WGSL_MATRIX ||
-               (same(name, "bitcast") && wgsl_width(call->type) != wgsl_width(first))) {
+    } else if (!takes_vectors(call, first)) {
         return NULL;
     } else if (!vector_function(name, in, &out) && !packing_function(name, in, &out)) {
         each_component(call, in, &out);
@@ -341,7 +351,7 @@ const Value *wgsl_evaluate_matrix_constructor(Arena *arena, const Node *call) {
             return NULL;
         }
     }
-    bool is_whole = !all.count || all.count == call->type->count * call->type->element->count;
+    bool is_whole = all.count == call->type->count * call->type->element->count;
     return is_whole ? value_of(arena, call->type, &all) : NULL;
 }
 

@@ -32,6 +32,8 @@ typedef struct Misreading {
     Span at;             // of the field, if it is one
     bool is_harmless;    // the shader still gets the numbers that it is evidently after
 } Misreading;
+// Whether they are the same type, but for `atomic`.
+bool wgsl_reads_alike(Module *module, const WgslType *view, const WgslType *actual);
 Misreading wgsl_compare_structs(Module *module, const WgslType *view, const WgslType *actual);
 Misreading wgsl_compare_view(Module *module, const WgslType *view, const WgslBinding *binding);
 void wgsl_match_interface(Module *module);
@@ -52,6 +54,7 @@ void wgsl_check_weight(Module *module);
 // ---- Rewriting
 
 void wgsl_lower_log(Module *module, Node *function);
+void wgsl_repair_aliases(Module *module, Node *global);
 void wgsl_repair_constants(Module *module, Node *global);
 void wgsl_repair_swizzle_assignments(Module *module, Node *function);
 void wgsl_repair_final_return(Module *module, Node *function);

@@ -1,6 +1,6 @@
-// wgpu-native cannot work out many built-in functions, matrix products or short circuits in constant
-// expressions, so they are replaced by their values. It also takes a `let` for a constant when it is an
-// index.
+// In constant expressions wgpu-native cannot work out many built-in functions, matrix products, short
+// circuits or `u32` arithmetic that wraps, so they are replaced by their values. It also takes a `let` for a
+// constant when it is an index.
 #include "wgsl/passes.h"
 
 #include <math.h>
@@ -47,8 +47,8 @@ static bool needs_folding(const Node *node) {
     case NODE_MEMBER:
         return wgsl_is(node->kid[0]->type, WGSL_STRUCT);
     case NODE_BINARY:
-        return wgsl_among(node->text, "&& ||") || wgsl_is(node->kid[0]->type, WGSL_MATRIX) ||
-               wgsl_is(node->kid[1]->type, WGSL_MATRIX);
+        return wgsl_among(node->text, "&& ||") || wgsl_is(wgsl_scalar_of(node->type), WGSL_U32) ||
+               wgsl_is(node->kid[0]->type, WGSL_MATRIX) || wgsl_is(node->kid[1]->type, WGSL_MATRIX);
     default:
         return false;
     }

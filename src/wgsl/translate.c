@@ -94,12 +94,16 @@ static void check_whole(Module *module) {
 static void rewrite(Module *module) {
     unsigned repairs =
         ~module->options.skipped_repairs &
-        (module->options.for_browser ? WGSL_REPAIR_LOOP_VARIABLE | WGSL_REPAIR_CONSTANTS : ~0U);
+        (module->options.for_browser ? WGSL_REPAIR_LOOP_VARIABLE | WGSL_REPAIR_CONSTANTS | WGSL_REPAIR_ALIAS
+                                     : ~0U);
     size_t budget = UNROLL_BUDGET;
     for (size_t i = 0; i < module->ordered.count; i++) {
         Node *node = module->ordered.items[i];
         if (node->global->is_reached && (repairs & WGSL_REPAIR_CONSTANTS)) {
             wgsl_repair_constants(module, node);
+        }
+        if (node->global->is_reached && (repairs & WGSL_REPAIR_ALIAS)) {
+            wgsl_repair_aliases(module, node);
         }
     }
     if (repairs & WGSL_REPAIR_WORKGROUP_BOOL) {

@@ -70,6 +70,11 @@ static Misreading compare_exactly(Module *module, const WgslType *view, const Wg
     return inner;
 }
 
+bool wgsl_reads_alike(Module *module, const WgslType *view, const WgslType *actual) {
+    bool differs = false;
+    return !compare_exactly(module, view, actual, &differs).message && !differs;
+}
+
 // But for case and underscores.
 static bool is_spelt_alike(const char *a, const char *b) {
     for (;; a++, b++) {

@@ -78,6 +78,7 @@ typedef enum WgslRepair {
     WGSL_REPAIR_WORKGROUP_BOOL = 1 << 5,
     WGSL_REPAIR_CONSTANTS = 1 << 6,
     WGSL_REPAIR_FINAL_RETURN = 1 << 7,
+    WGSL_REPAIR_ALIAS = 1 << 8,
 } WgslRepair;
 
 typedef struct WgslOptions {

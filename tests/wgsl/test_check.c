@@ -223,6 +223,20 @@ static void refreshing_keeps_the_authors_work(void **state) {
     assert_string_equal(shader_translate(shader, after), "");
 }
 
+static void refreshing_keeps_comments_and_atomics_with_their_fields(void **state) {
+    Shader *shader = *state;
+    const char *before = "struct Body { // of the swarm\n"
+                         "    // How many.\n    // So far.\n    hits: atomic<u32>, /* a /* b */ */ // c\n"
+                         "    position: vec3f /* m */,\n    // The end.\n}\nfn main() {}";
+    Text text = {.arena = &shader->arena};
+    assert_true(
+        wgsl_refresh_declarations(shader_source(shader, before), &shader->interface, &text, &shader->diags));
+    assert_string_equal(text_string(&text),
+                        "struct Body { // of the swarm\n    position: vec3<f32>, /* m */\n    mass: f32,\n"
+                        "    // How many.\n    // So far.\n    hits: atomic<u32>, /* a /* b */ */ // c\n"
+                        "    // The end.\n};\nfn main() {}");
+}
+
 static void depth_is_bounded(void **state) {
     Shader *shader = *state;
     static const char *const repeated[][3] = {{"_ = ", "(", "nested more than"},
@@ -287,6 +301,7 @@ int main(void) {
         SHADER_TEST(what_browsers_refuse_is_a_warning_or_an_error),
         SHADER_TEST(memory_that_is_filled_first_is_not_zeroed),
         SHADER_TEST(refreshing_keeps_the_authors_work),
+        SHADER_TEST(refreshing_keeps_comments_and_atomics_with_their_fields),
         SHADER_TEST(depth_is_bounded),
         SHADER_TEST(damaged_programs_are_translated_or_reported),
     };

@@ -138,7 +138,9 @@ static void what_the_compiler_refuses_is_rewritten(void **state) {
     static const struct {
         const char *name;
         WgslRepair repair;
-    } programs[] = {{"constants", WGSL_REPAIR_CONSTANTS}, {"statements", WGSL_REPAIR_FINAL_RETURN}};
+    } programs[] = {{"constants", WGSL_REPAIR_CONSTANTS},
+                    {"statements", WGSL_REPAIR_FINAL_RETURN},
+                    {"aliases", WGSL_REPAIR_ALIAS}};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
         shader->options.skipped_repairs = programs[i].repair;
         assert_string_equal(shader_translate(shader, shader_read(shader, programs[i].name)), "");
@@ -184,8 +186,8 @@ static void nested_loops_do_not_multiply_their_copies(void **state) {
 
 static void programs_give_their_values_folded_or_not(void **state) {
     Shader *shader = *state;
-    static const char *const names[] = {"language", "pointers", "pointers_to_parts", "batch",
-                                        "supplied", "folded",   "constants",         "statements"};
+    static const char *const names[] = {"language", "pointers",  "pointers_to_parts", "batch",  "supplied",
+                                        "folded",   "constants", "statements",        "aliases"};
     for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
         shader->options.folded = i % 2;
         assert_string_equal(mistakes_of(shader, names[i / 2]), "");

@@ -130,8 +130,9 @@ static bool respell_type(char *text) {
 }
 
 static bool says_nothing(const char *cause) {
-    static const char *const openings[] = {"Validation Error", "Caused by",    "In wgpu",        "Function [",
-                                           "Expression [",     "Entry point ", "allowed type: ", "naga::"};
+    static const char *const openings[] = {"Validation Error", "Caused by",    "In wgpu",
+                                           "Function [",       "Expression [", "Entry point ",
+                                           "allowed type: ",   "naga::",       "see msg"};
     for (size_t i = 0; i < COUNT_OF(openings); i++) {
         if (after(cause, openings[i])) {
             return true;

@@ -1,4 +1,4 @@
-// out: 60 -3 25 125 -3 3 27 14 49 -5 75 5 1065353216 -15 8 -2 1 20 0 2
+// out: 60 -3 25 125 -3 3 27 14 49 -5 75 5 1065353216 -15 8 -2 1 20 0 2 -1 65536 3
 const UP = normalize(vec3f(0, 3, 4));
 const TURN = mat2x3(1.0, 2, 3, 4, 5, 6);
 const NONE = 0;
@@ -39,4 +39,8 @@ fn main() {
     let before = -1;
     if past < 2 || before >= 0 { pair[past] = pair[before]; }
     out[19] = pair[1];
+    out[20] = i32(0u - 1u);
+    out[21] = i32(65536u * 65537u);
+    const cleared = mix(array<vec2f, 2>()[1], vec2f(6), 0.5);
+    out[22] = i32(cleared.x);
 }
