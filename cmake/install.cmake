@@ -64,6 +64,8 @@ if(TARGET web_pages)
   add_dependencies(product web_pages)
   install(FILES ${PROJECT_BINARY_DIR}/share/orrery/player.html DESTINATION share/orrery)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/web DESTINATION share/orrery)
+  install(FILES ${ORRERY_WASM_SYSROOT}/share/doc/wasi-libc/copyright DESTINATION share/doc/orrery
+    RENAME wasi-libc-licence.txt OPTIONAL)
 endif()
 
 if(bundle)
