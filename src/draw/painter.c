@@ -220,21 +220,19 @@ static void draw_translucent(Painter *painter, GpuCommands *commands) {
     gpu_cmd_end_pass(commands);
 }
 
-// Does the pass's clearing beforehand, from textures that are cleared only once.
-static void clear_by_copying(Painter *painter, GpuRenderPass *pass, GpuCommands *commands) {
-    Textures *textures = &painter->textures;
-    if (!textures->clear_samples) {
-        GpuRenderPass once = {
-            .colors = {samples_of(painter, &textures->clear_samples, painter->format.colors[0], false)},
-            .depth = samples_of(painter, &textures->clear_depth, painter->format.depth, false)};
-        memcpy(once.colors[0].clear, pass->colors[0].clear, sizeof once.colors[0].clear);
-        once.depth.clear[0] = pass->depth.clear[0];
+// Does an attachment's clearing beforehand, from a texture that is cleared only once.
+static void clear_by_copying(Painter *painter, GpuAttachment *attachment, GpuHandle *cleared,
+                             GpuFormat format, GpuCommands *commands) {
+    if (!*cleared) {
+        GpuRenderPass once = {0};
+        GpuAttachment *only = format == painter->format.depth ? &once.depth : &once.colors[0];
+        *only = samples_of(painter, cleared, format, false);
+        memcpy(only->clear, attachment->clear, sizeof only->clear);
         gpu_cmd_begin_render(commands, &once);
         gpu_cmd_end_pass(commands);
     }
-    gpu_cmd_copy_texture(commands, textures->clear_samples, pass->colors[0].texture);
-    gpu_cmd_copy_texture(commands, textures->clear_depth, pass->depth.texture);
-    pass->colors[0].keep = pass->depth.keep = true;
+    gpu_cmd_copy_texture(commands, *cleared, attachment->texture);
+    attachment->keep = true;
 }
 
 // The grids, the author's passes and the solid shapes.
@@ -251,7 +249,13 @@ static void draw_solid(Painter *painter, const PaintScene *scene, const Grid *gr
     pass.depth.discard = !painter->shapes;
     memcpy(pass.colors[0].clear, painter->background, sizeof painter->background);
     if (copies_clears(painter)) {
-        clear_by_copying(painter, &pass, commands);
+        Textures *textures = &painter->textures;
+        clear_by_copying(painter, &pass.colors[0], &textures->clear_samples, painter->format.colors[0],
+                         commands);
+        // Hidden faces take twice as long to reject unless the depth has had a true clear.
+        if (!scene->draw_own && painter->shapes && !shapes_have_faces(painter->shapes)) {
+            clear_by_copying(painter, &pass.depth, &textures->clear_depth, painter->format.depth, commands);
+        }
     }
     gpu_cmd_begin_render(commands, &pass);
     if (grid) {

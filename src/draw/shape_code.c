@@ -85,6 +85,11 @@ static uint32_t facets_of(const SchemaLayer *layer) {
     return layer->division > MOST_FACETED_SIDES ? 0 : layer->division < 3 ? 3 : layer->division;
 }
 
+bool shape_has_faces(const SchemaLayer *layer) {
+    return layer->kind == LAYER_SPHERES ? facets_of(layer) > 0
+                                        : layer->kind != LAYER_POINTS && layer->kind != LAYER_LINES;
+}
+
 bool shape_shaders_match(const SchemaLayer *a, const SchemaLayer *b) {
     return a->kind == b->kind && facets_of(a) == facets_of(b);
 }

@@ -13,5 +13,7 @@ typedef enum ShapeProgram {
 } ShapeProgram;
 
 GpuHandle shape_shader(GpuOwner *owner, const SchemaLayer *layer, uint32_t samples, ShapeProgram program);
+// Whether it is drawn as triangles that lie where they seem to, unlike a round sphere.
+bool shape_has_faces(const SchemaLayer *layer);
 // Whether two layers have the same shaders.
 bool shape_shaders_match(const SchemaLayer *a, const SchemaLayer *b);

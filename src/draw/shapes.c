@@ -161,6 +161,14 @@ Shapes *shapes_create(Kit *kit, const Schema *schema, uint32_t canvas) {
     return shapes;
 }
 
+bool shapes_have_faces(const Shapes *shapes) {
+    bool any = false;
+    for (size_t i = 0; i < shapes->layers.count; i++) {
+        any |= shape_has_faces(&shapes->layers.items[i].resource->layer);
+    }
+    return any;
+}
+
 void shapes_resize(Shapes *shapes, uint32_t width, uint32_t height) {
     shapes->pixel_count = (uint64_t)width * height;
     for (size_t i = 0; i < shapes->layers.count; i++) {
