@@ -7,7 +7,7 @@
 typedef struct orr_gpu_desc {
     const char *backend; /* "vulkan", "metal" or "dx12"; NULL for any */
     const char *adapter; /* its number in orr_gpu_list, part of its name, or "cpu"; NULL for the best */
-    uint32_t threads;    /* that prepare work for it, counting the caller's; 0 to suit the machine */
+    uint32_t threads;    /* that compile and prepare work, counting the caller's; 0 to suit the machine */
 } orr_gpu_desc;
 
 typedef struct orr_gpu_info {
