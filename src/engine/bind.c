@@ -168,6 +168,7 @@ bool bind_make_room(orr_sim *sim) {
     bool submitted = batch_submit(sim);
     gpu_owner_release(&sim->group_owner);
     arena_release(&sim->group_arena);
+    sim->mover.groups = (Map){0};
     for (size_t i = 0; i < sim->schema->shaders.count; i++) {
         sim->shaders[i].plain.bind_groups = sim->shaders[i].folded.bind_groups =
             (Map){.arena = &sim->group_arena};

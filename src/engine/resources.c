@@ -134,7 +134,7 @@ void resource_swap(Resource *resource) {
     resource->current = resource_state_index(resource, resource->schema->history);
 }
 
-void resource_clear(orr_sim *sim, const Resource *resource) {
+static void clear_without_kernel(orr_sim *sim, const Resource *resource) {
     bool is_texture = resource->schema->kind == RESOURCE_TEXTURE;
     for (uint32_t state = 0; state <= resource->schema->history; state++) {
         (is_texture ? gpu_cmd_clear_texture : gpu_cmd_clear_buffer)(&sim->batch.commands,
@@ -142,11 +142,21 @@ void resource_clear(orr_sim *sim, const Resource *resource) {
     }
 }
 
+void resource_clear(orr_sim *sim, const Resource *resource) {
+    if (resource->schema->kind == RESOURCE_TEXTURE) {
+        clear_without_kernel(sim, resource);
+        return;
+    }
+    for (uint32_t state = 0; state <= resource->schema->history; state++) {
+        mover_record(sim, 0, resource->states[state], resource->schema->size);
+    }
+}
+
 void resources_clear_all(orr_sim *sim) {
     for (size_t i = 0; i < sim->schema->resources.count; i++) {
         Resource *resource = &sim->resources[i];
         if (resource_holds_data(resource->schema)) {
-            resource_clear(sim, resource);
+            clear_without_kernel(sim, resource);
             input_make_due(sim, &resource->input);
         } else if (resource->schema->kind == RESOURCE_READBACK) {
             readback_clear(resource);
@@ -188,11 +198,14 @@ void resources_copy(orr_sim *sim, const Resource *from, Resource *to) {
         gpu_cmd_copy_texture(commands, resource_state(from, 0), resource_state(to, 0));
         return;
     }
-    if (sim->series && to->schema->kind == RESOURCE_READBACK) {
+    if (to->schema->kind == RESOURCE_STORAGE) {
+        mover_record(sim, resource_state(from, 0), resource_state(to, 0), from->schema->size);
+        return;
+    }
+    if (sim->series) {
         series_note_copy(sim, resource_state(from, 0), to);
     }
-    GpuHandle target = to->schema->kind == RESOURCE_READBACK ? readback_fill(sim, to) : resource_state(to, 0);
-    gpu_cmd_copy_buffer(commands, resource_state(from, 0), 0, target, 0, from->schema->size);
+    gpu_cmd_copy_buffer(commands, resource_state(from, 0), 0, readback_fill(sim, to), 0, from->schema->size);
 }
 
 const Resource *resources_find_data(orr_sim *sim, const char *name, uint32_t age) {

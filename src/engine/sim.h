@@ -6,6 +6,7 @@
 #include "engine/events.h"
 #include "engine/host.h"
 #include "engine/messages.h"
+#include "engine/mover.h"
 #include "engine/parameters.h"
 #include "engine/resources.h"
 #include "engine/script.h"
@@ -51,6 +52,7 @@ struct orr_sim {
     GpuOwner group_owner;
     Batch batch;
     InputFeed input_feed;
+    Mover mover;
     struct IndirectFolder *indirect_folder;
     struct orr_download *downloads;
     LIST(Resource *) uniforms;
@@ -62,7 +64,7 @@ struct orr_sim {
     Events events;
     Script script;
     WgslBuiltins builtins;
-    struct Profiler *profiler;   // or NULL
+    struct Profiler *profiler; // or NULL
     uint64_t dispatches, frames_in_all;
     double frame_seconds;
     struct Series *series;       // or NULL

@@ -53,6 +53,35 @@ static void history_gives_fibonacci_numbers(void **state) {
     orr_sim_destroy(sim);
 }
 
+// Small ones go through a kernel, and large ones do not.
+static void buffers_of_any_size_are_copied_and_cleared_whole(void **state) {
+    (void)state;
+    static const size_t counts[] = {1, 255, 257, 1024, 1025, (1 << 20) + 1};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+        char schema[256];
+        snprintf(schema, sizeof schema,
+                 "const B = () => ({ type: 'storage', format: 'u32', count: %zu });\n"
+                 "const schema = { resources: { A: B(), C: B() }, shaders: [], script() { copy(A, C); "
+                 "clear(A); } };",
+                 counts[i]);
+        orr_sim *sim = test_sim_start(FILES("schema.ts", schema), NULL);
+        size_t size = 4 * counts[i];
+        uint32_t *sent = test_malloc(size), *got = test_malloc(size);
+        for (uint32_t k = 0; k < counts[i]; k++) {
+            sent[k] = ~k;
+        }
+        assert_int_equal(orr_sim_write(sim, "A", 0, 0, sent, size), ORR_OK);
+        test_sim_frames(sim, 1);
+        test_sim_download(sim, &(orr_download_desc){.resource = "C"}, got, size);
+        assert_memory_equal(got, sent, size);
+        test_sim_download(sim, &(orr_download_desc){.resource = "A"}, got, size);
+        assert_memory_equal(got, memset(sent, 0, size), size);
+        test_free(sent);
+        test_free(got);
+        orr_sim_destroy(sim);
+    }
+}
+
 static void textures_are_written_sampled_copied_and_cleared(void **state) {
     (void)state;
     orr_sim *sim = test_sim_start(
@@ -215,6 +244,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(uniforms_and_readbacks_carry_every_type),
         cmocka_unit_test(history_gives_fibonacci_numbers),
+        cmocka_unit_test(buffers_of_any_size_are_copied_and_cleared_whole),
         cmocka_unit_test(textures_are_written_sampled_copied_and_cleared),
         cmocka_unit_test(sizes_from_the_script_and_from_the_gpu_run_each_group_once),
         cmocka_unit_test(the_author_s_passes_blend_cull_and_follow_live_settings),

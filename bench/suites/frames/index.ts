@@ -37,7 +37,7 @@ async function timeOnDawn(plan: Plan, { COPY_EVERY, READ_EVERY, KEEPS_SPARE }: S
         pass.dispatchWorkgroups(1);
         pass.end();
         if (KEEPS_SPARE) encoder.copyBufferToBuffer(result, 0, spare, 0, 8);
-        if (frames % COPY_EVERY === 0) encoder.copyBufferToBuffer(result, 0, staging, 0, 8);
+        if (frames % COPY_EVERY === 0) encoder.copyBufferToBuffer(KEEPS_SPARE ? spare : result, 0, staging, 0, 8);
         device.queue.submit([encoder.finish()]);
     }
 

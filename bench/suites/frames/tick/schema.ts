@@ -31,7 +31,7 @@ const schema: SimulationSchema = {
             copy(Result, Spare);
         }
         if (frames % COPY_EVERY === 0) {
-            copy(Result, Readback);
+            copy(KEEPS_SPARE ? Spare : Result, Readback);
         }
     },
     uis: [{ type: "label", name: "count", label: "Frames", resource: "Readback" }],
