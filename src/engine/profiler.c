@@ -235,7 +235,7 @@ static orr_status start(orr_sim *sim, void *desc) {
         Profiler *profiler = sim->profiler = ARENA_NEW(&sim->arena, Profiler);
         profiler->sites = profiler->timings_by_name = (Map){.arena = &sim->arena};
         for (size_t i = 0; i < LANES; i++) {
-            profiler->lanes[i].timer = timer_create(sim->gpu, LANE_PASSES);
+            profiler->lanes[i].timer = timer_make(sim->gpu, LANE_PASSES);
         }
     }
     sim->profiler->desc = desc ? *(const orr_profile_desc *)desc : (orr_profile_desc){0};

@@ -11,7 +11,7 @@ void stopwatch_start(Stopwatch *watch) {
         return;
     }
     if (!watch->timer.gpu) {
-        watch->timer = timer_create(watch->gpu, MAX_MARKS);
+        watch->timer = timer_make(watch->gpu, MAX_MARKS);
     }
     watch->timer.passes = 0;
     watch->is_running = true;

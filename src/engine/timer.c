@@ -1,6 +1,6 @@
 #include "engine/timer.h"
 
-Timer timer_create(Gpu *gpu, uint32_t most_passes) {
+Timer timer_make(Gpu *gpu, uint32_t most_passes) {
     GpuHandle shader = gpu_create_shader(gpu, "@compute @workgroup_size(1) fn main() {}");
     return (Timer){
         .gpu = gpu,

@@ -16,7 +16,7 @@ typedef struct Timer {
 } Timer;
 
 // For a device that has timestamps, and at most 2048 passes.
-Timer timer_create(Gpu *gpu, uint32_t most_passes);
+Timer timer_make(Gpu *gpu, uint32_t most_passes);
 void timer_release(Timer *timer);
 
 // Each returns the pass's number. A pass must follow timer_next_pass, or its ticks never come.
