@@ -238,7 +238,7 @@ static void check_builtin_call(Module *module, Node *owner, Node *call, const Pr
     call->is_constant &= !(builtin->flags & BUILTIN_RUNTIME);
     call->has_effects |=
         builtin->rule == RULE_LOG || (builtin->flags & (BUILTIN_WRITES | BUILTIN_BARRIER | BUILTIN_SUBGROUP));
-    if (!has_arguments(module, call, builtin->fewest, builtin->most)) {
+    if (!has_arguments(module, call, builtin->fewest, builtin->most) || !wgsl_check_arguments(module, call)) {
         return;
     }
     if (builtin->flags & BUILTIN_ATOMIC) {
@@ -246,11 +246,6 @@ static void check_builtin_call(Module *module, Node *owner, Node *call, const Pr
     }
     if (builtin->flags & BUILTIN_WRITES) {
         wgsl_note_write(module, owner, call->kid[1]);
-    }
-    if (same(call->kid[0]->text, "arrayLength")) {
-        wgsl_expect_type(module, call->kid[1],
-                         call->kid[1]->is_reference ? wgsl_pointer(module->arena, call->kid[1]->type) : NULL,
-                         "this call of", "arrayLength");
     }
     call->type = builtin_result(module, call, builtin);
 }

@@ -179,6 +179,8 @@ static void check_unary(Module *module, Node *node) {
                    shown(module, type));
         if (*node->text == '&') {
             diag_mend(module->diags, "only a `var` has an address");
+        } else if (*node->text == '*' && wgsl_is_scalar(type)) {
+            diag_mend(module->diags, "WGSL has no `a ** b`: write `pow(a, b)`, or `a * a`");
         }
     }
 }

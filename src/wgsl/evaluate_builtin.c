@@ -315,7 +315,7 @@ static bool takes_vectors(const Node *call, const WgslType *first) {
         (!(wgsl_is_scalar(type) || type->kind == WGSL_VECTOR) || wgsl_width(type) != wgsl_width(first))) {
         return false;
     }
-    return first && first->kind != WGSL_MATRIX && (!same(name, "cross") || wgsl_width(first) == 3);
+    return first && first->kind != WGSL_MATRIX;
 }
 
 const Value *wgsl_evaluate_builtin(Arena *arena, const Node *call) {
@@ -330,7 +330,7 @@ const Value *wgsl_evaluate_builtin(Arena *arena, const Node *call) {
         }
     }
     Numbers out = {0};
-    if (wgsl_is(first, WGSL_MATRIX) && same(name, "determinant") && first->count == first->element->count) {
+    if (wgsl_is(first, WGSL_MATRIX) && same(name, "determinant")) {
         out = single(determinant(&in[0], (size_t)first->count, 0, 0));
     } else if (wgsl_is(first, WGSL_MATRIX) && same(name, "transpose")) {
         for (size_t i = 0; i < in[0].count; i++) {

@@ -106,6 +106,8 @@ bool wgsl_workgroup_size(Module *module, uint32_t size[3]);
 // `owner` is the global that the expression is part of.
 const WgslType *wgsl_check_expression(Module *module, Node *owner, Node *expression);
 void wgsl_check_call(Module *module, Node *owner, Node *call);
+// For a built-in function that has the right number of them. False after reporting an error.
+bool wgsl_check_arguments(Module *module, const Node *call);
 const WgslType *wgsl_check_type(Module *module, Node *name);
 void wgsl_report_too_large(Module *module, Span at);
 // The type of `left operator right`, where `operator` is in `node`.
