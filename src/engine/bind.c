@@ -2,6 +2,7 @@
 
 #include "engine/shader_log.h"
 #include "engine/sim.h"
+#include "wgsl/layout.h"
 
 #include <string.h>
 
@@ -18,15 +19,6 @@ void bind_defaults(orr_sim *sim, Shader *shader) {
     }
 }
 
-static bool has_member(const WgslType *type, const char *name) {
-    for (uint64_t i = 0; i < type->count; i++) {
-        if (!strcmp(type->members[i].name, name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // Fields may be named differently, but one that is merely somewhere else would be misread.
 static const WgslMember *first_misread_field(const WgslType *own, const WgslType *other) {
     for (uint64_t i = 0; i < own->count; i++) {
@@ -34,7 +26,7 @@ static const WgslMember *first_misread_field(const WgslType *own, const WgslType
         const WgslMember *given = i < other->count ? &other->members[i] : NULL;
         if (!given || given->offset != field->offset || given->type->kind != field->type->kind ||
             given->type->size != field->type->size ||
-            (strcmp(given->name, field->name) != 0 && has_member(other, field->name))) {
+            (strcmp(given->name, field->name) != 0 && wgsl_member(other, field->name))) {
             return field;
         }
     }

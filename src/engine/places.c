@@ -4,12 +4,9 @@
 #include <math.h>
 
 const WgslType *place_name(Text *out, const WgslType *type, uint64_t offset) {
-    while (has_parts(type)) {
+    while (wgsl_has_parts(type)) {
         if (type->kind == WGSL_STRUCT) {
-            const WgslMember *member = &type->members[type->count - 1];
-            while (member->offset > offset) {
-                member--;
-            }
+            const WgslMember *member = wgsl_member_at(type, offset);
             text_addf(out, ".%s", member->name);
             offset -= member->offset;
             type = member->type;
@@ -27,14 +24,13 @@ const WgslType *place_name(Text *out, const WgslType *type, uint64_t offset) {
 }
 
 bool places_visit(const WgslType *type, uint64_t offset, PlaceVisitor *visit, void *context) {
-    if (!has_parts(type)) {
+    if (!wgsl_has_parts(type)) {
         return visit(context, type, offset);
     }
     bool goes_on = true;
     for (uint64_t i = 0; goes_on && i < type->count; i++) {
-        goes_on = type->kind == WGSL_STRUCT
-                      ? places_visit(type->members[i].type, offset + type->members[i].offset, visit, context)
-                      : places_visit(type->element, offset + i * type->stride, visit, context);
+        WgslMember part = wgsl_part(type, i);
+        goes_on = places_visit(part.type, offset + part.offset, visit, context);
     }
     return goes_on;
 }

@@ -2,11 +2,7 @@
 // "Bodies[7].place.x".
 #pragma once
 
-#include "schema/schema.h"
-
-static inline bool has_parts(const WgslType *type) {
-    return type->kind == WGSL_STRUCT || (type->element && type->kind != WGSL_ATOMIC);
-}
+#include "wgsl/layout.h"
 
 // Adds the path to the scalar at this offset, and returns its type.
 const WgslType *place_name(Text *out, const WgslType *type, uint64_t offset);

@@ -1,5 +1,6 @@
 #include "engine/scan_code.h"
 
+#include "data/array.h"
 #include "engine/places.h"
 
 #include <inttypes.h>
@@ -99,8 +100,7 @@ void scan_name_place(Text *out, const SchemaResource *resource, uint32_t place) 
     text_addf(out, "`%s", resource->name);
     place_name(out, type, offset);
     text_add(out, "`");
-    uint64_t cells = (uint64_t)resource->width * resource->height * (resource->depth ? resource->depth : 1);
-    if (type->kind == WGSL_ARRAY && type->count == cells) {
+    if (array_of_resource(resource).grid_rank) {
         text_add(out, ", the cell at ");
         add_cell(out, resource, offset / type->stride);
     }

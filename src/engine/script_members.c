@@ -2,6 +2,7 @@
 #include "base/suggest.h"
 #include "engine/script_names.h"
 #include "engine/sim.h"
+#include "wgsl/layout.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,10 +36,7 @@ static const WgslMember *find_member(orr_sim *sim, const char *owner, const Wgsl
 static const WgslType *part_type(const WgslType *type, uint32_t depth, uint64_t offset) {
     for (; depth && offset < type->size; depth--) {
         if (type->kind == WGSL_STRUCT) {
-            const WgslMember *member = &type->members[type->count - 1];
-            while (member->offset > offset) {
-                member--;
-            }
+            const WgslMember *member = wgsl_member_at(type, offset);
             offset -= member->offset;
             type = member->type;
         } else if (type->stride) {
@@ -49,15 +47,11 @@ static const WgslType *part_type(const WgslType *type, uint32_t depth, uint64_t 
     return depth || offset ? NULL : type;
 }
 
-static bool is_scalar(const WgslType *type) {
-    return type->kind == WGSL_ATOMIC || (type->kind != WGSL_STRUCT && !type->element);
-}
-
 // A vector is handed over whole. Structs and arrays stay behind their name, so that reading one bin of a
 // large histogram does not copy the rest.
 static LangValue part_value(orr_sim *sim, LangVm *vm, HostName part, const WgslType *type) {
     const unsigned char *bytes = sim->resources[part.index].readback.bytes + part.offset;
-    if (is_scalar(type)) {
+    if (!wgsl_has_parts(type)) {
         return lang_number(wgsl_load(type, bytes));
     }
     if (type->kind != WGSL_VECTOR) {
@@ -107,7 +101,7 @@ static orr_status get_readback(orr_sim *sim, LangVm *vm, HostName part, LangValu
     }
     // A readback of one number reads as an array of one.
     WgslType lone = {.kind = WGSL_ARRAY, .name = type->name, .element = type, .count = 1};
-    type = is_scalar(type) ? &lone : type;
+    type = wgsl_has_parts(type) ? type : &lone;
     bool is_length =
         type->kind != WGSL_STRUCT && key.kind == LANG_STRING && !strcmp(lang_string(key), "length");
     const WgslType *found = is_length ? type : step_into(sim, &part, type, key, at);

@@ -1,14 +1,11 @@
 #include "engine/sim.h"
+#include "wgsl/layout.h"
 
 #include <string.h>
 
 static const WgslMember *find_time(const WgslType *type) {
-    for (uint64_t i = 0; i < type->count; i++) {
-        if (!strcmp(type->members[i].name, "time") && type->members[i].type->kind == WGSL_F32) {
-            return &type->members[i];
-        }
-    }
-    return NULL;
+    const WgslMember *time = wgsl_member(type, "time");
+    return time && time->type->kind == WGSL_F32 ? time : NULL;
 }
 
 void uniforms_describe(orr_sim *sim) {

@@ -10,11 +10,6 @@
 
 enum { MAX_IN_LABEL = 16 };
 
-static const WgslType *part(const WgslType *type, uint64_t index, uint64_t *offset) {
-    *offset = type->kind == WGSL_STRUCT ? type->members[index].offset : index * type->stride;
-    return type->kind == WGSL_STRUCT ? type->members[index].type : type->element;
-}
-
 typedef struct Gathering {
     Arena *arena;
     const unsigned char *bytes;
@@ -69,16 +64,16 @@ static void add_key(Text *out, bool is_first, const char *key) {
 }
 
 static void add_memory(Text *out, const WgslType *type, const unsigned char *bytes) {
-    if (!has_parts(type)) {
+    if (!wgsl_has_parts(type)) {
         values_add_json_number(out, wgsl_load(type, bytes));
         return;
     }
     bool is_struct = type->kind == WGSL_STRUCT;
     text_add(out, is_struct ? "{" : "[");
-    for (uint64_t i = 0, offset; i < type->count; i++) {
-        add_key(out, !i, is_struct ? type->members[i].name : NULL);
-        const WgslType *inner = part(type, i, &offset);
-        add_memory(out, inner, bytes + offset);
+    for (uint64_t i = 0; i < type->count; i++) {
+        WgslMember part = wgsl_part(type, i);
+        add_key(out, !i, part.name);
+        add_memory(out, part.type, bytes + part.offset);
     }
     text_add(out, is_struct ? "}" : "]");
 }

@@ -27,11 +27,11 @@ static void add_type(Arena *arena, VtkLayout *layout, const WgslType *type, cons
     }
     for (uint64_t i = 0; item->kind == WGSL_STRUCT && i < type->count && layout->arrays.count <= MAX_ARRAYS;
          i++) {
-        const WgslMember *member = type->kind == WGSL_STRUCT ? &type->members[i] : NULL;
-        add_type(arena, layout, member ? member->type : type->element,
-                 member ? arena_format(arena, "%s%s%s", name, *name ? "." : "", member->name)
-                        : arena_format(arena, "%s[%" PRIu64 "]", name, i),
-                 offset + (member ? member->offset : i * type->stride));
+        WgslMember part = wgsl_part(type, i);
+        add_type(arena, layout, part.type,
+                 part.name ? arena_format(arena, "%s%s%s", name, *name ? "." : "", part.name)
+                           : arena_format(arena, "%s[%" PRIu64 "]", name, i),
+                 offset + part.offset);
     }
 }
 

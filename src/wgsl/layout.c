@@ -240,3 +240,11 @@ const WgslMember *wgsl_member(const WgslType *type, const char *name) {
     }
     return NULL;
 }
+
+const WgslMember *wgsl_member_at(const WgslType *type, uint64_t offset) {
+    const WgslMember *member = &type->members[type->count - 1];
+    while (member->offset > offset) {
+        member--;
+    }
+    return member;
+}

@@ -36,3 +36,17 @@ const WgslType *wgsl_concrete(Arena *arena, const WgslType *type);
 // Whether a value of one type can stand for the other with no conversion written.
 bool wgsl_converts(const WgslType *from, const WgslType *to);
 const WgslMember *wgsl_member(const WgslType *type, const char *name);
+
+// The rest take a type that a resource can have, and never NULL.
+static inline bool wgsl_has_parts(const WgslType *type) {
+    return type->kind == WGSL_STRUCT || (type->element && type->kind != WGSL_ATOMIC);
+}
+
+// One of its `count` members or elements. Only a member has a name.
+static inline WgslMember wgsl_part(const WgslType *type, uint64_t index) {
+    return type->kind == WGSL_STRUCT ? type->members[index]
+                                     : (WgslMember){.type = type->element, .offset = index * type->stride};
+}
+
+// The struct's last member that starts at or before this offset.
+const WgslMember *wgsl_member_at(const WgslType *type, uint64_t offset);

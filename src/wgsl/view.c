@@ -10,10 +10,7 @@ enum { MOST_SCALARS = 4096 };
 static const WgslType *scalar_at(const WgslType *type, uint64_t offset) {
     while (type && !wgsl_is_scalar(type) && type->kind != WGSL_ATOMIC && type->kind != WGSL_HANDLE) {
         if (type->kind == WGSL_STRUCT) {
-            const WgslMember *member = &type->members[type->count - 1];
-            while (member->offset > offset) {
-                member--;
-            }
+            const WgslMember *member = wgsl_member_at(type, offset);
             offset -= member->offset;
             type = member->type;
         } else if (type->count && offset >= type->count * type->stride) {
