@@ -121,6 +121,17 @@ void text_add_json_string(Text *text, const char *string) {
     text_add(text, "\"");
 }
 
+void text_add_csv_string(Text *text, const char *string) {
+    const char *quote = strpbrk(string, ",\";") ? "\"" : "";
+    char first = string[strspn(string, " \t\r\n")];
+    text_addf(text, "%s%s", quote, first && strchr("=+-@", first) ? "'" : "");
+    for (; *string; string++) {
+        text_add_bytes(text, (unsigned char)*string < ' ' ? " " : string, 1);
+        text_add(text, *string == '"' ? "\"" : "");
+    }
+    text_add(text, quote);
+}
+
 const char *text_string(Text *text) {
     *make_room(text, 0) = '\0';
     return text->bytes;

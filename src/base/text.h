@@ -26,6 +26,8 @@ void text_vaddf(Text *text, const char *format, va_list arguments);
 void text_add_number(Text *text, double number);
 // In quotes, valid whatever the bytes, and safe inside an HTML script element too.
 void text_add_json_string(Text *text, const char *string);
+// One cell of CSV, on one line. An apostrophe goes before what a spreadsheet would take for a formula.
+void text_add_csv_string(Text *text, const char *string);
 // Zero-terminated; valid until the next addition.
 const char *text_string(Text *text);
 

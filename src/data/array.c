@@ -1,6 +1,5 @@
 #include "data/array.h"
 
-#include "schema/reader.h"
 #include "wgsl/layout.h"
 
 #include <inttypes.h>

@@ -24,8 +24,7 @@ typedef struct Clock {
 double clock_time(const Clock *clock);
 // The length of a frame or step for which the host gave none.
 double clock_default_seconds(const ClockSettings *settings);
-// Sets the steps due for a frame of this length.
-// False if the frame would take more steps than that, or never end.
+// Sets the steps due for a frame of this length. False if they would pass MAX_STEPS_IN_FRAME, or never end.
 bool clock_count_frame(Clock *clock, const ClockSettings *settings, double seconds);
 void clock_finish_step(Clock *clock);
 void clock_rewind(Clock *clock);

@@ -129,7 +129,6 @@ orr_sim *sim_load_beside(const orr_sim_desc *desc, const orr_sim *twin) {
     sim->messages.diags.arena = &sim->messages.arena;
     sim->sources.files = given.files;
     sim->twin = twin;
-    sim->for_browser = given.for_browser;
     sim->builtins.seed = given.seed;
     sim_enter(sim, load, &given);
     return sim;

@@ -216,21 +216,9 @@ orr_status orr_sim_present(orr_sim *sim, size_t canvas, orr_surface *surface) {
     return sim_enter_running(sim, present, &(Presentation){.canvas = canvas, .surface = surface});
 }
 
-static bool is_blank(const Schema *schema, uint32_t canvas) {
-    bool blank = true;
-    for (size_t i = 0; i < schema->resources.count; i++) {
-        blank &= schema->resources.items[i].layer.kind == LAYER_NONE ||
-                 schema->resources.items[i].layer.canvas != canvas;
-    }
-    for (size_t i = 0; i < schema->shaders.count; i++) {
-        blank &= !schema->shaders.items[i].interface.is_render || schema->shaders.items[i].canvas != canvas;
-    }
-    return blank;
-}
-
 static orr_status draw_unseen(orr_sim *sim, void *canvas) {
     View *view = view_at(sim, *(size_t *)canvas);
-    if (!view || is_blank(sim->schema, canvas_of(sim, view))) {
+    if (!view || !orr_sim_canvas(sim, canvas_of(sim, view)).has_content) {
         return status_of(view != NULL);
     }
     orr_status status = batch_admit(sim, view->schema->at);

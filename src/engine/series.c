@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { BLOCKS = 4, BLOCK_BYTES = 256 << 10, MOST_ROWS_IN_BLOCK = 256 };
 
@@ -39,16 +38,6 @@ void series_note_copy(orr_sim *sim, GpuHandle from, Resource *readback) {
     readback->readback.is_in_series = true;
     gpu_cmd_copy_buffer(&sim->batch.commands, from, 0, sim->series->latest, readback->readback.series_offset,
                         readback->schema->size);
-}
-
-static void add_heading(Text *out, const char *name) {
-    const char *quote = strpbrk(name, ",;\"\r\n\t") ? "\"" : "";
-    text_addf(out, ",%s%s", quote, strchr("=+-@\t\r ", *name) ? "'" : "");
-    for (; *name; name++) {
-        text_add_bytes(out, "\"", *name == '"');
-        text_add_bytes(out, name, 1);
-    }
-    text_add(out, quote);
 }
 
 static bool lay_out(orr_sim *sim, Series *series) {
@@ -110,7 +99,8 @@ static orr_status begin(orr_sim *sim, void *context) {
     Text text = {.arena = &sim->scratch};
     text_add(&text, "frame,time");
     for (size_t i = 0; i < series->columns.count; i++) {
-        add_heading(&text, series->columns.items[i].name);
+        text_add(&text, ",");
+        text_add_csv_string(&text, series->columns.items[i].name);
     }
     text_add(&text, "\n");
     *heading = text_string(&text);

@@ -53,7 +53,7 @@ static void list_slots(orr_sim *sim, const SchemaShader *shader, Program *progra
 }
 
 static bool translate(orr_sim *sim, Shader *shader, Program *program) {
-    WgslOptions options = {.folded = program == &shader->folded, .for_browser = sim->for_browser};
+    WgslOptions options = {.folded = program == &shader->folded, .for_browser = sim->loaded_with.for_browser};
     // The second translation would only repeat the first one's warnings.
     Diags repeated = {.arena = &sim->scratch};
     const WgslProgram *shared =

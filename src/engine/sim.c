@@ -1,8 +1,7 @@
 // A simulation's lifetime, and the way into the library.
 #include "engine/sim.h"
-#include "engine/profiler.h"
-
 #include "engine/download.h"
+#include "engine/profiler.h"
 
 #include <stdlib.h>
 

@@ -36,7 +36,6 @@ struct orr_sim {
     const Schema *schema;
     Text first_state;          // of the machine, for restarts
     const char *set_constants; // "A=1, B=2", in the schema's order
-    bool for_browser;
 
     // Beside the schema's lists.
     Resource *resources;

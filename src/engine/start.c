@@ -26,9 +26,8 @@ static bool create_objects(orr_sim *sim, const Start *start) {
         return diag_error(sim_diags(sim), sim->schema->at, "%s", orr_gpu_error(start->gpu));
     }
     sim->gpu = start->gpu;
-    sim->owner = (GpuOwner){.gpu = sim->gpu, .arena = &sim->arena};
+    sim->owner = sim->group_owner = (GpuOwner){.gpu = sim->gpu, .arena = &sim->arena};
     sim->painters_cache = gpu_cache(sim->gpu, &sim->arena);
-    sim->group_owner = (GpuOwner){.gpu = sim->gpu, .arena = &sim->arena};
     orr_sim *earlier = start->desc.replacing;
     sim->earlier = earlier && earlier->stage == STAGE_RUNNING && earlier->gpu == sim->gpu ? earlier : NULL;
     sim->clock.is_live = start->desc.live;

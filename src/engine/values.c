@@ -48,7 +48,8 @@ const char *values_label_text(orr_sim *sim, const SchemaControl *label) {
     return text_string(&text);
 }
 
-void values_add_json_number(Text *out, double number) {
+// Numbers that JSON cannot spell become strings.
+static void add_json_number(Text *out, double number) {
     const char *quote = isfinite(number) ? "" : "\"";
     text_add(out, quote);
     text_add_number(out, number);
@@ -65,7 +66,7 @@ static void add_key(Text *out, bool is_first, const char *key) {
 
 static void add_memory(Text *out, const WgslType *type, const unsigned char *bytes) {
     if (!wgsl_has_parts(type)) {
-        values_add_json_number(out, wgsl_load(type, bytes));
+        add_json_number(out, wgsl_load(type, bytes));
         return;
     }
     bool is_struct = type->kind == WGSL_STRUCT;
@@ -81,7 +82,7 @@ static void add_memory(Text *out, const WgslType *type, const unsigned char *byt
 static void add_script_value(Text *out, LangValue value) {
     bool is_object = value.kind == LANG_OBJECT;
     if (value.kind == LANG_NUMBER) {
-        values_add_json_number(out, value.number);
+        add_json_number(out, value.number);
     } else if (is_object || value.kind == LANG_ARRAY) {
         text_add(out, is_object ? "{" : "[");
         for (size_t i = 0; i < lang_count(value); i++) {

@@ -7,5 +7,3 @@
 Numbers values_of_field(orr_sim *sim, const SchemaField *field);
 // Empty until the label's readback has arrived.
 const char *values_label_text(orr_sim *sim, const SchemaControl *label);
-// Numbers that JSON cannot spell become strings.
-void values_add_json_number(Text *out, double number);

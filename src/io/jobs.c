@@ -21,7 +21,8 @@ static void set_flag(Jobs *jobs, bool *flag, bool value) {
     pthread_mutex_unlock(&jobs->lock);
 }
 
-bool job_next_piece(Job *job) {
+// A piece of size 0 ends each source.
+static bool next_piece(Job *job) {
     Jobs *jobs = job->jobs;
     set_flag(jobs, &job->wants_piece, true);
     pthread_mutex_lock(&jobs->lock);
@@ -36,7 +37,7 @@ bool job_next_piece(Job *job) {
 
 const uint8_t *job_at(Job *job, uint64_t offset) {
     while (offset >= job->end) {
-        if (!job_next_piece(job) || job->start == job->end) {
+        if (!next_piece(job) || job->start == job->end) {
             return NULL;
         }
     }
@@ -44,7 +45,7 @@ const uint8_t *job_at(Job *job, uint64_t offset) {
 }
 
 bool job_write_source(Job *job, FILE *file) {
-    while (job_next_piece(job)) {
+    while (next_piece(job)) {
         if (job->start == job->end) {
             return true;
         }

@@ -71,8 +71,6 @@ void jobs_drain(Jobs *jobs);
 
 // For encoders. Each waits, and returns false or NULL if the download has failed.
 
-// A piece of size 0 ends each source.
-bool job_next_piece(Job *job);
 // Points at the byte at `offset` of the source, which may only move forward.
 const uint8_t *job_at(Job *job, uint64_t offset);
 // Writes the rest of the current source.

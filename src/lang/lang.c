@@ -165,7 +165,7 @@ LangValue lang_new_string(LangVm *vm, const char *string) {
     return cell_value(key_of(vm, string));
 }
 
-LangValue lang_new_array(LangVm *vm, size_t count) {
+static LangValue array_of_undefined(LangVm *vm, size_t count) {
     Container *array = vm_new_container(vm, LANG_ARRAY, count);
     while (array->count < count) {
         array->entries[array->count++] = (Entry){.value = UNDEFINED};
@@ -174,7 +174,7 @@ LangValue lang_new_array(LangVm *vm, size_t count) {
 }
 
 LangValue lang_new_vector(LangVm *vm, size_t count) {
-    LangValue vector = lang_new_array(vm, count);
+    LangValue vector = array_of_undefined(vm, count);
     as_container(vector)->is_vector = true;
     return vector;
 }

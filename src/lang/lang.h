@@ -71,7 +71,6 @@ static inline LangValue lang_host(uint64_t id) {
     return (LangValue){.kind = LANG_HOST, .host = id};
 }
 LangValue lang_new_string(LangVm *vm, const char *string);
-LangValue lang_new_array(LangVm *vm, size_t count); // of undefined
 LangValue lang_new_object(LangVm *vm);
 // Stores by the host, which lang_take_stored does not report.
 void lang_put(LangVm *vm, LangValue object, const char *key, LangValue value);

@@ -83,14 +83,6 @@ typedef struct LayerKeys {
     Given mesh, topology, shading, canvas, color_map, color_bar;
 } LayerKeys;
 
-typedef struct LayerLayout {
-    const char *items;
-    uint32_t floats;
-    WgslShape shape;
-    const char *fields;
-} LayerLayout;
-
-const LayerLayout *layer_layout(LayerKind kind);
 bool read_layer(Reader *reader, SchemaResource *resource, const LayerKeys *keys);
 
 // ---- canvases.c

@@ -34,6 +34,16 @@ typedef enum LayerKind {
     LAYER_GRID,
 } LayerKind;
 
+// What one item of such a buffer is called, and its floats.
+typedef struct LayerLayout {
+    const char *items;
+    uint32_t floats;
+    WgslShape shape;
+    const char *fields;
+} LayerLayout;
+
+const LayerLayout *layer_layout(LayerKind kind);
+
 // The first is the signed red and blue scale that a grid has when it names none.
 typedef enum ColorMap {
     COLOR_MAP_SIGNED,

@@ -11,16 +11,9 @@
 static const char last_columns[] = "orrery.frames,orrery.error,orrery.settings,orrery.device,orrery.version,"
                                    "orrery.status,orrery.run,orrery.sweep";
 
-// With its comma. A leading apostrophe keeps a spreadsheet from taking the text for a formula.
 static void add_text_cell(Text *line, const char *text) {
-    const char *quote = strpbrk(text, ",\";") ? "\"" : "";
-    char first = text[strspn(text, " \t\r\n")];
-    text_addf(line, "%s%s", quote, first && strchr("=+-@", first) ? "'" : "");
-    for (; *text; text++) {
-        text_add_bytes(line, (unsigned char)*text < ' ' ? " " : text, 1);
-        text_add(line, *text == '"' ? "\"" : "");
-    }
-    text_addf(line, "%s,", quote);
+    text_add_csv_string(line, text);
+    text_add(line, ",");
 }
 
 static void add_axis_cell(Text *line, const char *value) {
