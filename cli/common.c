@@ -40,6 +40,39 @@ void extend_text(char **text, const char *format, ...) {
     free(more);
 }
 
+char *read_whole_file(const char *path, size_t *size) {
+    struct stat status;
+    FILE *file = path && !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file) {
+        return NULL;
+    }
+    char *bytes = must_have(malloc((size_t)status.st_size + 1));
+    *size = fread(bytes, 1, (size_t)status.st_size, file);
+    bytes[*size] = '\0';
+    fclose(file);
+    return bytes;
+}
+
+char *base64_text(const void *bytes, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const unsigned char *in = bytes;
+    size_t length = (size * 8 + 5) / 6, padded = (length + 3) / 4 * 4;
+    char *text = must_have(calloc(padded + 1, 1));
+    for (size_t i = 0; i < length; i++) {
+        size_t at = i * 6 / 8;
+        unsigned pair = (unsigned)in[at] << 8 | (at + 1 < size ? in[at + 1] : 0);
+        text[i] = digits[pair >> (10 - i * 6 % 8) & 63];
+    }
+    memset(text + length, '=', padded - length);
+    return text;
+}
+
+orr_files files_of(const char *path) {
+    orr_files files;
+    must_have(orr_files_open(path, &files) ? &files : NULL);
+    return files;
+}
+
 bool save_text(const char *path, const char *text) {
     orr_output *output = orr_output_open(path);
     if (output) {
@@ -96,4 +129,9 @@ double seconds_now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+double seconds_now_for(void *context) {
+    (void)context;
+    return seconds_now();
 }

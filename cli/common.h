@@ -26,6 +26,13 @@ char *vformat_text(const char *format, va_list arguments);
 // Adds to the end of one of those.
 void extend_text(char **text, const char *format, ...) PRINTF_LIKE(2);
 
+// The caller frees these two. The first adds a terminating zero, and is NULL unless `path` is a regular file.
+char *read_whole_file(const char *path, size_t *size);
+char *base64_text(const void *bytes, size_t size);
+
+// orr_files_open. The caller closes them.
+orr_files files_of(const char *path);
+
 // These set errno when they fail. A file is replaced only once the new one is whole.
 bool save_text(const char *path, const char *text);
 bool make_folders(const char *path);
@@ -41,3 +48,5 @@ void print_json(json_t *value);
 
 // Since some fixed moment.
 double seconds_now(void);
+// The same, as the library's descriptors take it.
+double seconds_now_for(void *context);

@@ -193,8 +193,7 @@ static bool parse(Reader *reader, const char *bytes, size_t size) {
 }
 
 bool expect_read(Session *session, Expect *expect) {
-    orr_files files;
-    must_have(orr_files_open(session->path, &files) ? &files : NULL);
+    orr_files files = files_of(session->path);
     Reader reader = {
         .session = session, .expect = expect, .path = format_text("%s/expect.json", files.folder)};
     size_t size = 0;

@@ -52,8 +52,7 @@ bool folder_has(const char *folder, const char *name) {
 }
 
 static char *read_schema(const char *folder) {
-    orr_files files;
-    must_have(orr_files_open(folder, &files) ? &files : NULL);
+    orr_files files = files_of(folder);
     size_t size = 0;
     const char *problem = NULL;
     const char *bytes = files.read(files.context, "schema.ts", &size, &problem);

@@ -1,3 +1,4 @@
+// What --help prints, from the tables of the commands.
 #pragma once
 
 #include "arguments.h"

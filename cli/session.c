@@ -149,9 +149,7 @@ bool session_start(Session *session, const Arguments *arguments, orr_gpu **gpu, 
 }
 
 void session_end(Session *session) {
-    if (session->sim) {
-        orr_sim_destroy(session->sim);
-    }
+    orr_sim_destroy(session->sim);
     json_decref(session->messages);
     free(session->path);
 }

@@ -26,26 +26,13 @@ void chat_end(Chat *chat) {
 }
 
 static char *png_as_url(const char *path) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    FILE *png = fopen(path, "rb");
-    if (!png) {
-        return NULL;
-    }
-    char *url = NULL;
     size_t size = 0;
-    FILE *out = must_have(open_memstream(&url, &size));
-    fputs("data:image/png;base64,", out);
-    for (size_t count = 3; count == 3;) {
-        unsigned char three[3] = {0};
-        count = fread(three, 1, 3, png);
-        unsigned bits = (unsigned)three[0] << 16 | (unsigned)three[1] << 8 | three[2];
-        for (size_t i = 0; count && i < 4; i++) {
-            fputc(i <= count ? digits[bits >> (18 - 6 * i) & 63] : '=', out);
-        }
-    }
-    fclose(png);
-    fclose(out);
-    return must_have(url);
+    char *png = read_whole_file(path, &size);
+    char *digits = png ? base64_text(png, size) : NULL;
+    char *url = png ? format_text("data:image/png;base64,%s", digits) : NULL;
+    free(digits);
+    free(png);
+    return url;
 }
 
 // The picture is sent once and then dropped from the history, where it would be paid for at every turn.

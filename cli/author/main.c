@@ -64,8 +64,7 @@ static void adopt_schema(Author *author, orr_sim *schema) {
 }
 
 static bool check_schema(Author *author) {
-    orr_sim_desc desc = {.schema_only = true};
-    must_have(orr_files_open(author->folder, &desc.files) ? &desc : NULL);
+    orr_sim_desc desc = {.files = files_of(author->folder), .schema_only = true};
     desc.files.folder = NULL;
     orr_sim *schema = must_have(orr_sim_load(&desc));
     if (!orr_sim_failed(schema)) {

@@ -36,8 +36,7 @@ typedef struct Stage {
     bool (*finish)(Batch *batch);
 } Stage;
 
-extern const Stage stage_cues, stage_pictures, stage_recordings;
-extern const Stage stage_checks;
+extern const Stage stage_cues, stage_pictures, stage_recordings, stage_checks;
 
 // Its results are good unless it is BATCH_FAILED.
 typedef enum BatchOutcome { BATCH_FAILED, BATCH_OUTPUT_FAILED, BATCH_DONE } BatchOutcome;

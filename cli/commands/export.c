@@ -22,20 +22,6 @@ typedef struct Recorder {
     size_t bytes;
 } Recorder;
 
-static json_t *base64(const unsigned char *bytes, size_t size) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    size_t length = (size * 8 + 5) / 6;
-    char *text = must_have(malloc(length + 1));
-    for (size_t i = 0; i < length; i++) {
-        size_t at = i * 6 / 8;
-        unsigned pair = (unsigned)bytes[at] << 8 | (at + 1 < size ? bytes[at + 1] : 0);
-        text[i] = digits[pair >> (10 - i * 6 % 8) & 63];
-    }
-    json_t *value = must_have(json_stringn_nocheck(text, length));
-    free(text);
-    return value;
-}
-
 static const void *record_read(void *context, const char *name, size_t *size, const char **problem) {
     Recorder *recorder = context;
     const void *bytes = recorder->folder.read(recorder->folder.context, name, size, problem);
@@ -46,7 +32,9 @@ static const void *record_read(void *context, const char *name, size_t *size, co
         *problem = "with it, the files pass the 64 MiB that a page can hold";
         return NULL;
     }
-    json_object_set_new(recorder->files, name, base64(bytes, *size));
+    char *digits = base64_text(bytes, *size);
+    json_object_set_new(recorder->files, name, must_have(json_string_nocheck(digits)));
+    free(digits);
     return bytes;
 }
 
@@ -69,20 +57,6 @@ static char *describe(const Arguments *arguments, const Recorder *recorder) {
     char *json = must_have(json_dumps(all, JSON_COMPACT));
     json_decref(all);
     return json;
-}
-
-// The caller frees it. NULL if there is none.
-static char *read_whole(const char *path, size_t *size) {
-    struct stat status;
-    FILE *file = path && !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
-    if (!file) {
-        return NULL;
-    }
-    char *bytes = must_have(malloc((size_t)status.st_size + 1));
-    *size = fread(bytes, 1, (size_t)status.st_size, file);
-    bytes[*size] = '\0';
-    fclose(file);
-    return bytes;
 }
 
 // Without a `<`, nothing can end the element or begin a comment in it.
@@ -111,7 +85,7 @@ static bool may_replace(Session *session, const char *path) {
         return true;
     }
     size_t size = 0;
-    char *old = read_whole(path, &size);
+    char *old = read_whole_file(path, &size);
     char *seal = size > SEAL_BYTES ? seal_of(orr_sim_name(session->sim), old, size - SEAL_BYTES) : NULL;
     bool is_ours = seal && !strcmp(old + size - SEAL_BYTES, seal);
     if (!is_ours) {
@@ -127,7 +101,7 @@ static bool may_replace(Session *session, const char *path) {
 static bool write_page(Session *session, const Arguments *arguments, const Recorder *recorder) {
     size_t size = 0;
     char *player_path = program_data("player.html");
-    char *player = read_whole(player_path, &size);
+    char *player = read_whole_file(player_path, &size);
     const char *folder = argument_text(arguments, &option_out);
     char *path = format_text("%s%sindex.html", folder, ends_with(folder, "/") ? "" : "/");
     if (!player) {
@@ -156,7 +130,7 @@ static bool write_page(Session *session, const Arguments *arguments, const Recor
 }
 
 static bool load(Session *session, const Arguments *arguments, Recorder *recorder) {
-    must_have(orr_files_open(session->path, &recorder->folder) ? recorder : NULL);
+    recorder->folder = files_of(session->path);
     orr_files files = {.read = record_read,
                        .open = record_open,
                        .context = recorder,

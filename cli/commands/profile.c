@@ -26,11 +26,6 @@ typedef struct Measurement {
     Lap plain, timed;
 } Measurement;
 
-static double now(void *context) {
-    (void)context;
-    return seconds_now();
-}
-
 static void add_to_trace(void *trace, const orr_task *task) {
     trace_add(trace, task);
 }
@@ -68,8 +63,9 @@ static bool run_lap(Measurement *measurement, uint64_t frames, Lap *lap) {
 static bool run_laps(Measurement *measurement) {
     Session *session = &measurement->session;
     uint64_t warm_up = measurement->frames < WARM_UP_FRAMES ? measurement->frames : WARM_UP_FRAMES;
-    orr_profile_desc desc = {
-        .now = now, .task = measurement->trace.output ? add_to_trace : NULL, .context = &measurement->trace};
+    orr_profile_desc desc = {.now = seconds_now_for,
+                             .task = measurement->trace.output ? add_to_trace : NULL,
+                             .context = &measurement->trace};
     measurement->progress = progress_begin(warm_up + 2 * measurement->frames, "frames");
     bool ok = run_lap(measurement, warm_up, &(Lap){0}) &&
               session_check(session, orr_sim_act(session->sim, "restart")) &&

@@ -61,8 +61,7 @@ static bool write_shader(Session *session, const orr_files *files, const char *n
 }
 
 static bool make_skeletons(Session *session, bool write) {
-    orr_files files;
-    must_have(orr_files_open(session->path, &files) ? &files : NULL);
+    orr_files files = files_of(session->path);
     bool ok = true;
     for (size_t i = 0; i < orr_sim_shader_count(session->sim); i++) {
         char *name = format_text("%s.wgsl", orr_sim_shader_id(session->sim, i));

@@ -3,10 +3,6 @@
 
 #include "batch/batch.h"
 
-double live_now(void) {
-    return (double)SDL_GetTicksNS() * 1e-9;
-}
-
 void live_note(Live *live, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -25,11 +21,6 @@ void live_open_browser(Live *live) {
                 SDL_GetError());
     }
     free(url);
-}
-
-static double now(void *context) {
-    (void)context;
-    return live_now();
 }
 
 static void print_message(void *context, const orr_message *message) {
@@ -75,7 +66,7 @@ static bool ready_panel(Live *live) {
         return false;
     }
     live->panel = must_have(orr_panel_create(&(orr_panel_desc){.gpu = live->gpu,
-                                                               .now = now,
+                                                               .now = seconds_now_for,
                                                                .message = print_message,
                                                                .command = obey,
                                                                .retire = retire,

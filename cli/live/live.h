@@ -19,11 +19,9 @@ typedef struct Live {
     Windows windows;
 
     uint32_t described;             // the description's version, as last published
-    double attended_at, next_frame; // by live_now
+    double attended_at, next_frame; // by seconds_now
     bool wants_reload, wants_screenshot, wants_to_end;
 } Live;
-
-double live_now(void);
 
 // Loads the folder, and hands it to the panel. Returns false if there is no device to run it on.
 bool live_load(Live *live);

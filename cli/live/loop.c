@@ -55,10 +55,10 @@ static void take_input(Live *live) {
 
 // Also while one long step is running.
 static void attend(Live *live) {
-    if (live_now() - live->attended_at < ATTEND_SECONDS) {
+    if (seconds_now() - live->attended_at < ATTEND_SECONDS) {
         return;
     }
-    live->attended_at = live_now();
+    live->attended_at = seconds_now();
     take_input(live);
     for (int gaps = 0; gaps < MAX_SAVE_GAPS && watch_look(&live->watch); gaps++) {
         live->wants_reload = true;
@@ -128,10 +128,10 @@ bool live_frame(Live *live) {
 static void rest(Live *live) {
     double rate = windows_refresh_rate(&live->windows);
     double period = orr_panel_is_hurrying(live->panel) ? 0 : 1 / (rate > 0 ? rate : USUAL_RATE);
-    live->next_frame = fmax(live->next_frame + period, live_now());
-    while (live_now() < live->next_frame) {
+    live->next_frame = fmax(live->next_frame + period, seconds_now());
+    while (seconds_now() < live->next_frame) {
         bool is_collecting = live->video && video_collect(live->video);
-        double left = live->next_frame - live_now();
+        double left = live->next_frame - seconds_now();
         SDL_DelayNS((uint64_t)(fmax(0, is_collecting ? fmin(left, COLLECT_SECONDS) : left) * 1e9));
     }
 }

@@ -48,7 +48,7 @@ orr_files watch_files(Watch *watch, const char *path) {
     watch_release(watch);
     Reader *reader = must_have(malloc(sizeof *reader));
     reader->watch = watch;
-    must_have(orr_files_open(path, &reader->disk) ? reader : NULL);
+    reader->disk = files_of(path);
     orr_files files = reader->disk;
     files.read = read_file;
     files.close = close_files;

@@ -37,10 +37,8 @@ static char *spell_protocol(const Arguments *arguments) {
          *option; option++) {
         const char *text = argument_text(arguments, *option);
         if (text) {
-            char *longer = format_text("%s%s%s%s%s", protocol, *protocol ? "; " : "", (*option)->name + 2,
-                                       *text ? " " : "", text);
-            free(protocol);
-            protocol = longer;
+            extend_text(&protocol, "%s%s%s%s", *protocol ? "; " : "", (*option)->name + 2, *text ? " " : "",
+                        text);
         }
     }
     return protocol;
