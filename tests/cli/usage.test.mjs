@@ -14,6 +14,7 @@ test("wrong usage exits with 2 and says what is needed", () => {
         [["check"], /needs SIM/],
         [["check", "a", "b"], /`b` is one word too many/],
         [["info", "a"], /too many/],
+        [["export", "a", "--out=site", "--load=Heat=heat.npy"], /no option `--load`/],
         [run("--frame", "3"), /did you mean `--frames`/],
         [run("--json=1"), /takes no value/],
         [run("--png"), /--png needs/],
