@@ -5,10 +5,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { PNG } from "pngjs";
+import { BUILD, PROGRAM, ROOT } from "../support/places.ts";
 
-export const root = path.resolve(import.meta.dirname, "../..");
-export const build = path.resolve(process.env.ORRERY_BUILD ?? path.join(root, "build"));
-export const program = path.join(build, "orrery");
+export { ROOT as root, BUILD as build, PROGRAM as program };
 
 export const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "orrery tést "));
 process.on("exit", () => fs.rmSync(scratch, { recursive: true }));
@@ -20,7 +19,7 @@ export function spawn(status, file, words, options = {}) {
     return result;
 }
 
-export const orrery = (status, ...words) => spawn(status, program, words.map(String));
+export const orrery = (status, ...words) => spawn(status, PROGRAM, words.map(String));
 export const orreryJson = (status, ...words) => JSON.parse(orrery(status, ...words, "--json").stdout);
 export const readPng = (file) => PNG.sync.read(fs.readFileSync(file));
 

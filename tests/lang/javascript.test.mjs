@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { stripTypeScriptTypes } from 'node:module';
 import test from 'node:test';
+import { BUILD } from '../support/places.ts';
 import { generator } from './generate.mjs';
 
 function show(value) {
@@ -24,7 +25,7 @@ function inNode(program) {
 // Gives how many of the programs ran without an error.
 function compare(programs, toJavaScript) {
   const input = programs.map(program => `${program}\f`).join('');
-  const lines = execFileSync(`${process.env.ORRERY_BUILD}/tests/lang_tool_evaluate`, { input, encoding: 'utf8', maxBuffer: 1 << 28 }).split('\n');
+  const lines = execFileSync(`${BUILD}/tests/lang_tool_evaluate`, { input, encoding: 'utf8', maxBuffer: 1 << 28 }).split('\n');
   return programs.filter((program, i) => {
     const expected = inNode(toJavaScript(program));
     assert.equal(expected === 'error' ? lines[i].slice(0, 5) : lines[i], expected, `${program}\n${lines[i]}\n${expected}`);

@@ -3,13 +3,12 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CHANNEL_DESCRIPTION, CHANNEL_PICTURES, records } from "../../web/live/records.ts";
 import type { Description, State, Value } from "../../web/panel/protocol.ts";
+import { PROGRAM } from "../support/places.ts";
 
-export const ROOT: string = resolve(import.meta.dirname, "../..");
-export const PROGRAM: string = resolve(process.env.ORRERY_BUILD ?? join(ROOT, "build"), "orrery");
 /** Only a run that has gone wrong takes this long. */
 export const PATIENCE: number = 90_000;
 

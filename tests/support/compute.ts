@@ -2,9 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-
-export const ORRERY: string = resolve(process.env.ORRERY_BUILD ?? join(import.meta.dirname, "../../build"), "orrery");
+import { join } from "node:path";
+import { PROGRAM } from "./places.ts";
 
 export interface Compute {
     // It writes to `out`, an array of `format` that starts at zero.
@@ -50,7 +49,7 @@ export function runCompute(compute: Compute): ArrayBuffer {
     return inScratchFolder((folder) => {
         const dump = join(folder, "out.npy");
         writeSimulation(folder, compute);
-        execFileSync(ORRERY, ["run", folder, "--frames", String(compute.frames ?? 1), "--dump", `Out=${dump}`, ...(compute.flags ?? [])], { stdio: "pipe", timeout: 120_000 });
+        execFileSync(PROGRAM, ["run", folder, "--frames", String(compute.frames ?? 1), "--dump", `Out=${dump}`, ...(compute.flags ?? [])], { stdio: "pipe", timeout: 120_000 });
         return readNumPy(dump);
     });
 }

@@ -5,6 +5,7 @@ import { globSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { create } from "webgpu";
+import { BUILD } from "../support/places.ts";
 
 process.env.VK_DRIVER_FILES ??= globSync(join(process.execPath, "../../share/vulkan/icd.d/lvp_icd*.json"))[0];
 let gpu = create([]);
@@ -16,7 +17,7 @@ after(() => {
 });
 
 function translate(input, ...options) {
-    const tool = `${process.env.ORRERY_BUILD}/tests/wgsl_tool_translate`;
+    const tool = `${BUILD}/tests/wgsl_tool_translate`;
     const { stdout, stderr } = spawnSync(tool, options, { input, encoding: "utf8" });
     assert.notEqual(stdout, "", stderr);
     return { code: stdout, report: stderr };

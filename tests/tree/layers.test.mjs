@@ -1,0 +1,51 @@
+// Includes point one way, as the table in docs/architecture.md says.
+import assert from "node:assert/strict";
+import path from "node:path";
+import { test } from "node:test";
+import { filesLike, textOf } from "./support.mjs";
+
+// What a folder of src/ offers to the others. One that is not here offers all that lies directly in it.
+const OFFERED = {
+    lang: ["lang.h"],
+    wgsl: ["wgsl.h", "type.h", "layout.h"],
+    schema: ["schema.h", "settings.h"],
+    data: ["array.h", "columns.h", "reader.h"],
+    draw: ["draw.h", "camera.h"],
+};
+
+const layers = [...textOf("docs/architecture.md").matchAll(/^\| `(\S+)\/` \|.*\|(.*)\|$/gm)].map(([, folder, uses]) => ({
+    folder,
+    uses: uses.match(/\w+/g)?.map((name) => `src/${name}`) ?? [],
+}));
+const internal = new Set(filesLike("src/**/*.h"));
+const includesOf = (file) => [...textOf(file).matchAll(/^#include ["<](.*?)[">]/gm)].map((match) => match[1]);
+
+test("the table has each folder of src/, below all that it may include", () => {
+    const folders = layers.map((layer) => layer.folder);
+    const present = new Set(filesLike("src/*/*").map((file) => path.dirname(file)));
+    assert.deepEqual(new Set(folders.filter((folder) => folder.startsWith("src/"))), present);
+    layers.forEach(({ folder, uses }, row) => {
+        assert.deepEqual(uses.filter((used) => !folders.slice(0, row).includes(used)), [], folder);
+    });
+});
+
+function mayInclude({ folder, uses }, file, name) {
+    if (/(^|\/)(webgpu|wgpu)\.h$/.test(name) || name.startsWith("gpu/native/")) {
+        return file.startsWith("src/gpu/native/");
+    }
+    const { dir, base } = path.parse(name);
+    if (!internal.has(`src/${name}`) || `src/${dir}` === folder) {
+        return !name.includes("..");
+    }
+    return uses.includes(`src/${dir}`) && (OFFERED[dir]?.includes(base) ?? true);
+}
+
+for (const layer of layers) {
+    test(`${layer.folder} includes only what it may`, () => {
+        const files = filesLike(`${layer.folder}/**/*.[ch]`);
+        assert.notEqual(files.length, 0);
+        const strays = files.flatMap((file) =>
+            includesOf(file).filter((name) => !mayInclude(layer, file, name)).map((name) => `${file}: ${name}`));
+        assert.deepEqual(strays, []);
+    });
+}

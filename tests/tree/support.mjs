@@ -1,0 +1,6 @@
+import fs from "node:fs";
+import path from "node:path";
+import { ROOT } from "../support/places.ts";
+
+export const filesLike = (...patterns) => fs.globSync(patterns, { cwd: ROOT });
+export const textOf = (file) => fs.readFileSync(path.join(ROOT, file), "utf8");
