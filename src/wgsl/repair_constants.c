@@ -42,6 +42,8 @@ static void write_value(const Value *value, const WgslType *type, Text *out) {
 
 static bool needs_folding(const Node *node) {
     switch (node->kind) {
+    case NODE_NAME: // nothing gives an override another value
+        return node->declaration && node->declaration->kind == NODE_OVERRIDE;
     case NODE_CALL:
         return wgsl_called_builtin(node);
     case NODE_MEMBER:
@@ -60,12 +62,20 @@ static bool is_outside(const Node *index, const WgslType *base) {
            (index->value->integer < 0 || (base->count && (uint64_t)index->value->integer >= base->count));
 }
 
+static bool is_array_of_arrays(const Node *call) {
+    return !wgsl_called_function(call) && !wgsl_called_builtin(call) && wgsl_is(call->type, WGSL_ARRAY) &&
+           wgsl_is(call->type->element, WGSL_ARRAY);
+}
+
 static void repair(Node *node, void *arena) {
     if (node->kind == NODE_INDEX && !node->kid[1]->is_constant &&
         is_outside(node->kid[1], node->kid[0]->type)) {
         Node *index = node->kid[1];
         node->kid[1] = wgsl_text(arena, index->at, "$0 + 0", index, NULL);
         node->kid[1]->type = index->type;
+    } else if (node->kind == NODE_CALL && !node->is_constant && is_array_of_arrays(node)) {
+        // It cannot infer the type if one row is of literals and another is not.
+        node->kid[0] = wgsl_text(arena, node->at, node->type->spelling, NULL, NULL);
     } else if (node->is_constant && node->value && needs_folding(node) && node->type->kind != WGSL_STRUCT &&
                node->type->kind != WGSL_ARRAY) {
         Text text = {.arena = arena};

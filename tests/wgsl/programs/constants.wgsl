@@ -1,7 +1,8 @@
-// out: 60 -3 25 125 -3 3 27 14 49 -5 75 5 1065353216 -15 8 -2 1 20 0 2 -1 65536 3
+// out: 60 -3 25 125 -3 3 27 14 49 -5 75 5 1065353216 -15 8 -2 1 20 0 2 -1 65536 3 30 2
 const UP = normalize(vec3f(0, 3, 4));
 const TURN = mat2x3(1.0, 2, 3, 4, 5, 6);
 const NONE = 0;
+override AXIS = 2;
 var<private> blend = mix(vec2(10.0), vec2(30.0), 0.75);
 
 fn main() {
@@ -43,4 +44,7 @@ fn main() {
     out[21] = i32(65536u * 65537u);
     const cleared = mix(array<vec2f, 2>()[1], vec2f(6), 0.5);
     out[22] = i32(cleared.x);
+    out[23] = vec3(10, 20, 30)[AXIS];
+    let rows = array(array(1, 2), array(params.last, 3));
+    out[24] = i32(rows[0][1]);
 }
