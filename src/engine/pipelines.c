@@ -69,7 +69,10 @@ static bool fits_device(orr_sim *sim, const Shader *shader, const Program *progr
                   limits->storage_buffers, "storage bindings", merge) &&
            within(sim, shader, (uint64_t)size[0] * size[1] * size[2], limits->workgroup_invocations,
                   "invocations in a workgroup", shrink) &&
-           within(sim, shader, size[2], limits->workgroup_size[2], "invocations along z", shrink);
+           within(sim, shader, size[2], limits->workgroup_size[2], "invocations along z", shrink) &&
+           within(sim, shader, program->wgsl->workgroup_bytes, limits->workgroup_bytes,
+                  "bytes of workgroup memory",
+                  "make its `var<workgroup>` arrays smaller, or use a storage resource");
 }
 
 static void create_layouts(orr_sim *sim, const Shader *shader, Program *program) {

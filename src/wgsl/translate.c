@@ -82,6 +82,9 @@ static void check_whole(Module *module) {
             continue;
         }
         wgsl_check_traps(module, node);
+        if (node->kind == NODE_VAR && node->type && same(wgsl_space_of(node), "workgroup")) {
+            module->program->workgroup_bytes += node->type->size;
+        }
         if (node->kind == NODE_FUNCTION) {
             wgsl_check_uniformity(module, node);
             if (builtins) {

@@ -106,6 +106,7 @@ typedef struct WgslProgram {
     // Which words of WgslBuiltins it reads, a bit each, so that changes to the rest cost it nothing.
     uint32_t builtins_read;
     uint32_t workgroup_size[3];
+    uint64_t workgroup_bytes; // of the `var<workgroup>` that it uses
     const WgslDetails *details;
 } WgslProgram;
 

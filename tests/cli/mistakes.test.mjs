@@ -23,6 +23,10 @@ const foundByCheck = {
         /12|count|G:/, /width/],
     "a buffer past the device's limit": [
         resource('Huge: { type: "storage", format: "mat4x4f", count: 4e9 }'), /4e9|count|Huge/, /Huge/],
+    "workgroup memory past the device's limit": [
+        ["add.wgsl", "@compute @workgroup_size(1)\nfn main() {",
+            "var<workgroup> tile: array<f32, 50000>;\n@compute @workgroup_size(1)\nfn main() { Result.luck = tile[Result.frames];"],
+        '"add"', /200000 bytes of workgroup memory/],
     "a shader's syntax": [shader("Result.frames += ;"), ";\n    Result.time", /expected/],
     "a shader's unknown name": [shader("Result.frame += 1u;"), "frame ", /did you mean `frames`/],
     "a shader's types": [shader("Result.frames = params.rate;"), /Result.frames|params.rate;/, /f32|u32/],
