@@ -24,11 +24,11 @@ enum { GPU_MAX_GROUPS = 8, GPU_MAX_OFFSETS = 16, GPU_ROW_ALIGNMENT = 256, GPU_SL
 
 typedef struct GpuLimits {
     uint64_t buffer_bytes, storage_binding_bytes, uniform_binding_bytes;
-    uint32_t uniform_alignment, storage_alignment;
-    uint32_t groups, binding_number, storage_buffers, uniform_buffers, storage_textures;
+    uint32_t uniform_alignment;
+    uint32_t groups, storage_buffers, uniform_buffers;
     uint32_t texture_side, texture_side_3d;
-    uint32_t workgroups, workgroup_invocations, workgroup_size[3], workgroup_bytes;
-    uint32_t filters_float32, has_timestamps, has_f16, has_subgroups, is_cpu, is_browser;
+    uint32_t workgroup_invocations, workgroup_size[3], workgroup_bytes;
+    uint32_t filters_float32, has_timestamps, is_cpu;
     float timestamp_ns;
     uint32_t slowness;      // how many times to halve a batch, up to GPU_SLOWEST; it follows the work
     uint32_t clears_slowly; // copying a cleared render target is quicker than clearing one

@@ -61,15 +61,11 @@ const GpuLimits *gpu_limits(const Gpu *gpu) {
                                      .storage_binding_bytes = MOST_BYTES,
                                      .uniform_binding_bytes = 65536,
                                      .uniform_alignment = 256,
-                                     .storage_alignment = 256,
                                      .groups = 4,
-                                     .binding_number = 1000,
                                      .storage_buffers = 16,
                                      .uniform_buffers = 12,
-                                     .storage_textures = 8,
                                      .texture_side = 8192,
                                      .texture_side_3d = 256,
-                                     .workgroups = 65535,
                                      .workgroup_invocations = 1024,
                                      .workgroup_size = {1024, 1024, 64},
                                      .workgroup_bytes = 32768,
@@ -159,7 +155,7 @@ void gpu_submit(Gpu *gpu, const uint32_t *words, size_t count) {
             check_range(gpu, word[1], wide(word + 3), wide(word + 7));
             check_range(gpu, word[2], wide(word + 5), wide(word + 7));
         } else if (op == GPU_OP_DISPATCH) {
-            uint32_t most = gpu_limits(gpu)->workgroups;
+            const uint32_t most = 65535;
             REQUIRE(word[1] <= most && word[2] <= most && word[3] <= most);
         } else if (op != GPU_OP_DRAW && op != GPU_OP_END_PASS && op != GPU_OP_BEGIN_RENDER) {
             find(gpu, word[op == GPU_OP_SET_GROUP ? 2 : 1]);

@@ -53,11 +53,10 @@ export const STRUCTS = {
     GpuProblem: { sizeof: 12, message: 0, line: 4, column: 8 },
     GpuFormatInfo: { name: 0, type: 8, texel_bytes: 16 },
     GpuLimits: {
-        sizeof: 120, buffer_bytes: 0, storage_binding_bytes: 8, uniform_binding_bytes: 16, uniform_alignment: 24,
-        storage_alignment: 28, groups: 32, binding_number: 36, storage_buffers: 40, uniform_buffers: 44,
-        storage_textures: 48, texture_side: 52, texture_side_3d: 56, workgroups: 60, workgroup_invocations: 64,
-        workgroup_size: 68, workgroup_bytes: 80, filters_float32: 84, has_timestamps: 88, has_f16: 92,
-        has_subgroups: 96, is_cpu: 100, is_browser: 104, timestamp_ns: 108, slowness: 112,
+        sizeof: 96, buffer_bytes: 0, storage_binding_bytes: 8, uniform_binding_bytes: 16, uniform_alignment: 24,
+        groups: 28, storage_buffers: 32, uniform_buffers: 36, texture_side: 40, texture_side_3d: 44,
+        workgroup_invocations: 48, workgroup_size: 52, workgroup_bytes: 64, filters_float32: 68, has_timestamps: 72,
+        is_cpu: 76, timestamp_ns: 80, slowness: 84,
     },
     GpuTextureDesc: { sizeof: 24, width: 0, height: 4, depth: 8, format: 12, samples: 16, usage: 20 },
     GpuLayoutEntry: {

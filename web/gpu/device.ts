@@ -52,9 +52,7 @@ export function writeLimits({ limits, features, adapterInfo }: GPUDevice, memory
     ];
     const words: [number, number | boolean][] = [
         [fields.uniform_alignment, limits.minUniformBufferOffsetAlignment],
-        [fields.storage_alignment, limits.minStorageBufferOffsetAlignment],
         [fields.groups, Math.min(limits.maxBindGroups, C.GPU_MAX_GROUPS)],
-        [fields.binding_number, limits.maxBindingsPerBindGroup],
         [fields.storage_buffers, limits.maxStorageBuffersPerShaderStage],
         [
             fields.uniform_buffers,
@@ -64,10 +62,8 @@ export function writeLimits({ limits, features, adapterInfo }: GPUDevice, memory
                 C.GPU_MAX_OFFSETS,
             ),
         ],
-        [fields.storage_textures, limits.maxStorageTexturesPerShaderStage],
         [fields.texture_side, limits.maxTextureDimension2D],
         [fields.texture_side_3d, limits.maxTextureDimension3D],
-        [fields.workgroups, limits.maxComputeWorkgroupsPerDimension],
         [fields.workgroup_invocations, limits.maxComputeInvocationsPerWorkgroup],
         [fields.workgroup_size, limits.maxComputeWorkgroupSizeX],
         [fields.workgroup_size + 4, limits.maxComputeWorkgroupSizeY],
@@ -75,10 +71,7 @@ export function writeLimits({ limits, features, adapterInfo }: GPUDevice, memory
         [fields.workgroup_bytes, limits.maxComputeWorkgroupStorageSize],
         [fields.filters_float32, features.has("float32-filterable")],
         [fields.has_timestamps, features.has("timestamp-query")],
-        [fields.has_f16, features.has("shader-f16")],
-        [fields.has_subgroups, features.has("subgroups")],
         [fields.is_cpu, adapterInfo.isFallbackAdapter ?? false],
-        [fields.is_browser, true],
         [fields.slowness, 0],
     ];
     sizes.forEach(([offset, size]) => memory.view.setBigUint64(at + offset, BigInt(size), true));
