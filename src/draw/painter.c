@@ -273,8 +273,8 @@ static void draw_solid(Painter *painter, const PaintScene *scene, const Grid *gr
 static void draw_with_shapes(Painter *painter, const PaintScene *scene, const Grid *grid, Destination to,
                              GpuCommands *commands) {
     Textures *textures = &painter->textures;
-    View view = grid ? view_of_grid(grid->frame, scene->width, scene->height)
-                     : view_of_camera(&scene->camera, scene->width, scene->height);
+    ViewUniform view = grid ? view_of_grid(grid->frame, scene->width, scene->height)
+                            : view_of_camera(&scene->camera, scene->width, scene->height);
     shapes_survey(painter->shapes, scene, view, commands);
     draw_solid(painter, scene, grid,
                samples_of(painter, &textures->samples, painter->format.colors[0], false), commands);

@@ -143,7 +143,7 @@ static Shapes *create_empty(Kit *kit, const SchemaCanvas *canvas) {
         .findings = kit_buffer(owner, sizeof(SceneSurvey), GPU_BUFFER_STORAGE | GPU_BUFFER_INDIRECT),
     };
     for (int i = 0; i < 2; i++) {
-        shapes->views[i] = kit_buffer(owner, sizeof(View), GPU_BUFFER_UNIFORM);
+        shapes->views[i] = kit_buffer(owner, sizeof(ViewUniform), GPU_BUFFER_UNIFORM);
         shapes->view_binders[i] = kit_binder(kit, shapes->view_layout, 1);
     }
     return shapes;
@@ -245,7 +245,7 @@ static void prepare_layer(Shapes *shapes, Layer *layer, const PaintLayer *now) {
     gpu_write_buffer(gpu, layer->uniform, 0, &uniform, sizeof uniform);
 }
 
-void shapes_survey(Shapes *shapes, const PaintScene *scene, View view, GpuCommands *commands) {
+void shapes_survey(Shapes *shapes, const PaintScene *scene, ViewUniform view, GpuCommands *commands) {
     for (int i = 0; i < 2; i++) {
         view.drawing = i ? OPACITY_TRANSLUCENT : OPACITY_SOLID;
         gpu_write_buffer(commands->gpu, shapes->views[i], 0, &view, sizeof view);

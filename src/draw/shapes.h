@@ -13,7 +13,7 @@ bool shapes_have_faces(const Shapes *shapes);
 void shapes_resize(Shapes *shapes, uint32_t width, uint32_t height);
 
 // Compute passes that go before each picture or measurement.
-void shapes_survey(Shapes *shapes, const PaintScene *scene, View view, GpuCommands *commands);
+void shapes_survey(Shapes *shapes, const PaintScene *scene, ViewUniform view, GpuCommands *commands);
 // After a survey; fills in SceneSurvey.reach.
 void shapes_measure(Shapes *shapes, GpuCommands *commands);
 // The buffer that holds a SceneSurvey.

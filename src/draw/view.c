@@ -7,9 +7,9 @@
 
 static const double FILLED = 0.86; // of the picture, by a fitted scene
 
-View view_of_camera(const CameraSettings *camera, uint32_t width, uint32_t height) {
+ViewUniform view_of_camera(const CameraSettings *camera, uint32_t width, uint32_t height) {
     CameraFrame frame = camera_frame(camera);
-    View view = {
+    ViewUniform view = {
         .scale = (float)(1 / frame.distance),
         .lens = {(float)(frame.half_height * width / height), (float)frame.half_height},
         .size = {(float)width, (float)height},
@@ -26,11 +26,11 @@ View view_of_camera(const CameraSettings *camera, uint32_t width, uint32_t heigh
     return view;
 }
 
-View view_of_grid(Rect frame, uint32_t width, uint32_t height) {
+ViewUniform view_of_grid(Rect frame, uint32_t width, uint32_t height) {
     // At 90 degrees, the distance is half the picture's height.
     double distance = (double)GRID_HALF_SPAN * height / fmax(frame.width, frame.height);
-    View view = view_of_camera(&(CameraSettings){.distance = distance, .fov = 90, .orthographic = true},
-                               width, height);
+    ViewUniform view = view_of_camera(
+        &(CameraSettings){.distance = distance, .fov = 90, .orthographic = true}, width, height);
     view.shift[0] = (float)((2.0 * frame.left + frame.width) / width - 1);
     view.shift[1] = (float)(1 - (2.0 * frame.top + frame.height) / height);
     return view;

@@ -7,18 +7,18 @@
 typedef enum Opacity { OPACITY_SOLID = 1, OPACITY_TRANSLUCENT } Opacity;
 
 // `View` in layer.wgsl.
-typedef struct View {
+typedef struct ViewUniform {
     float rotation[3][4];
     float focus[3], scale;
     float lens[2], shift[2], size[2], depth[2];
     float pixel, perspective;
     uint32_t drawing, padding;
-} View;
+} ViewUniform;
 
-View view_of_camera(const CameraSettings *camera, uint32_t width, uint32_t height);
+ViewUniform view_of_camera(const CameraSettings *camera, uint32_t width, uint32_t height);
 // Head-on and without perspective, with the longer side of a grid's frame running this far each way.
 enum { GRID_HALF_SPAN = 16 };
-View view_of_grid(Rect frame, uint32_t width, uint32_t height);
+ViewUniform view_of_grid(Rect frame, uint32_t width, uint32_t height);
 
 // What the survey of a canvas's shapes fills in: `Scene` in survey.wgsl.
 typedef struct SceneSurvey {

@@ -42,8 +42,8 @@ bool bind_check_override(const SchemaBinding *binding, const SchemaResource *rep
     const SchemaResource *own = binding->resource;
     const char *why = NULL;
     if (replacement->kind != own->kind) {
-        why = arena_format(diags->arena, "it is %s, not %s", resource_kind_name(replacement),
-                           resource_kind_name(own));
+        why = arena_format(diags->arena, "it is %s, not %s", resource_noun(replacement->kind),
+                           resource_noun(own->kind));
     } else if (replacement->history < binding->age) {
         why = "it keeps less history";
     } else if (own->kind == RESOURCE_UNIFORM && first_misread_field(own->type, replacement->type)) {

@@ -4,15 +4,6 @@
 
 #include <inttypes.h>
 
-const char *resource_kind_name(const SchemaResource *resource) {
-    static const char *const names[] = {
-        [RESOURCE_UNIFORM] = "a uniform", [RESOURCE_STORAGE] = "a storage resource",
-        [RESOURCE_TEXTURE] = "a texture", [RESOURCE_SAMPLER] = "a sampler",
-        [RESOURCE_MESH] = "a mesh",       [RESOURCE_READBACK] = "a readback",
-        [RESOURCE_CAMERA] = "the camera"};
-    return names[resource->kind];
-}
-
 void resources_describe(orr_sim *sim) {
     sim->resources = ARENA_ARRAY(&sim->arena, Resource, sim->schema->resources.count);
     for (size_t i = 0; i < sim->schema->resources.count; i++) {
@@ -49,7 +40,7 @@ static bool buffer_fits(const SchemaResource *buffer, const GpuLimits *limits, D
     }
     diag_error(diags, buffer->size_at.source ? buffer->size_at : buffer->at,
                "`%s` needs %" PRIu64 " bytes, past this device's limit of %" PRIu64 " for %s", buffer->name,
-               buffer->size, limit, resource_kind_name(buffer));
+               buffer->size, limit, resource_noun(buffer->kind));
     diag_mend(diags, "make it smaller, or split it into several resources");
     return false;
 }
@@ -169,8 +160,8 @@ bool resources_check_copy(const SchemaResource *from, const SchemaResource *to, 
         from->kind == RESOURCE_STORAGE && (to->kind == RESOURCE_STORAGE || to->kind == RESOURCE_READBACK);
     bool textures = from->kind == RESOURCE_TEXTURE && to->kind == RESOURCE_TEXTURE;
     if (!buffers && !textures) {
-        diag_error(diags, at, "cannot copy `%s`, %s, to `%s`, %s", from->name, resource_kind_name(from),
-                   to->name, resource_kind_name(to));
+        diag_error(diags, at, "cannot copy `%s`, %s, to `%s`, %s", from->name, resource_noun(from->kind),
+                   to->name, resource_noun(to->kind));
         diag_mend(
             diags,
             "`copy(from, to)` goes from storage to storage or to a readback, or from texture to texture");
@@ -216,7 +207,7 @@ const Resource *resources_find_data(orr_sim *sim, const char *name, uint32_t age
     }
     if (!resource_holds_data(resource)) {
         diag_error(diags, resource->at, "`%s` is %s, not a storage resource or texture", name,
-                   resource_kind_name(resource));
+                   resource_noun(resource->kind));
         return NULL;
     }
     if (age > resource->history) {

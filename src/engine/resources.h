@@ -29,8 +29,6 @@ static inline GpuHandle resource_state(const Resource *resource, uint32_t age) {
     return resource->states[resource_state_index(resource, age)];
 }
 
-// "a storage resource", "a uniform": for messages.
-const char *resource_kind_name(const SchemaResource *resource);
 GpuTextureDesc resource_texture_desc(const SchemaResource *resource);
 
 void resources_describe(orr_sim *sim);

@@ -67,7 +67,7 @@ static Resource *data_argument(orr_sim *sim, const Call *call) {
     Resource *resource = argument_resource(sim, &call->arguments[0]);
     if (resource && !resource_holds_data(resource->schema)) {
         diag_error(sim_diags(sim), call->arguments[0].at, "`%s` is %s, not a storage resource or texture",
-                   resource->schema->name, resource_kind_name(resource->schema));
+                   resource->schema->name, resource_noun(resource->schema->kind));
         return NULL;
     }
     return resource;

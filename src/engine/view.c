@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-#define UNFITTED_DISTANCE 5.0
-enum { MAX_CANVAS_SIDE = 16384 };
-
 void views_describe(orr_sim *sim) {
     sim->views = ARENA_ARRAY(&sim->arena, View, sim->schema->canvases.count);
     for (size_t i = 0; i < sim->schema->canvases.count; i++) {
@@ -98,7 +95,7 @@ bool view_update_camera(orr_sim *sim, View *view) {
 
 CameraSettings view_camera(const View *view) {
     CameraSettings camera = view->camera;
-    camera.distance = camera.distance > 0 ? camera.distance : UNFITTED_DISTANCE;
+    camera.distance = camera_frame(&camera).distance;
     return camera;
 }
 

@@ -90,10 +90,10 @@ const SchemaParameter *schema_find_parameter(const Schema *schema, const char *n
     return NULL;
 }
 
-static void take_element(SchemaField *field, uint64_t index) {
-    const WgslType *type = field->type;
-    field->offset += index * (type->kind == WGSL_VECTOR ? type->element->size : type->stride);
-    field->type = type->element;
+static void take_part(SchemaField *field, uint64_t index) {
+    WgslMember part = wgsl_part(field->type, index);
+    field->offset += part.offset;
+    field->type = part.type;
 }
 
 // This and follow_index return what is left of the path, or NULL.
@@ -107,12 +107,7 @@ static const char *follow_member(SchemaField *field, const char *name, Span at, 
         if (strncmp(known, name, length) != 0 || known[length]) {
             continue;
         }
-        if (type->kind == WGSL_STRUCT) {
-            field->offset += type->members[i].offset;
-            field->type = type->members[i].type;
-        } else {
-            take_element(field, i);
-        }
+        take_part(field, i);
         return name + length;
     }
     if (diags) {
@@ -136,7 +131,7 @@ static const char *follow_index(SchemaField *field, const char *digits, Span at,
     size_t length = strspn(digits, "0123456789");
     uint64_t index = strtoull(digits, NULL, 10);
     if (has_elements && length && digits[length] == ']' && index < type->count) {
-        take_element(field, index);
+        take_part(field, index);
         return digits + length + 1;
     }
     if (diags) {

@@ -11,8 +11,7 @@ enum {
     MAX_CONTROLS = 4096,
     MAX_NAMED = 1024, // actions, presets
     MAX_CANVASES = 64,
-    MAX_SIDE = 16384, // of a canvas
-    MAX_NESTING = 8,  // of a parameter's value
+    MAX_NESTING = 8, // of a parameter's value
     MAX_VALUES = 1 << 20,
 };
 
@@ -61,7 +60,6 @@ const SchemaResource *reader_resource_of_kind(Reader *reader, const Given *name,
                                               ResourceKind kind);
 uint32_t reader_canvas(Reader *reader, const Given *id);
 bool reader_top_level_number(const Reader *reader, const char *name, double *number);
-const char *resource_noun(ResourceKind kind);
 
 // ---- types.c
 
@@ -99,8 +97,8 @@ enum {
     CANVAS_KEYS
 };
 #define CANVAS_RULES                                                                                         \
-    [CANVAS_WIDTH] = {"width", KEY_WHOLE, .min = 1, .max = MAX_SIDE},                                        \
-    [CANVAS_HEIGHT] = {"height", KEY_WHOLE, .min = 1, .max = MAX_SIDE},                                      \
+    [CANVAS_WIDTH] = {"width", KEY_WHOLE, .min = 1, .max = MAX_CANVAS_SIDE},                                 \
+    [CANVAS_HEIGHT] = {"height", KEY_WHOLE, .min = 1, .max = MAX_CANVAS_SIDE},                               \
     [CANVAS_BACKGROUND] = {.key = "background"}, [CANVAS_AXES] = {.key = "axes"},                            \
     [CANVAS_ANTIALIAS] = {.key = "antialias", .kind = KEY_FLAG},                                             \
     [CANVAS_CAMERA] = {"camera", KEY_OBJECT, .example = "{ pitch: 20, distance: 5 }"},                       \

@@ -15,6 +15,9 @@ typedef enum ResourceKind {
     RESOURCE_CAMERA, // the implicit uniform `Camera`, laid out as CameraUniform
 } ResourceKind;
 
+// "a storage resource", "a uniform": for messages.
+const char *resource_noun(ResourceKind kind);
+
 typedef struct CameraUniform {
     float view_projection[16], view[16], projection[16], inverse_view_projection[16];
     float eye[3], padding;
@@ -122,6 +125,8 @@ typedef struct SchemaShader {
     GpuBlend blend;
     GpuDepth depth;
 } SchemaShader;
+
+enum { MAX_CANVAS_SIDE = 16384 };
 
 typedef struct SchemaCanvas {
     const char *id; // the first is "main-canvas"
