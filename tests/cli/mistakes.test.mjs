@@ -23,10 +23,6 @@ const foundByCheck = {
         /12|count|G:/, /width/],
     "a buffer past the device's limit": [
         resource('Huge: { type: "storage", format: "mat4x4f", count: 4e9 }'), /4e9|count|Huge/, /Huge/],
-    "workgroup memory past the device's limit": [
-        ["add.wgsl", "@compute @workgroup_size(1)\nfn main() {",
-            "var<workgroup> tile: array<f32, 50000>;\n@compute @workgroup_size(1)\nfn main() { Result.luck = tile[Result.frames];"],
-        '"add"', /200000 bytes of workgroup memory/],
     "a shader's syntax": [shader("Result.frames += ;"), ";\n    Result.time", /expected/],
     "a shader's unknown name": [shader("Result.frame += 1u;"), "frame ", /did you mean `frames`/],
     "a shader's types": [shader("Result.frames = params.rate;"), /Result.frames|params.rate;/, /f32|u32/],
@@ -83,4 +79,10 @@ test("a shader that never ends is given up on", () => {
     const sim = counterWith([shader("while (Result.frames != 1u) { Result.frames += 2u; }")]);
     const { messages } = orreryJson(1, "run", sim, "--frames=1", "--gpu=cpu", "--patience=0.5");
     assert.match(messages[0].message, /never to end/);
+});
+
+test("workgroup memory past the device's limit", () => {
+    const tile = ["add.wgsl", "@compute", "var<workgroup> tile: array<f32, 50000>;\n@compute"];
+    const sim = counterWith([tile, shader("Result.luck = tile[Result.frames];")]);
+    assert.match(orrery(1, "check", sim).stderr, /schema.ts:.*`add` needs 200000 bytes of workgroup memory/);
 });
