@@ -13,7 +13,7 @@ const DISPATCHES_PER_STRETCH: number = 2000;
 async function row(page: Page, workload: Workload, quick: boolean): Promise<Record<string, Cell>> {
     const { name, steps, framesPerPass } = workload;
     const frames = Math.round(DISPATCHES_PER_STRETCH / steps.length) * framesPerPass;
-    const plan = { warmup: framesPerPass, frames, repeats: quick ? 0 : 9 };
+    const plan = { warmup: framesPerPass, frames, repeats: quick ? 0 : isOnCpu() ? 3 : 15 };
     const order = { workload, plan, files: readFolder(join(ROOT, "bench", "workloads", name)) };
     const { orrery, plain, tuned } = await page.evaluate(
         (given) => (Reflect.get(globalThis, "measure") as typeof measure)(given),
