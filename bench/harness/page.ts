@@ -10,8 +10,6 @@ const compiled: Promise<WebAssembly.Module> = fetch("orrery.wasm").then(async (r
 );
 
 export class BatchRun {
-    /** Spent in the core and the back end, as against waiting for the GPU. */
-    hostSeconds: number = 0;
     readonly #core: Core;
     readonly #backend: Backend;
     readonly #sim: number;
@@ -31,9 +29,7 @@ export class BatchRun {
     /** Throws the simulation's messages if the call fails. */
     async #settle(call: (sim: number) => number): Promise<void> {
         for (;;) {
-            const start = performance.now();
             const status = call(this.#sim);
-            this.hostSeconds += (performance.now() - start) / 1000;
             if (status === C.ORR_OK) {
                 return;
             }

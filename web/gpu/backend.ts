@@ -4,7 +4,7 @@ import { allocated, type Memory } from "../core/memory.ts";
 import { Creator, wholeWords } from "./create.ts";
 import { deviceName, writeLimits } from "./device.ts";
 import { Encoder } from "./encode.ts";
-import { attempt, causeOf, Objects, type Problem, type Texture, type Watcher } from "./objects.ts";
+import { attempt, catchErrors, causeOf, Objects, type Problem, type Texture, type Watcher } from "./objects.ts";
 import { boxes } from "./rows.ts";
 
 interface Read {
@@ -31,6 +31,7 @@ export class Backend implements Watcher {
     #waiters: (() => void)[] = [];
     #underWay: number = 0;
     #inFlight: number = 0;
+    #checked?: Promise<void>;
     #fault: string = "";
     #isLost: boolean = false;
 
@@ -146,9 +147,18 @@ export class Backend implements Watcher {
         return C.GPU_FAILED;
     }
 
-    /** Resolves once any fault in the work has been noted. */
+    /** Resolves once any fault in the work has been noted. Asking is costly, so it is done once for a whole task. */
     #queue(work: () => void): Promise<void> {
-        return attempt(this.device, work).then((problem) => problem && this.fault(problem.message));
+        const checked = (this.#checked ??= this.#checkTask());
+        this.fault(attempt(work)?.message ?? "");
+        return checked;
+    }
+
+    async #checkTask(): Promise<void> {
+        const caught = catchErrors(this.device);
+        await Promise.resolve();
+        this.#checked = undefined;
+        this.fault((await caught())?.message ?? "");
     }
 
     #submit(first: number, count: number): void {

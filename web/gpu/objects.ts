@@ -33,21 +33,27 @@ export function causeOf(error: GPUError): string {
     return error instanceof GPUOutOfMemoryError ? "the GPU is out of memory" : error.message.trim().split("\n")[0];
 }
 
-/** Runs `work`, and later tells the first thing that went wrong in it. */
-export function attempt(device: GPUDevice, work: () => void): Promise<Problem | undefined> {
-    let thrown: Problem | undefined;
+/** Starts catching the device's errors. The function returned stops, and later tells the first. */
+export function catchErrors(device: GPUDevice): () => Promise<Problem | undefined> {
     ERROR_FILTERS.forEach((filter) => device.pushErrorScope(filter));
+    return async () => {
+        // A lost device may reject these; its loss is reported by itself.
+        const errors = await Promise.all(ERROR_FILTERS.map(() => device.popErrorScope())).catch(() => []);
+        return errors.flatMap((error) => (error ? [{ message: causeOf(error) }] : []))[0];
+    };
+}
+
+/** Runs `work`, and tells what was refused on the spot. */
+export function attempt(work: () => void): Problem | undefined {
     try {
         work();
+        return undefined;
     } catch (error) {
         if (!(error instanceof Refusal || error instanceof TypeError || error instanceof DOMException)) {
             throw error;
         }
-        thrown = { message: error.message };
+        return { message: error.message };
     }
-    // A lost device may reject these; its loss is reported by itself.
-    const errors = Promise.all(ERROR_FILTERS.map(() => device.popErrorScope())).catch(() => []);
-    return errors.then((all) => thrown ?? all.flatMap((error) => (error ? [{ message: causeOf(error) }] : []))[0]);
 }
 
 export interface Watcher {
@@ -86,7 +92,9 @@ export class Objects {
             entry.holds.push(other);
             return raw;
         };
-        const outcome = attempt(this.#device, () => (entry.raw = build(hold)));
+        const caught = catchErrors(this.#device);
+        const refused = attempt(() => (entry.raw = build(hold)));
+        const outcome = caught().then((problem) => refused ?? problem);
         entry.isPending = true;
         this.#watcher.expect(
             outcome.then(async (problem) =>

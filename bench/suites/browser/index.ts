@@ -1,4 +1,4 @@
-// The dispatch workloads in Chromium, where Orrery is WebAssembly and the baselines are JavaScript.
+// The dispatch workloads in Chromium, where Orrery is WebAssembly and the baseline is JavaScript.
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { LACK, launchChromium, readFolder, runInPage } from "../../harness/chromium.ts";
@@ -15,18 +15,16 @@ async function row(page: Page, workload: Workload, quick: boolean): Promise<Reco
     const frames = Math.round(DISPATCHES_PER_STRETCH / steps.length) * framesPerPass;
     const plan = { warmup: framesPerPass, frames, repeats: quick ? 0 : isOnCpu() ? 3 : 15 };
     const order = { workload, plan, files: readFolder(join(ROOT, "bench", "workloads", name)) };
-    const { orrery, plain, tuned } = await page.evaluate(
+    const { orrery, plain } = await page.evaluate(
         (given) => (Reflect.get(globalThis, "measure") as typeof measure)(given),
         order,
     );
     checkAgree(`${name} (plain)`, plain.whole, orrery.whole);
-    checkAgree(`${name} (tuned)`, tuned.whole, orrery.whole);
     const each = (run: Stretch[]): number => (secondsPerFrame(run) * framesPerPass * 1e6) / steps.length;
     return {
         workload: name,
         "Orrery, host": each(orrery.host),
         "plain, host": each(plain.host),
-        "tuned, host": each(tuned.host),
         "× plain, host": each(plain.host) / each(orrery.host),
         "Orrery, in all": each(orrery.whole),
         "plain, in all": each(plain.whole),
@@ -41,6 +39,12 @@ export default async function browser({ quick }: Options): Promise<Table[]> {
     try {
         const page = await chromium.newPage();
         await runInPage(page, "bench/suites/browser/page.ts");
+        const debug = await page.context().newCDPSession(page);
+        await debug.send("Performance.enable");
+        await page.exposeFunction("threadSeconds", async () => {
+            const { metrics } = await debug.send("Performance.getMetrics");
+            return metrics.find(({ name }) => name === "ThreadTime")?.value;
+        });
         const adapter = await page.evaluate(async () => (await navigator.gpu.requestAdapter())?.info.architecture);
         const rows: Record<string, Cell>[] = [];
         for (const workload of WORKLOADS) {
