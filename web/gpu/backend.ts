@@ -15,6 +15,8 @@ interface Read {
     copy: number;
 }
 
+/** A submit wakes another process, which costs as much as hundreds of dispatches. The core keeps 8 lists in flight. */
+const LISTS_PER_SUBMIT: number = 4;
 const LOST: string = "the GPU device was lost";
 
 export class Backend implements Watcher {
@@ -31,6 +33,7 @@ export class Backend implements Watcher {
     #waiters: (() => void)[] = [];
     #underWay: number = 0;
     #inFlight: number = 0;
+    readonly #unsent: GPUCommandBuffer[] = [];
     #checked?: Promise<void>;
     #fault: string = "";
     #isLost: boolean = false;
@@ -67,9 +70,9 @@ export class Backend implements Watcher {
             gpu_create_timestamps: (_: number, count: number) => create.timestamps(count),
             gpu_status: (_: number, handle: number, problem: number) => this.#status(handle, problem),
             gpu_retain: (_: number, handle: number) => objects.retain(handle),
-            gpu_release: (_: number, handle: number) => objects.release(handle) && this.#endRead(handle),
+            gpu_release: (_: number, handle: number) => this.#release(handle),
             gpu_write_buffer: (_: number, buffer: number, offset: bigint, bytes: number, size: number) =>
-                this.#queue(() =>
+                this.#write(() =>
                     this.device.queue.writeBuffer(
                         objects.submit(buffer),
                         Number(offset),
@@ -77,7 +80,7 @@ export class Backend implements Watcher {
                     ),
                 ),
             gpu_write_texture: (_: number, texture: number, first: number, rows: number, bytes: number) =>
-                this.#queue(() => this.#writeTexture(objects.submit(texture), first, rows, bytes)),
+                this.#write(() => this.#writeTexture(objects.submit(texture), first, rows, bytes)),
             gpu_submit: (_: number, words: number, count: number) => this.#submit(words >> 2, count),
             gpu_in_flight: () => (this.#isLost ? 0 : this.#inFlight),
             gpu_read_begin: (_: number, staging: number, size: number) => this.#beginRead(staging, wholeWords(size)),
@@ -86,8 +89,7 @@ export class Backend implements Watcher {
             gpu_take_fault: () => this.#takeFault(),
             gpu_surface_acquire: (surface: number, width: number, height: number, format: number) =>
                 this.#acquire(surface, width, height, format),
-            // The browser shows a canvas's texture by itself, and destroys it.
-            gpu_surface_present: (surface: number) => objects.forget(this.#surfaces.get(surface)?.texture ?? 0),
+            gpu_surface_present: (surface: number) => this.#present(surface),
             orr_gpu_error: () => this.#string(this.#isLost ? LOST : ""),
         };
     }
@@ -157,18 +159,49 @@ export class Backend implements Watcher {
     async #checkTask(): Promise<void> {
         const caught = catchErrors(this.device);
         await Promise.resolve();
+        this.#flush();
         this.#checked = undefined;
         this.fault((await caught())?.message ?? "");
     }
 
     #submit(first: number, count: number): void {
+        void this.#queue(() => {
+            this.#unsent.push(this.#encoder.encode(this.#memory.words.subarray(first, first + count)));
+            this.#inFlight++;
+        });
+        if (this.#unsent.length === LISTS_PER_SUBMIT) {
+            this.#flush();
+        }
+    }
+
+    /** Comes before anything that must follow the lists so far, and at the end of the task. */
+    #flush(): void {
         const { queue } = this.device;
-        const checked = this.#queue(() =>
-            queue.submit([this.#encoder.encode(this.#memory.words.subarray(first, first + count))]),
-        );
-        this.#inFlight++;
-        // Dropped work finishes at once, and must not be seen to finish before its fault is known.
-        this.expect(Promise.allSettled([checked, queue.onSubmittedWorkDone()]), () => this.#inFlight--);
+        const lists = this.#unsent.splice(0);
+        if (lists.length) {
+            const checked = this.#queue(() => queue.submit(lists));
+            // Dropped work finishes at once, and must not be seen to finish before its fault is known.
+            const done = Promise.allSettled([checked, queue.onSubmittedWorkDone()]);
+            this.expect(done, () => (this.#inFlight -= lists.length));
+        }
+    }
+
+    #write(work: () => void): void {
+        this.#flush();
+        void this.#queue(work);
+    }
+
+    #release(handle: number): void {
+        this.#flush();
+        if (this.#objects.release(handle)) {
+            this.#endRead(handle);
+        }
+    }
+
+    /** The browser shows a canvas's texture by itself, and destroys it. */
+    #present(surface: number): void {
+        this.#flush();
+        this.#objects.forget(this.#surfaces.get(surface)?.texture ?? 0);
     }
 
     #writeTexture(target: Texture, first: number, rows: number, bytes: number): void {
@@ -183,6 +216,7 @@ export class Backend implements Watcher {
         const read: Read = { size, status: C.GPU_PENDING, copy: 0 };
         const map = async (): Promise<void> =>
             (read.buffer = this.#objects.use<GPUBuffer>(staging)).mapAsync(GPUMapMode.READ, 0, size);
+        this.#flush();
         this.#reads.set(staging, read);
         this.expect(
             map().then(
