@@ -35,14 +35,15 @@ static void uniforms_and_readbacks_carry_every_type(void **state) {
 
 static void history_gives_fibonacci_numbers(void **state) {
     (void)state;
-    orr_sim *sim = test_sim_start(
-        FILES("schema.ts",
-              "const schema = { resources: { F: { type: 'storage', format: 'u32', history: 2 } },\n"
-              " shaders: [{ id: 'a', threads: 1, bindings: [{ resource: 'F', access: 'read_write' },\n"
-              "  { resource: 'F', age: 1, varName: 'last' }, { resource: 'F', age: 2, varName: 'older' }] }] "
-              "};",
-              "a.wgsl", "@compute @workgroup_size(1) fn main() { F = max(last + older, 1u); }"),
-        NULL);
+    static const char schema[] =
+        "const schema = { resources: { F: { type: 'storage', format: 'u32', history: 2 } },\n"
+        " shaders: [{ id: 'a', threads: 1, bindings: [{ resource: 'F', access: 'read_write' },\n"
+        "  { resource: 'F', age: 1, varName: 'last' }, { resource: 'F', age: 2, varName: 'older' }] }] "
+        "};";
+    orr_sim *sim =
+        test_sim_start(FILES("schema.ts", schema, "a.wgsl",
+                             "@compute @workgroup_size(1) fn main() { F = max(last + older, 1u); }"),
+                       NULL);
     test_sim_frames(sim, 20);
     static const uint32_t expected[] = {6765, 4181, 2584};
     for (uint32_t age = 0; age < 3; age++) {
