@@ -1,6 +1,7 @@
 #include "session.h"
 
 #include "batch/progress.h"
+#include "batch/watchdog.h"
 #include "bundled.h"
 
 #include <errno.h>
@@ -125,7 +126,8 @@ bool session_ready_gpu(Session *session, const Arguments *arguments, orr_gpu **g
     }
     if (!*gpu) {
         *gpu = must_have(orr_gpu_create(&(orr_gpu_desc){.backend = argument_text(arguments, &option_backend),
-                                                        .adapter = argument_text(arguments, &option_gpu)}));
+                                                        .adapter = argument_text(arguments, &option_gpu),
+                                                        .on_wait = watchdog_note_wait}));
         if (orr_gpu_error(*gpu)) {
             return session_fail(session, NULL, "%s", orr_gpu_error(*gpu));
         }

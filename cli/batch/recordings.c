@@ -96,9 +96,7 @@ bool batch_record_frame(Batch *batch) {
     if (!batch->recorder) {
         return true;
     }
-    watchdog_enter();
     orr_status status = orr_recorder_frame(batch->recorder);
-    watchdog_leave();
     if (!session_check(batch->session, status) ||
         (interruption_has_come() && batch->frame + 1 < batch->frames)) {
         batch->is_cut_short = true;

@@ -15,7 +15,7 @@ enum { TICKS_A_SECOND = 4, TICKS_BEFORE_NOTE = 15 * TICKS_A_SECOND };
 static struct {
     double patience;
     bool as_json;
-    atomic_bool is_waiting;
+    atomic_int waits;  // one within another
     atomic_long ticks; // of the present wait
 } watch;
 
@@ -39,7 +39,7 @@ static void *keep_watch(void *unused) {
     (void)unused;
     for (bool noted = false;;) {
         nanosleep(&(struct timespec){.tv_nsec = 1000000000 / TICKS_A_SECOND}, NULL);
-        long ticks = watch.is_waiting ? watch.ticks++ : 0;
+        long ticks = watch.waits ? watch.ticks++ : 0;
         if ((double)ticks >= watch.patience * TICKS_A_SECOND) {
             give_up();
         }
@@ -63,9 +63,14 @@ void watchdog_start(const Arguments *arguments) {
 
 void watchdog_enter(void) {
     watch.ticks = 0;
-    watch.is_waiting = true;
+    watch.waits++;
 }
 
 void watchdog_leave(void) {
-    watch.is_waiting = false;
+    watch.waits--;
+}
+
+void watchdog_note_wait(void *unused, bool begins) {
+    (void)unused;
+    begins ? watchdog_enter() : watchdog_leave();
 }

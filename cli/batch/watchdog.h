@@ -10,6 +10,8 @@ void watchdog_start(const Arguments *arguments);
 // Brackets each call that may wait for the device.
 void watchdog_enter(void);
 void watchdog_leave(void);
+// An orr_gpu_desc.on_wait, for calls that may just as well be waiting for a disk or a pipe.
+void watchdog_note_wait(void *unused, bool begins);
 
 // Makes a call until it no longer answers ORR_WAITING, and leaves its answer in `status`.
 #define AWAIT(status, session, call)                                                                         \

@@ -8,6 +8,9 @@ typedef struct orr_gpu_desc {
     const char *backend; /* "vulkan", "metal" or "dx12"; NULL for any */
     const char *adapter; /* its number in orr_gpu_list, part of its name, or "cpu"; NULL for the best */
     uint32_t threads;    /* that compile and prepare work, counting the caller's; 0 to suit the machine */
+    /* Optional. Told as each wait for the device begins and ends, also within calls such as orr_sim_save. */
+    void (*on_wait)(void *context, bool begins);
+    void *context;
 } orr_gpu_desc;
 
 typedef struct orr_gpu_info {

@@ -158,7 +158,7 @@ bool parameters_set(orr_sim *sim, const SchemaParameter *parameter, const double
         parameters_store(sim, parameter, before);
         return false;
     }
-    bool changed = count && memcmp(numbers, before.items, count * sizeof *numbers) != 0;
+    bool changed = before.items && memcmp(numbers, before.items, count * sizeof *numbers) != 0;
     parameters_choose(sim, parameter, given);
     if (parameter->control && count == 1) {
         warn_if_off_control(sim, parameter->control, numbers[0]);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { counterWith, folderWith, orrery, orreryJson } from "./support.mjs";
+import { counterWith, folderWith, orrery, orreryJson, program, spawn } from "./support.mjs";
 
 const resource = (text) => ["schema.ts", "resources: {", `resources: { ${text},`];
 const script = (text) => ["schema.ts", "execute(add);", text];
@@ -85,4 +85,17 @@ test("workgroup memory past the device's limit", () => {
     const tile = ["add.wgsl", "@compute", "var<workgroup> tile: array<f32, 50000>;\n@compute"];
     const sim = counterWith([tile, shader("Result.luck = tile[Result.frames];")]);
     assert.match(orrery(1, "check", sim).stderr, /schema.ts:.*`add` needs 200000 bytes of workgroup memory/);
+});
+
+test("a picture that never ends is given up on", () => {
+    const sim = counterWith([["schema.ts", "shaders: [", 'shaders: [{ id: "sky", type: "render" },']], {
+        "sky.wgsl": `@fragment fn fs_main() -> @location(0) vec4f {
+            var x = orrery.time;
+            for (var i = 0; i < 60000; i++) { x = sin(x + f32(i)); }
+            return vec4f(x);
+        }`,
+    });
+    const words = ["run", sim, "--frames=1", "--gpu=cpu", "--patience=1", "--png=/dev/null", "--size=2000x2000"];
+    const { stderr } = spawn(1, program, words, { timeout: 30_000 });
+    assert.match(stderr, /never to end/);
 });

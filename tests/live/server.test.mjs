@@ -137,6 +137,15 @@ test("a file that goes missing, or newly appears, is noticed", async () => {
     await until("no error", () => !client.state.errors);
 });
 
+test("a file that becomes a link out of the folder is not read", async () => {
+    const common = path.join(folder, "common.wgsl"), elsewhere = path.join(copyOf(), "common.wgsl");
+    fs.renameSync(common, elsewhere);
+    fs.symlinkSync(elsewhere, common);
+    await until("the error", () => client.state.errors.includes("leads out"));
+    fs.renameSync(elsewhere, common);
+    await until("no error", () => !client.state.errors);
+});
+
 test("a run that fails stays open, and a save or a restart revives it", async () => {
     const fail = async () => {
         await client.send("set limit=0");

@@ -99,6 +99,8 @@ orr_gpu *orr_gpu_create(const orr_gpu_desc *desc) {
     }
     survive_begin();
     const orr_gpu_desc wanted = desc ? *desc : (orr_gpu_desc){0};
+    gpu->on_wait = wanted.on_wait;
+    gpu->wait_context = wanted.context;
     // A device that never opened behaves as a lost one.
     if (!adapter_choose(gpu, &wanted) || !open_device(gpu)) {
         gpu->lost = true;

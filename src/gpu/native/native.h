@@ -107,6 +107,8 @@ struct orr_gpu {
     Compilers compilers;
     orr_gpu_info info;
     GpuLimits limits;
+    void (*on_wait)(void *context, bool begins);
+    void *wait_context;
     Failure error; // of creation
     atomic_bool lost;
     uint64_t bytes_left; // for buffers and textures

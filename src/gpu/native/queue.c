@@ -116,6 +116,12 @@ static char *extend(Bytes *list, size_t size) {
     return list->bytes + list->size - size;
 }
 
+static void tell_of_wait(const Gpu *gpu, bool begins) {
+    if (gpu->on_wait) {
+        gpu->on_wait(gpu->wait_context, begins);
+    }
+}
+
 void gpu_submit(Gpu *gpu, const uint32_t *words, size_t count) {
     if (gpu->lost) {
         return;
@@ -132,7 +138,10 @@ void gpu_submit(Gpu *gpu, const uint32_t *words, size_t count) {
     memcpy(copy, words, count * sizeof *words);
     job->commands = guess_take(gpu->queue, &job->words);
     gpu->queue->unsent_bytes = 0;
+    // The CPU driver takes a list only once it has finished the last.
+    tell_of_wait(gpu, true);
     jobs_submit(gpu->queue);
+    tell_of_wait(gpu, false);
 }
 
 static void note_written(Gpu *gpu, size_t size, const Failure *failure) {
@@ -209,6 +218,7 @@ static void sleep_for_oldest(Queue *queue) {
 }
 
 void orr_gpu_wait(orr_gpu *gpu) {
+    tell_of_wait(gpu, true);
     Queue *queue = gpu->queue;
     if (queue->open_reads > 0 && gpu_in_flight(gpu) == 1 && queue->sent == queue->submitted) {
         guess_next(queue);
@@ -224,6 +234,7 @@ void orr_gpu_wait(orr_gpu *gpu) {
         }
     }
     pace_observe(queue);
+    tell_of_wait(gpu, false);
 }
 
 const char *gpu_take_fault(Gpu *gpu) {
