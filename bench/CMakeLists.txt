@@ -13,6 +13,6 @@ add_dependencies(bench_programs draw_tool_paint)
 # The baseline of the launch suite, which has no Orrery in it.
 add_executable(bench_bare suites/launch/bare.c)
 set_target_properties(bench_bare PROPERTIES OUTPUT_NAME bare)
-target_include_directories(bench_bare SYSTEM PRIVATE ${WGPU_INCLUDE_DIR})
-target_link_libraries(bench_bare PRIVATE ${WGPU_LIBRARY})
+target_include_directories(bench_bare SYSTEM PRIVATE ${wgpu_INCLUDE_DIR})
+target_link_libraries(bench_bare PRIVATE ${wgpu_LIBRARY})
 add_dependencies(bench_programs bench_bare)
