@@ -29,9 +29,14 @@ list(FILTER warnings INCLUDE REGEX "^-(W|ffp)")
 foreach(source ${sources} ${here}/abi.c)
   string(REPLACE "${here}/" "" object ${source}.o)
   string(REPLACE "/" "-" object ${object})
+  # What runs at every dispatch is built for speed, and the rest for size.
+  set(level -Os)
+  if(source MATCHES "^src/(base/|gpu/|lang/(run|step|call|cells|container|property|pins)|engine/(script|bind|batch|dispatch|uniforms))")
+    set(level -O2)
+  endif()
   cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
   add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d VERBATIM
-    COMMAND ${wasm_cc} -std=c17 -Os -mbulk-memory -msign-ext -mnontrapping-fptoint -ftls-model=local-exec ${warnings}
+    COMMAND ${wasm_cc} -std=c17 ${level} -mbulk-memory -msign-ext -mnontrapping-fptoint -ftls-model=local-exec ${warnings}
       "-DORRERY_VERSION=\"${PROJECT_VERSION}\"" -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include
       -I${PROJECT_BINARY_DIR}/embedded -MD -MF ${object}.d -c ${source} -o ${here}/${object})
   list(APPEND objects ${object})
@@ -72,7 +77,7 @@ foreach(schema ${schemas})
   set(thumbnail ${site}/thumbnails/${name}.png)
   add_custom_command(OUTPUT ${thumbnail} DEPENDS ${inputs} VERBATIM
     COMMAND ${CMAKE_COMMAND} -E make_directory ${site}/thumbnails
-    COMMAND orrery_program run ${folder} ${options} --size 640x400 --png main=${thumbnail} > ${name}.log)
+    COMMAND orrery_program run ${folder} ${options} --size 640x400 --png main-canvas=${thumbnail} > ${name}.log)
   list(APPEND thumbnails ${thumbnail})
 endforeach()
 add_custom_target(web DEPENDS ${thumbnails})

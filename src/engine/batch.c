@@ -5,7 +5,6 @@
 #include <string.h>
 
 enum {
-    COMMANDS_PER_SUBMIT = 128,
     // Enough to keep the device busy, and few enough that memory stays flat and controls answer at once.
     MAX_SUBMITS_IN_FLIGHT = 8,
     SMALLEST_RING = 256 << 10,
@@ -63,8 +62,7 @@ orr_status batch_admit(orr_sim *sim, Span at) {
     if (status != ORR_OK) {
         return status;
     }
-    if (batch->gathered >= (uint32_t)COMMANDS_PER_SUBMIT >> gpu_limits(sim->gpu)->slowness &&
-        !batch_submit(sim)) {
+    if (batch->gathered >= gpu_limits(sim->gpu)->batch_commands && !batch_submit(sim)) {
         return ORR_FAILED;
     }
     if (!batch->gathered && is_far_ahead(sim->gpu)) {

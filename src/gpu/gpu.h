@@ -20,7 +20,7 @@ typedef struct GpuProblem {
     uint32_t line, column; // in a shader's code, from 1; or 0
 } GpuProblem;
 
-enum { GPU_MAX_GROUPS = 8, GPU_MAX_OFFSETS = 16, GPU_ROW_ALIGNMENT = 256, GPU_SLOWEST = 7 };
+enum { GPU_MAX_GROUPS = 8, GPU_MAX_OFFSETS = 16, GPU_ROW_ALIGNMENT = 256 };
 
 typedef struct GpuLimits {
     uint64_t buffer_bytes, storage_binding_bytes, uniform_binding_bytes;
@@ -30,8 +30,8 @@ typedef struct GpuLimits {
     uint32_t workgroup_invocations, workgroup_size[3], workgroup_bytes;
     uint32_t filters_float32, has_timestamps, is_cpu;
     float timestamp_ns;
-    uint32_t slowness;      // how many times to halve a batch, up to GPU_SLOWEST; it follows the work
-    uint32_t clears_slowly; // copying a cleared render target is quicker than clearing one
+    uint32_t batch_commands; // how many dispatches and copies to a submit suit it just now
+    uint32_t clears_slowly;  // copying a cleared render target is quicker than clearing one
 } GpuLimits;
 
 const GpuLimits *gpu_limits(const Gpu *gpu);

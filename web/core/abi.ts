@@ -56,7 +56,7 @@ export const STRUCTS = {
         sizeof: 96, buffer_bytes: 0, storage_binding_bytes: 8, uniform_binding_bytes: 16, uniform_alignment: 24,
         groups: 28, storage_buffers: 32, uniform_buffers: 36, texture_side: 40, texture_side_3d: 44,
         workgroup_invocations: 48, workgroup_size: 52, workgroup_bytes: 64, filters_float32: 68, has_timestamps: 72,
-        is_cpu: 76, timestamp_ns: 80, slowness: 84,
+        is_cpu: 76, timestamp_ns: 80, batch_commands: 84,
     },
     GpuTextureDesc: { sizeof: 24, width: 0, height: 4, depth: 8, format: 12, samples: 16, usage: 20 },
     GpuLayoutEntry: {

@@ -2,6 +2,9 @@
 import { C, STRUCTS } from "../core/abi.ts";
 import type { Memory } from "../core/memory.ts";
 
+/** Each encoder and pass is a heavy object here, and another process does the real encoding. */
+const BATCH_COMMANDS: number = 512;
+
 const OPTIONAL_FEATURES: readonly GPUFeatureName[] = [
     "core-features-and-limits",
     "float32-filterable",
@@ -72,7 +75,7 @@ export function writeLimits({ limits, features, adapterInfo }: GPUDevice, memory
         [fields.filters_float32, features.has("float32-filterable")],
         [fields.has_timestamps, features.has("timestamp-query")],
         [fields.is_cpu, adapterInfo.isFallbackAdapter ?? false],
-        [fields.slowness, 0],
+        [fields.batch_commands, BATCH_COMMANDS],
     ];
     sizes.forEach(([offset, size]) => memory.view.setBigUint64(at + offset, BigInt(size), true));
     words.forEach(([offset, word]) => memory.setU32(at + offset, Number(word)));

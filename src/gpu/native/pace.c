@@ -2,18 +2,18 @@
 // progress and Ctrl-C, look like a shader that never ends, and on some systems make the driver reset.
 #include "gpu/native/jobs.h"
 
-enum { SLOW_MICROSECONDS = 200000, QUICK_MICROSECONDS = 50000 };
+enum { SLOW_MICROSECONDS = 200000, QUICK_MICROSECONDS = 50000, LARGEST_BATCH = 128 };
 
 void pace_observe(Queue *queue) {
-    uint32_t *slowness = &queue->gpu->limits.slowness;
+    uint32_t *batch = &queue->gpu->limits.batch_commands;
     uint64_t now = microseconds(), finished = queue->finished;
     if (finished > queue->pace.finished) {
         uint64_t each = (now - queue->pace.since) / (finished - queue->pace.finished);
-        if (each<QUICK_MICROSECONDS && * slowness> 0) {
-            --*slowness;
+        if (*batch < LARGEST_BATCH && each < QUICK_MICROSECONDS) {
+            *batch *= 2;
         }
-        for (; each > SLOW_MICROSECONDS && *slowness < GPU_SLOWEST; each /= 2) {
-            ++*slowness;
+        for (; each > SLOW_MICROSECONDS && *batch > 1; each /= 2) {
+            *batch /= 2;
         }
     }
     if (finished > queue->pace.finished || finished == queue->submitted) {

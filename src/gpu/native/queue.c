@@ -39,7 +39,7 @@ void queue_start(Gpu *gpu, uint32_t threads) {
     Queue *queue = gpu->queue;
     queue->raw = wgpuDeviceGetQueue(gpu->device);
     gpu->limits.timestamp_ns = wgpuQueueGetTimestampPeriod(queue->raw);
-    gpu->limits.slowness = GPU_SLOWEST;
+    gpu->limits.batch_commands = 1;
     long compilers = threads ? (long)threads : sysconf(_SC_NPROCESSORS_ONLN);
     gpu->compilers.most = compilers < 1 ? 1 : compilers < MAX_COMPILERS ? (uint32_t)compilers : MAX_COMPILERS;
     workers_start(queue, (threads ? threads : default_threads(gpu)) - 1);
