@@ -26,7 +26,7 @@ function fuzz(name) {
     seeds().forEach((seed, index) => fs.writeFileSync(path.join(corpus, `seed-${index}`), seed));
     fs.writeFileSync(path.join(folder, "dictionary"), dictionary(words).join(""));
     const options = [
-        ...(isQuick ? ["-seed=1", `-runs=${QUICK_RUNS}`, "-timeout=60", "-verbosity=0"] : [`-max_total_time=${seconds}`, "-timeout=10"]),
+        ...(isQuick ? ["-seed=1", `-runs=${QUICK_RUNS}`, "-timeout=60", "-verbosity=0", "-print_funcs=0"] : [`-max_total_time=${seconds}`, "-timeout=10"]),
         ...[`-max_len=${longest}`, "-len_control=0", "-mutate_depth=3", "-dict=dictionary", "-malloc_limit_mb=512", "-print_final_stats=1", "corpus"],
     ];
     console.log(`Fuzzing ${name} in ${folder}`);
