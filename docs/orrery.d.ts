@@ -141,16 +141,12 @@ interface InputControl extends ControlPlace {
     onChange?: ScriptFunction;
 }
 
-interface NumberDisplay {
-    decimalPlaces?: number;
-    notation?: "fixed" | "scientific";
-}
-
-interface RangeControl extends InputControl, NumberDisplay {
+interface RangeControl extends InputControl {
     type: "range";
     min: number;
     max: number;
     step?: number;
+    decimalPlaces?: number;
 }
 
 interface SelectControl extends InputControl {
@@ -169,12 +165,14 @@ interface ButtonControl extends ControlPlace {
     name?: string;
 }
 
-interface LabelControl extends ControlPlace, NumberDisplay {
+interface LabelControl extends ControlPlace {
     type: "label";
     /** A readback resource. */
     resource: string;
     /** A path within it: "energy", "centroid.x", "bins[3]". */
     name?: string;
+    decimalPlaces?: number;
+    notation?: "fixed" | "scientific";
 }
 
 type SimulationControl = RangeControl | SelectControl | CheckboxControl | ButtonControl | LabelControl;

@@ -51,7 +51,7 @@ static const KeyRule rules[] = {
     [ACTION] = {"action", .allowed = BUTTON},
     [RESOURCE] = {"resource", KEY_STRING, READOUT, READOUT, .example = "\"Readback\""},
     [DECIMAL_PLACES] = {"decimalPlaces", KEY_WHOLE, READOUT | RANGE, .max = 100},
-    [NOTATION] = {"notation", KEY_CHOICE, READOUT | RANGE, .choices = notations},
+    [NOTATION] = {"notation", KEY_CHOICE, READOUT, .choices = notations},
 };
 
 static void report_missing_field(Reader *reader, const Given *given) {

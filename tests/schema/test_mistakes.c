@@ -127,6 +127,7 @@ static const Mistake warnings[] = {
     {BINDINGS("{ resource: 'Cells', varName: @'target' }"), "reserved in WGSL"},
     {SHADER("id: 's', workgroupCount: @100 / 64"), "only 1 will run"},
     {CONTROL("type: 'range', obj: state, name: @'g', min: 2, max: 3"), "outside its range"},
+    {CONTROL("type: 'range', obj: state, name: 'g', min: 0, max: 2, @notation: 'fixed'"), "no effect"},
     {CONTROL("type: 'select', obj: state, name: @'g', options: [{ value: 0, text: 'A' }]"),
      "not one of its options"},
 };
