@@ -12,6 +12,12 @@ uint32_t vm_position(const NativeCall *call, size_t index, uint32_t length, uint
     return (uint32_t)(position < 0 ? fmax(position + length, 0) : fmin(position, length));
 }
 
+// Rounding can put the quotient just above a whole number, which would let the end itself in.
+static double range_length(double start, double end, double step) {
+    double length = ceil((end - start) / step), last = start + (length - 1) * step;
+    return fmax(length - (step > 0 ? last >= end : last <= end), 0);
+}
+
 void vm_range(LangVm *vm, const LangValue arguments[3], LangValue iterator[ITERATOR_SLOTS]) {
     size_t count = arguments[2].kind != LANG_UNDEFINED ? 3 : arguments[1].kind != LANG_UNDEFINED ? 2 : 1;
     for (size_t i = 0; i < count; i++) {
@@ -27,7 +33,7 @@ void vm_range(LangVm *vm, const LangValue arguments[3], LangValue iterator[ITERA
     }
     double start = count > 1 ? arguments[0].number : 0, step = count > 2 ? arguments[2].number : 1;
     iterator[ITERATOR_SOURCE] =
-        lang_number(vm->failed ? 0 : fmax(ceil((arguments[count > 1].number - start) / step), 0));
+        lang_number(vm->failed ? 0 : range_length(start, arguments[count > 1].number, step));
     iterator[ITERATOR_INDEX] = lang_number(0);
     iterator[ITERATOR_START] = lang_number(start);
     iterator[ITERATOR_STEP] = lang_number(step);

@@ -117,6 +117,8 @@ static void yields_and_waits_at_any_depth(void **state) {
     expect_log(
         "const f = () => { for (const i of range(5, 0, -2)) emit(i); emit(...range(1, 3), ...range(-1)) }",
         "5 3 1 1 2 ");
+    // The quotients round to just above 3 and 7.
+    expect_log("const f = () => emit(range(1, 1.3, 0.1).length, range(0, -2.1, -0.3).length)", "3 7 ");
 }
 
 static void accepts_the_looser_dialect(void **state) {
