@@ -26,6 +26,8 @@ bool wgsl_is_bound(const Node *global);
 // The schema's binding with the variable's @group and @binding, or NULL.
 const WgslBinding *wgsl_binding_at(const WgslInterface *interface, const Node *variable);
 const WgslBinding *wgsl_binding_named(const WgslInterface *interface, const char *name);
+// As a binding, a type or a constant.
+bool wgsl_schema_declares(const WgslInterface *interface, const char *name);
 // What would be misread if `view` stood for `actual`.
 typedef struct Misreading {
     const char *message; // NULL if nothing

@@ -115,6 +115,13 @@ static void resolve_name(Resolver *resolver, Node *node, bool wants_value) {
     }
 }
 
+// The schema's names count even before they are supplied.
+static bool is_taken(const Module *module, const Name *name) {
+    return name->local || name->predeclared || name->global[UNIT_AUTHOR] ||
+           starts_with(name->text, "orrery") ||
+           (module->interface && wgsl_schema_declares(module->interface, name->text));
+}
+
 static void declare_local(Resolver *resolver, Node *node) {
     Module *module = resolver->module;
     Name *name = node->name;
@@ -122,16 +129,14 @@ static void declare_local(Resolver *resolver, Node *node) {
         diag_error(module->diags, node->name_at, "`%s` is already declared in this block", name->text);
         diag_mend(module->diags, "give this one another name, or make the first a `var` and assign to it");
     }
+    // Repairs move names and types into its scope, where they must keep their meanings.
+    if (is_taken(module, name)) {
+        node->text = wgsl_fresh_name(module, name->text);
+    }
     LIST_ADD(module->arena, resolver->scope, (Shadow){node, name->local});
     name->local = node;
     node->count = (uint32_t)resolver->scope.count; // until its scope ends
     node->slot = resolver->slots++;
-    // Code that repairs put in its scope must still reach built-in and global names.
-    if (name->predeclared || name->global[UNIT_AUTHOR] ||
-        (module->interface && wgsl_binding_named(module->interface, name->text)) ||
-        starts_with(name->text, "orrery")) {
-        node->text = arena_format(module->arena, "orrery_local_%s", name->text);
-    }
 }
 
 static void resolve_scoped(Resolver *resolver, Node *const *lists, size_t count) {

@@ -190,11 +190,6 @@ static bool names_place(const Node *statement) {
 // So that a pointer's indices can be passed on later, with the values that they had when it was made.
 static void pin_pointer(Hoist *hoist, Node *statement, Chain *before) {
     wgsl_pin(hoist->module, statement->kid[KID_VALUE], before);
-    // Its variable is named again there, where another of that name might hide it.
-    Node *root = statement->declaration;
-    if (root->kind == NODE_VAR && !root->global) {
-        root->text = wgsl_fresh_name(hoist->module, "pointed");
-    }
 }
 
 void wgsl_specialize_pointers(Module *module) {

@@ -111,6 +111,24 @@ static const char *constant_text(Module *module, const WgslConstant *constant, S
     return text_string(&text);
 }
 
+static const WgslConstant *constant_named(const WgslInterface *interface, const char *name) {
+    for (size_t i = 0; i < interface->constant_count; i++) {
+        if (same(interface->constants[i].name, name)) {
+            return &interface->constants[i];
+        }
+    }
+    return NULL;
+}
+
+static const WgslType *type_named(const WgslInterface *interface, const char *name) {
+    return interface->types ? wgsl_types_declared(interface->types, name) : NULL;
+}
+
+bool wgsl_schema_declares(const WgslInterface *interface, const char *name) {
+    return wgsl_binding_named(interface, name) || type_named(interface, name) ||
+           constant_named(interface, name);
+}
+
 static Node *from_schema(Module *module, Name *name, Span at) {
     const WgslInterface *interface = module->interface;
     const WgslBinding *binding = wgsl_binding_named(interface, name->text);
@@ -118,18 +136,16 @@ static Node *from_schema(Module *module, Name *name, Span at) {
         return binding_variable(module, binding, at);
     }
     Text text = {.arena = module->arena};
-    const WgslType *type = interface->types ? wgsl_types_declared(interface->types, name->text) : NULL;
+    const WgslType *type = type_named(interface, name->text);
+    const WgslConstant *constant = constant_named(interface, name->text);
     if (type && same(type->name, name->text)) {
         wgsl_write_struct(type, &text);
     } else if (type) {
         text_addf(&text, "alias %s = %s;", name->text, type->name);
     } else if (interface->is_full_screen && same(name->text, "FullScreen")) {
         text_add(&text, "struct FullScreen { @builtin(position) position: vec4f, @location(0) uv: vec2f }");
-    }
-    for (size_t i = 0; !text.length && i < interface->constant_count; i++) {
-        if (same(interface->constants[i].name, name->text)) {
-            text_add(&text, constant_text(module, &interface->constants[i], at));
-        }
+    } else if (constant) {
+        text_add(&text, constant_text(module, constant, at));
     }
     return text.length ? wgsl_parse_generated(module, text_string(&text), UNIT_AUTHOR, at) : NULL;
 }

@@ -180,14 +180,15 @@ static void nested_loops_do_not_multiply_their_copies(void **state) {
         for (const char *code = shader->program->code; (code = strstr(code, "tile[j]")); code++) {
             copies++;
         }
-        assert_in_range(copies, 2, i ? 2048 : 32);
+        assert_uint_in_range(copies, 2, i ? 2048 : 32);
     }
 }
 
 static void programs_give_their_values_folded_or_not(void **state) {
     Shader *shader = *state;
-    static const char *const names[] = {"language", "pointers",  "pointers_to_parts", "batch",  "supplied",
-                                        "folded",   "constants", "statements",        "aliases"};
+    static const char *const names[] = {"language", "pointers",    "pointers_to_parts", "batch",
+                                        "supplied", "folded",      "constants",         "statements",
+                                        "aliases",  "hidden_names"};
     for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
         shader->options.folded = i % 2;
         assert_string_equal(mistakes_of(shader, names[i / 2]), "");
