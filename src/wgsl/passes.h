@@ -58,6 +58,7 @@ void wgsl_check_weight(Module *module);
 void wgsl_lower_log(Module *module, Node *function);
 void wgsl_repair_aliases(Module *module, Node *global);
 void wgsl_repair_constants(Module *module, Node *global);
+// Before the repair of workgroup booleans, which takes a swizzle for a load.
 void wgsl_repair_swizzle_assignments(Module *module, Node *function);
 void wgsl_repair_final_return(Module *module, Node *function);
 void wgsl_pad_uniforms(Module *module);

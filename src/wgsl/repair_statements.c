@@ -22,9 +22,14 @@ static void assign_components(Hoist *hoist, Node *statement, Chain *before) {
     wgsl_spill(hoist->module, value, NODE_LET, before);
     Chain parts = {0};
     for (unsigned i = 0; target->text[i]; i++) {
-        wgsl_chain(&parts,
-                   wgsl_text(arena, statement->at, arena_format(arena, "$0.%c = $1[%u]", target->text[i], i),
-                             wgsl_clone(arena, target->kid[0]), wgsl_clone(arena, value)));
+        Node *place = wgsl_node(arena, NODE_MEMBER, target->at, wgsl_clone(arena, target->kid[0]), NULL);
+        place->text = arena_copy(arena, target->text + i, 1);
+        place->type = target->type->element;
+        place->is_reference = true;
+        Node *part =
+            wgsl_text(arena, value->at, arena_format(arena, "$0[%u]", i), wgsl_clone(arena, value), NULL);
+        wgsl_chain(&parts, wgsl_node(arena, NODE_ASSIGN, statement->at, place, part));
+        parts.last->text = "";
     }
     wgsl_replace(statement, &(Node){.kind = NODE_BLOCK, .at = statement->at, .kid = {parts.first}});
 }

@@ -108,6 +108,9 @@ static void rewrite(Module *module) {
         if (node->global->is_reached && (repairs & WGSL_REPAIR_ALIAS)) {
             wgsl_repair_aliases(module, node);
         }
+        if (node->global->is_reached && node->kind == NODE_FUNCTION) {
+            wgsl_repair_swizzle_assignments(module, node);
+        }
     }
     if (repairs & WGSL_REPAIR_WORKGROUP_BOOL) {
         wgsl_repair_workgroup_bools(module);
@@ -122,7 +125,6 @@ static void rewrite(Module *module) {
             continue;
         }
         wgsl_lower_log(module, node);
-        wgsl_repair_swizzle_assignments(module, node);
         if (repairs & WGSL_REPAIR_FINAL_RETURN) {
             wgsl_repair_final_return(module, node);
         }

@@ -1,4 +1,4 @@
-// out: 1 0 1 0 5 1 3 1 0
+// out: 1 0 1 0 5 1 3 1 0 1 0
 // Neighbouring lanes store different booleans, and each kind of use reads them back.
 struct Mark { first: bool, second: bool, count: atomic<i32> }
 struct Flags { each: array<vec2<bool>, 2>, number: i32 }
@@ -23,5 +23,9 @@ fn main(@builtin(local_invocation_index) lane: u32) {
         out[6] = select(0, copy.number, all(copy.each[1]));
         out[7] = i32((*pair).yx.x);
         out[8] = i32(pair[0]);
+        flags.each[0].yx = vec2(false, true);
+        flags.each[1].xy &= flags.each[0];
+        out[9] = i32(flags.each[1].x);
+        out[10] = i32(flags.each[1].y);
     }
 }
