@@ -1,9 +1,9 @@
 // Large buffers to and from the disk, and what recording costs a run.
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkClose, median } from "../harness/measure.ts";
 import { BUILD, isOnCpu, ROOT, runProgram } from "../harness/orrery.ts";
+import { scratchFolder } from "../harness/scratch.ts";
 import type { Options, Table } from "../harness/suite.ts";
 
 interface Timing {
@@ -49,13 +49,9 @@ function recordings(folder: string, frames: number, size: string): Table {
 }
 
 export default async function data({ quick }: Options): Promise<Table[]> {
-    const folder = mkdtempSync(join(tmpdir(), "orrery-bench-"));
-    try {
-        return [
-            transfers(folder, quick ? 12 : isOnCpu() ? 128 : 1024),
-            recordings(folder, quick ? 20 : isOnCpu() ? 2000 : 100_000, quick ? "64x36" : "1280x720"),
-        ];
-    } finally {
-        rmSync(folder, { recursive: true });
-    }
+    using folder = scratchFolder();
+    return [
+        transfers(folder.path, quick ? 12 : isOnCpu() ? 128 : 1024),
+        recordings(folder.path, quick ? 20 : isOnCpu() ? 2000 : 100_000, quick ? "64x36" : "1280x720"),
+    ];
 }

@@ -1,9 +1,9 @@
 // One sweep of many small runs, against launching the program for each.
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkClose, median } from "../harness/measure.ts";
 import { BUILD, ROOT, runProgram, timeCommand } from "../harness/orrery.ts";
+import { scratchFolder } from "../harness/scratch.ts";
 import type { Cell, Options, Table } from "../harness/suite.ts";
 
 const SIMULATION: string = join(ROOT, "examples", "pendulum-wave");
@@ -22,17 +22,13 @@ const CASES: Case[] = [
 
 /** Run k has the value k + 1. The results come before any quoted cell. */
 function timeSweep(sweep: Case, runs: number): { seconds: number; rows: Record<string, number>[] } {
-    const folder = mkdtempSync(join(tmpdir(), "orrery-sweep-"));
-    const file = join(folder, "sweep.csv");
-    try {
-        const start = performance.now();
-        runProgram(join(BUILD, "orrery"), ["sweep", SIMULATION, "--frames", sweep.frames, "--vary", `${sweep.name}=1:${runs}`, "--out", file]);
-        const seconds = (performance.now() - start) / 1000;
-        const [header, ...lines] = readFileSync(file, "utf8").trimEnd().split("\n").map((line) => line.split(","));
-        return { seconds, rows: lines.map((cells) => Object.fromEntries(header.map((name, i) => [name, Number(cells[i])]))) };
-    } finally {
-        rmSync(folder, { recursive: true });
-    }
+    using folder = scratchFolder();
+    const file = join(folder.path, "sweep.csv");
+    const start = performance.now();
+    runProgram(join(BUILD, "orrery"), ["sweep", SIMULATION, "--frames", sweep.frames, "--vary", `${sweep.name}=1:${runs}`, "--out", file]);
+    const seconds = (performance.now() - start) / 1000;
+    const [header, ...lines] = readFileSync(file, "utf8").trimEnd().split("\n").map((line) => line.split(","));
+    return { seconds, rows: lines.map((cells) => Object.fromEntries(header.map((name, i) => [name, Number(cells[i])]))) };
 }
 
 function measure(sweep: Case, runs: number, launches: number): Record<string, Cell> {

@@ -1,10 +1,10 @@
 // Pictures of many shapes, a large grid and the finish, beside hand-written Dawn renderers.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cudaFloors, timeCudaCopy } from "../../harness/cuda.ts";
 import { checkClose, median } from "../../harness/measure.ts";
 import { BUILD, runProgram } from "../../harness/orrery.ts";
+import { scratchFolder } from "../../harness/scratch.ts";
 import type { Cell, Options, Table } from "../../harness/suite.ts";
 import { type Job, timeBaseline, type Timed, timeTraffic } from "./baselines.ts";
 
@@ -59,16 +59,12 @@ function waves(side: number): Float32Array<ArrayBuffer> {
 }
 
 function timeOrrery(job: Job): Timed {
-    const folder = mkdtempSync(join(tmpdir(), "orrery-drawing-"));
-    try {
-        const [input, output] = [join(folder, "in"), join(folder, "out")];
-        writeFileSync(input, job.data);
-        const args = [job.kind, input, output, job.width, job.height, job.frames];
-        const stretches = runProgram(join(BUILD, "tests", "draw_tool_paint"), args).trim().split("\n");
-        return { seconds: median(stretches.slice(1).map(Number)), pixels: readFileSync(output) };
-    } finally {
-        rmSync(folder, { recursive: true });
-    }
+    using folder = scratchFolder();
+    const [input, output] = [join(folder.path, "in"), join(folder.path, "out")];
+    writeFileSync(input, job.data);
+    const args = [job.kind, input, output, job.width, job.height, job.frames];
+    const stretches = runProgram(join(BUILD, "tests", "draw_tool_paint"), args).trim().split("\n");
+    return { seconds: median(stretches.slice(1).map(Number)), pixels: readFileSync(output) };
 }
 
 /** As a share of the baseline's light, between the sums over squares of 8 pixels, which anti-aliasing keeps. */

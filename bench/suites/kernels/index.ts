@@ -1,12 +1,12 @@
 // Typical kernels, each a simulation here: Orrery against the same WGSL, untouched, on Dawn.
-import { appendFileSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inScratchFolder, readNumPy } from "../../../tests/support/compute.ts";
 import { dawnDevice } from "../../harness/dawn.ts";
 import { type Plan, secondsPerFrame, timePlan } from "../../harness/measure.ts";
 import { BUILD, isOnCpu, runProgram, timeApi } from "../../harness/orrery.ts";
 import { loadOnDawn } from "../../harness/simulation-on-dawn.ts";
+import { scratchFolder } from "../../harness/scratch.ts";
 import type { Cell, Options, Table } from "../../harness/suite.ts";
 
 const FRAME_SECONDS: number = 0.004;
@@ -55,15 +55,11 @@ async function checkResult(name: string, folder: string): Promise<number> {
 
 /** Checks a copy of the kernel that runs only its first workgroups. */
 async function checkQuickly(name: string): Promise<Record<string, Cell>> {
-    const folder = mkdtempSync(join(tmpdir(), "orrery-kernel-"));
-    try {
-        cpSync(join(import.meta.dirname, name), folder, { recursive: true });
-        appendFileSync(join(folder, "schema.ts"), "schema.shaders[0].workgroupCount = 256;\nschema.shaders[1].workgroupCount = 2;\n");
-        await checkResult(name, folder);
-        return { kernel: name, result: "agrees with Dawn" };
-    } finally {
-        rmSync(folder, { recursive: true });
-    }
+    using folder = scratchFolder();
+    cpSync(join(import.meta.dirname, name), folder.path, { recursive: true });
+    appendFileSync(join(folder.path, "schema.ts"), "schema.shaders[0].workgroupCount = 256;\nschema.shaders[1].workgroupCount = 2;\n");
+    await checkResult(name, folder.path);
+    return { kernel: name, result: "agrees with Dawn" };
 }
 
 async function measure(name: string): Promise<Record<string, Cell>> {

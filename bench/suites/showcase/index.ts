@@ -1,10 +1,10 @@
 // The two large examples: the slime mould beside the usual way of writing it, and the deformer beside its memory traffic.
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { timeCudaCopy } from "../../harness/cuda.ts";
 import { checkClose, secondsPerFrame } from "../../harness/measure.ts";
 import { BUILD, ROOT, runProgram, timeApi } from "../../harness/orrery.ts";
+import { scratchFolder } from "../../harness/scratch.ts";
 import type { Cell, Options, Table } from "../../harness/suite.ts";
 import { timeTraffic } from "../drawing/baselines.ts";
 import { type Colony, describeColony, timeSlimeBaseline } from "./slime.ts";
@@ -20,12 +20,11 @@ function arrayIn(npy: string): ArrayBuffer {
 }
 
 function growColony(grid: number, count: number, frames: number): Colony {
-    const folder = mkdtempSync(join(tmpdir(), "orrery-"));
-    const dumps = ["Agents", "Trail"].flatMap((name) => ["--dump", `${name}=${join(folder, name)}.npy`]);
+    using folder = scratchFolder();
+    const dumps = ["Agents", "Trail"].flatMap((name) => ["--dump", `${name}=${join(folder.path, name)}.npy`]);
     runProgram(join(BUILD, "orrery"), ["run", SLIME, "--frames", frames, "--set", `GRID=${grid}`, "--set", `count=${count}`, ...dumps]);
-    const fed = new Float32Array(arrayIn(join(folder, "Agents.npy"))).filter((_, i) => i % 4 === 3);
-    const density = new Float32Array(new Uint32Array(arrayIn(join(folder, "Trail.npy"))).map((word) => word % 2 ** 25));
-    rmSync(folder, { recursive: true });
+    const fed = new Float32Array(arrayIn(join(folder.path, "Agents.npy"))).filter((_, i) => i % 4 === 3);
+    const density = new Float32Array(new Uint32Array(arrayIn(join(folder.path, "Trail.npy"))).map((word) => word % 2 ** 25));
     return describeColony(fed, density.map((units) => units / 16384));
 }
 
