@@ -134,6 +134,27 @@ test("a shared link runs, and neither it nor a second tab replaces saved work", 
     await eventually(async () => assert.equal(await page.locator(".saved li").count(), 3));
 });
 
+test("work that the browser could not save is not left without asking", async (t) => {
+    const page = await open(t, await linkTo(counter));
+    await page.evaluate(() => {
+        globalThis.IDBObjectStore.prototype.put = () => {
+            throw new Error("no room");
+        };
+    });
+    await rewrite(page, "add.wgsl", setsTotal("4.0"));
+    await page.getByText("Not saved (no room)").waitFor();
+    const address = page.url();
+    const leave = async (answer) => {
+        const asked = page.waitForEvent("dialog").then((dialog) => dialog[answer]());
+        await Promise.all([asked, page.getByRole("link", { name: "the gallery" }).click()]);
+    };
+    await leave("dismiss");
+    await eventually(() => assert.equal(page.url(), address));
+    assert.match(await textOf(page), /= 4\.0/);
+    await leave("accept");
+    await page.getByRole("link", { name: "Start a simulation" }).waitFor();
+});
+
 test("what a reply replaces can be undone", async (t) => {
     const page = await open(t, await linkTo(counter));
     await click(page, "Ask a model");

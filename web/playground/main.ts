@@ -78,5 +78,11 @@ async function route(): Promise<void> {
     }
 }
 
-window.addEventListener("hashchange", () => void route());
+window.addEventListener("hashchange", ({ oldURL }) => {
+    if (view?.mayClose?.() === false) {
+        history.pushState(null, "", oldURL);
+    } else {
+        void route();
+    }
+});
 void route();

@@ -3,6 +3,8 @@ import { element } from "../panel/dom.ts";
 
 export interface View {
     root: HTMLElement;
+    /** False if the user would rather stay. */
+    mayClose?(): boolean;
     close?(): void;
 }
 

@@ -93,6 +93,10 @@ export class Workspace implements View {
         this.#load();
     }
 
+    mayClose(): boolean {
+        return !this.#project.problem || confirm("Your changes could not be saved. Leave, and lose them?");
+    }
+
     close(): void {
         clearTimeout(this.#reload);
         this.#closing.abort();
