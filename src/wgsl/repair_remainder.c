@@ -21,9 +21,13 @@ static Node *remainder_of(Module *module, const WgslType *type, Span at, Node *l
     const char *spelling = type->name;
     const char *name = arena_format(module->arena, "orrery_remainder%u", (unsigned)wgsl_width(type));
     if (wgsl_needs_helper(module, name)) {
+        // Unsigned `%` needs no guard against overflow, and gives 0 for a divisor of 0, as WGSL asks.
+        const char *bits =
+            wgsl_is_scalar(type) ? "u32" : arena_format(module->arena, "vec%uu", (unsigned)wgsl_width(type));
         text_addf(&module->helpers,
-                  "fn %s(a: %s, b: %s) -> %s { return select(a - a / b * b, %s(), b == %s()); }\n", name,
-                  spelling, spelling, spelling, spelling, spelling);
+                  "fn %s(a: %s, b: %s) -> %s { let r = %s(%s(abs(a)) %% %s(abs(b))); return select(r, -r, a "
+                  "< %s()); }\n",
+                  name, spelling, spelling, spelling, spelling, bits, bits, spelling);
     }
     const char *form = wgsl_is_scalar(type)
                            ? arena_format(module->arena, "%s($0, $1)", name)
