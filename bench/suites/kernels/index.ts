@@ -65,7 +65,7 @@ async function checkQuickly(name: string): Promise<Record<string, Cell>> {
 async function measure(name: string): Promise<Record<string, Cell>> {
     const folder = join(import.meta.dirname, name);
     const settings = { rounds: Math.min(Math.ceil(FRAME_SECONDS / (await checkResult(name, folder))), 25) };
-    const plan: Plan = isOnCpu() ? { warmup: 1, frames: 1, repeats: 3 } : { warmup: 2, frames: 8, repeats: 5 };
+    const plan: Plan = isOnCpu() ? { warmup: 1, frames: 1, repeats: 3 } : { warmup: 8, frames: 24, repeats: 5 };
     const orrery = secondsPerFrame(timeApi(folder, plan, settings));
     const onDawn = await loadOnDawn(await dawnDevice(), folder, settings);
     const dawn = secondsPerFrame(await timePlan(plan, (frames) => onDawn.run(frames).then(() => ({}))));

@@ -28,9 +28,9 @@ const AGENT_WORDS = 6;
 const STEPS_PER_SUBMIT = 8;
 const SLOT_BYTES = 256;
 
-export async function timeSlimeBaseline(grid: number, count: number, plan: Plan): Promise<[Stretch[], Colony]> {
+export async function timeSlimeBaseline(grid: number, count: number, plan: Plan, seed: number): Promise<[Stretch[], Colony]> {
     const device = await dawnDevice();
-    const code = `const GRID = ${grid};\n${readFileSync(join(import.meta.dirname, "slime.wgsl"), "utf8")}`;
+    const code = `const GRID = ${grid};\nconst SEED = ${seed}u;\n${readFileSync(join(import.meta.dirname, "slime.wgsl"), "utf8")}`;
     const module = device.createShaderModule({ code });
     const storage = (size: number): GPUBuffer => device.createBuffer({ size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
     const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_SRC;
@@ -90,7 +90,9 @@ export async function timeSlimeBaseline(grid: number, count: number, plan: Plan)
         await device.queue.onSubmittedWorkDone();
         return {};
     });
-    return [run, await readColony(device, agents, trail)];
+    const colony = await readColony(device, agents, trail);
+    [trail, spare, food, agents, occupants, deposits].forEach((object) => object.destroy());
+    return [run, colony];
 }
 
 async function readColony(device: GPUDevice, agents: GPUBuffer, trail: GPUTexture): Promise<Colony> {

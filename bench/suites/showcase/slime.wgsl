@@ -1,5 +1,5 @@
 // The slime mould as it is usually written: agents in the order of their birth, a grid of occupants and another of
-// deposits, both kept with atomics, and a blur in two passes over half-float textures. GRID is put in front.
+// deposits, both kept with atomics, and a blur in two passes over half-float textures. GRID and SEED are put in front.
 
 struct Agent { position: vec2f, heading: f32, awake: u32, fed: f32 }
 struct Step { alive: u32, number: u32 }
@@ -62,7 +62,7 @@ fn paint(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(64)
 fn seed(@builtin(global_invocation_id) id: vec3u) {
     if (id.x >= now.alive) { return; }
-    dice = scramble(id.x);
+    dice = scramble(id.x + (SEED << 24u));
     let place = GRID / 2.0 + sqrt(f32(id.x) / (0.2 * PI)) * unit(2.39996323 * f32(id.x));
     agents[id.x] = Agent(place, 2.0 * PI * roll(), 1u, 0.5 + 0.5 * roll());
     atomicAdd(&occupants[index_of(place)], 1u);
@@ -87,7 +87,7 @@ fn appeal(agent: Agent, offset: f32) -> f32 {
 @compute @workgroup_size(64)
 fn walk(@builtin(global_invocation_id) id: vec3u) {
     if (id.x >= now.alive) { return; }
-    dice = scramble(scramble(id.x * 747796405u + 1u) + now.number * 2891336453u);
+    dice = scramble(scramble(id.x * 747796405u + SEED) + now.number * 2891336453u);
     var agent = agents[id.x];
     if (agent.awake == 0u) {
         wake(id.x);
