@@ -12,7 +12,7 @@ dependencies:
   - libvulkan-loader=1.4.357.0
   - sdl3=3.4.18
   - libpng=1.6.59
-  - zlib=1.3.2
+  - libdeflate=1.25
   - jansson=2.15.0
   - libmicrohttpd=1.0.10
   - libjpeg-turbo=3.2.0

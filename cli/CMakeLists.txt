@@ -6,7 +6,7 @@ add_library(orrery_cli STATIC ${sources})
 file(GLOB starter CONFIGURE_DEPENDS starter/*)
 orrery_embed(orrery_cli ${PROJECT_SOURCE_DIR}/docs/schema.md ${PROJECT_SOURCE_DIR}/docs/orrery.d.ts ${starter})
 target_include_directories(orrery_cli PUBLIC .)
-target_link_libraries(orrery_cli PUBLIC orrery dependency::jansson dependency::zlib Threads::Threads m)
+target_link_libraries(orrery_cli PUBLIC orrery dependency::jansson dependency::deflate Threads::Threads m)
 
 add_executable(orrery_program main.c)
 target_link_libraries(orrery_program PRIVATE orrery_cli)

@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 orrery_dependency(png png.h png)
-orrery_dependency(zlib zlib.h z)
+orrery_dependency(deflate libdeflate.h deflate)
 orrery_dependency(jansson jansson.h jansson)
 orrery_dependency(wgpu wgpu.h wgpu_native)
 
@@ -10,7 +10,7 @@ file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.wgsl)
 add_library(orrery_objects OBJECT ${sources})
 orrery_embed(orrery_objects ${shaders})
 target_include_directories(orrery_objects PUBLIC . ../include)
-target_link_libraries(orrery_objects PUBLIC dependency::wgpu dependency::png dependency::zlib dependency::jansson
+target_link_libraries(orrery_objects PUBLIC dependency::wgpu dependency::png dependency::deflate dependency::jansson
   Threads::Threads m ${CMAKE_DL_LIBS})
 
 # Programs see only the public API.

@@ -4,12 +4,12 @@
 #include "session.h"
 
 #include <errno.h>
+#include <libdeflate.h>
 #include <sys/stat.h>
-#include <zlib.h>
 
 enum { MAX_EMBEDDED_BYTES = 64 << 20 };
 
-#define SEAL "<!-- orrery export %08lx -->\n"
+#define SEAL "<!-- orrery export %08x -->\n"
 #define SEAL_BYTES (sizeof "<!-- orrery export 01234567 -->\n" - 1)
 
 static const Option option_out = {"--out", "DIR", &type_text, "Write DIR/index.html (required)", false};
@@ -74,8 +74,7 @@ static char *make_page(const char *player, const char *json, size_t *size) {
 }
 
 static char *seal_of(const char *name, const char *page, size_t size) {
-    return format_text(SEAL,
-                       crc32_z(crc32_z(0, (const Bytef *)name, strlen(name)), (const Bytef *)page, size));
+    return format_text(SEAL, libdeflate_crc32(libdeflate_crc32(0, name, strlen(name)), page, size));
 }
 
 // Only an unedited export of a simulation of the same name holds nothing that could be missed.

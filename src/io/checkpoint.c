@@ -6,9 +6,9 @@
 #include "io/track.h"
 
 #include <inttypes.h>
+#include <libdeflate.h>
 #include <math.h>
 #include <unistd.h>
-#include <zlib.h>
 
 typedef struct Checkpoint {
     Text lead;       // all before the resources' sections
@@ -43,7 +43,7 @@ const char *checkpoint_contents_json(orr_sim *sim) {
         const SourceRead *file = &sim->sources.read.items[i];
         text_add(&text, i ? ", " : "");
         text_add_json_string(&text, file->source == sim->source ? "" : file->name);
-        text_addf(&text, ": %lu", crc32(0, (const Bytef *)file->source->text, file->source->length));
+        text_addf(&text, ": %" PRIu32, libdeflate_crc32(0, file->source->text, file->source->length));
     }
     text_add(&text, "}}");
     return text_string(&text);
@@ -53,7 +53,7 @@ const char *checkpoint_contents_json(orr_sim *sim) {
 static void add_section(Text *out, const char *bytes, uint64_t size) {
     text_add_bytes(out, &size, sizeof size);
     text_add_bytes(out, bytes, size);
-    text_add_bytes(out, &(uint32_t){(uint32_t)crc32_z(0, (const Bytef *)bytes, size)}, sizeof(uint32_t));
+    text_add_bytes(out, &(uint32_t){libdeflate_crc32(0, bytes, size)}, sizeof(uint32_t));
 }
 
 static bool encode(Job *job, FILE *file) {

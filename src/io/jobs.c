@@ -4,8 +4,8 @@
 #include "engine/host.h"
 
 #include <errno.h>
+#include <libdeflate.h>
 #include <signal.h>
-#include <zlib.h>
 
 // Host memory that downloads may hold before another must wait.
 enum { STAGING_BUDGET = 96 << 20 };
@@ -115,7 +115,7 @@ static bool supply(Job *job) {
         job->download = NULL;
     } else if (job->is_summed) {
         // This thread would otherwise be idle while the piece is written.
-        job->sum = (uint32_t)crc32_z(job->sum, bytes, size);
+        job->sum = libdeflate_crc32(job->sum, bytes, size);
     }
     return true;
 }

@@ -7,23 +7,12 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <jansson.h>
-#include <pthread.h>
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
 enum { PIECE_BYTES = 4 << 20, MAX_LEADING_BYTES = 512 << 20 };
 
-// A checksum takes as long as reading and uploading together, so it runs beside them.
-typedef struct Summer {
-    pthread_t thread;
-    bool is_running;
-    const Bytef *bytes;
-    size_t size;
-    uLong sum;
-} Summer;
-
 typedef struct Resume {
-    Summer summer;
     orr_sim *sim;
     const char *path;
     FILE *file;
@@ -48,7 +37,7 @@ static bool read_bytes(Resume *resume, void *bytes, size_t size) {
            refuse(resume, "%s", ferror(resume->file) ? strerror(errno) : "it is truncated");
 }
 
-static bool check_sum(Resume *resume, uLong sum, const char *what) {
+static bool check_sum(Resume *resume, uint32_t sum, const char *what) {
     uint32_t saved;
     return read_bytes(resume, &saved, sizeof saved) &&
            (saved == sum || refuse(resume, "it is damaged: the checksum of %s is wrong", what));
@@ -71,7 +60,7 @@ static bool read_section(Resume *resume, Text *text) {
         }
         text_add_bytes(text, piece, length);
     }
-    return check_sum(resume, crc32_z(0, (const Bytef *)text_string(text), size), "its description");
+    return check_sum(resume, libdeflate_crc32(0, text_string(text), size), "its description");
 }
 
 static bool read_start(Resume *resume) {
@@ -168,29 +157,6 @@ static void warn_of_changes(Resume *resume) {
     }
 }
 
-static void *add_to_sum(void *context) {
-    Summer *summer = context;
-    summer->sum = crc32_z(summer->sum, summer->bytes, summer->size);
-    return NULL;
-}
-
-static void summer_wait(Summer *summer) {
-    if (summer->is_running) {
-        pthread_join(summer->thread, NULL);
-    }
-    summer->is_running = false;
-}
-
-static void summer_add(Summer *summer, const Bytef *bytes, size_t size) {
-    summer_wait(summer);
-    summer->bytes = bytes;
-    summer->size = size;
-    summer->is_running = !pthread_create(&summer->thread, NULL, add_to_sum, summer);
-    if (!summer->is_running) {
-        add_to_sum(summer);
-    }
-}
-
 static bool restore_resource(Resume *resume, const Resource *resource, uint32_t age) {
     orr_sim *sim = resume->sim;
     const SchemaResource *schema = resource->schema;
@@ -203,10 +169,9 @@ static bool restore_resource(Resume *resume, const Resource *resource, uint32_t 
     }
     uint64_t most = PIECE_BYTES / upload_unit(schema) * (uint64_t)upload_unit(schema);
     arena_release(&resume->arena);
-    Bytef *pieces = arena_alloc(&resume->arena, size < 2 * most ? size : 2 * most, 1);
-    resume->summer.sum = 0;
+    uint8_t *piece = arena_alloc(&resume->arena, size < most ? size : most, 1);
+    uint32_t sum = 0;
     for (uint64_t done = 0, length; done < size; done += length) {
-        Bytef *piece = pieces + done % (2 * most);
         length = size - done < most ? size - done : most;
         while (upload_is_backed_up(sim)) {
             orr_gpu_wait(sim->gpu);
@@ -214,13 +179,12 @@ static bool restore_resource(Resume *resume, const Resource *resource, uint32_t 
         if (!read_bytes(resume, piece, length)) {
             return false;
         }
-        summer_add(&resume->summer, piece, length);
+        sum = libdeflate_crc32(sum, piece, length);
         if (!upload_write(sim, resource, age, done, piece, length)) {
             return false;
         }
     }
-    summer_wait(&resume->summer);
-    return check_sum(resume, resume->summer.sum, arena_format(&resume->arena, "`%s`", schema->name));
+    return check_sum(resume, sum, arena_format(&resume->arena, "`%s`", schema->name));
 }
 
 static bool restore_resources(Resume *resume) {
@@ -270,7 +234,6 @@ static orr_status run(orr_sim *sim, void *resume) {
 orr_status orr_sim_resume(orr_sim *sim, const char *path) {
     Resume resume = {.sim = sim, .path = path, .arena = {.heap = &sim->heap}};
     orr_status status = sim_enter_running(sim, run, &resume);
-    summer_wait(&resume.summer);
     if (resume.file) {
         fclose(resume.file);
     }

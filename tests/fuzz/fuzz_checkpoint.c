@@ -3,10 +3,10 @@
 #include "fuzz/harness.h"
 #include "io/checkpoint.h"
 
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
 
 // Into the corpus that run.mjs has made in the working folder.
 int LLVMFuzzerInitialize(int *count, char ***words) { // NOLINT(readability-non-const-parameter)
@@ -58,7 +58,7 @@ static void forge(Bytes rest) {
         if (index == SECTION_STATE) {
             forge_machine(section);
         }
-        uint32_t sum = (uint32_t)crc32_z(0, section.start, section.size);
+        uint32_t sum = libdeflate_crc32(0, section.start, section.size);
         memcpy(section.start + section.size, &sum, sizeof sum);
     }
 }
