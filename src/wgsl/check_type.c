@@ -46,6 +46,11 @@ static const WgslType *array_type(Module *module, Node *name) {
         return needs_arguments(module, name, "f32, 4");
     }
     const WgslType *element = wgsl_check_type(module, name->kid[0]);
+    if (element && !element->size) {
+        diag_error(module->diags, name->kid[0]->at, "an array cannot hold `%s`, which has no size",
+                   element->name);
+        return NULL;
+    }
     Node *count = name->kid[0]->next;
     if (count) {
         const WgslType *type = wgsl_check_expression(module, NULL, count);

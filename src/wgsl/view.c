@@ -8,7 +8,7 @@ enum { MOST_SCALARS = 4096 };
 
 // The scalar that covers `offset`, or NULL for padding. An array is taken to go on for ever.
 static const WgslType *scalar_at(const WgslType *type, uint64_t offset) {
-    while (type && !wgsl_is_scalar(type) && type->kind != WGSL_ATOMIC && type->kind != WGSL_HANDLE) {
+    while (type && type->kind != WGSL_ATOMIC && (type->kind == WGSL_STRUCT || type->stride)) {
         if (type->kind == WGSL_STRUCT) {
             const WgslMember *member = wgsl_member_at(type, offset);
             offset -= member->offset;

@@ -109,6 +109,7 @@ static void declarations_are_never_misread(void **state) {
         {STORAGE(1, "o: array<atomic<i32>, 8>"), "atomicAdd(&o[0], 1);", ""},
         {STORAGE(1, "o: array<f32>"), "o[0] = 1;", "which `array<f32>` would misread"},
         {STORAGE(1, "o: array<i32, 513>"), "o[0] = 1;", "needs 2052 bytes"},
+        {STORAGE(1, "o: array<sampler>"), "_ = &o;", "an array cannot hold `sampler`"},
         {STORAGE(1, "o: i32"), "o = 1;", ""},
         {STORAGE(4, "s: array<vec4f>"), "write_s(0, vec3f(), 1, vec4f());", ""},
         {"struct S { at: vec3f, r: f32, color: vec4f } " STORAGE(4, "s: array<S>"), "s[0].r = 1;", ""},
