@@ -36,7 +36,7 @@ static void on_abort(int number, siginfo_t *info, void *context) {
         sigaction(number, &next, NULL);
         raise(number);
     } else if (next.sa_handler != SIG_IGN) {
-        next.sa_flags &SA_SIGINFO ? next.sa_sigaction(number, info, context) : next.sa_handler(number);
+        (next.sa_flags & SA_SIGINFO) ? next.sa_sigaction(number, info, context) : next.sa_handler(number);
     }
 }
 
