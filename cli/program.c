@@ -116,6 +116,8 @@ int program_main(const Command *const *commands, char **words) {
     // A reader that has left, or a file size limit, is then an error from `write` rather than sudden death.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    // Whole lines, so that those of several MPI ranks or threads do not run into each other.
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     Exit status = dispatch(commands, words);
     // A write that failed earlier has left no cause behind, so a reader's leaving is told by the kind of
     // file.

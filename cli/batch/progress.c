@@ -28,6 +28,7 @@ static void draw(Progress *progress, double done) {
     uint64_t left = (uint64_t)fmin((time - progress->started) * (1 - share) / share + 0.5, 1e9);
     fprintf(stderr, "\r[%-*s] %" PRIu64 "/%" PRIu64 " %s, %" PRIu64 ":%02" PRIu64 " left\033[K", BAR_WIDTH,
             bar, progress->done, progress->total, progress->unit, left / 60, left % 60);
+    fflush(stderr);
     on_screen = true;
 }
 
@@ -53,6 +54,7 @@ void progress_end(void) {
 void progress_erase(void) {
     if (on_screen) {
         fputs("\r\033[K", stderr);
+        fflush(stderr);
     }
     on_screen = false;
 }
