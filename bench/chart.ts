@@ -26,7 +26,7 @@ function column(name: string, label: (first: Cell) => string = String): Group["b
 
 function spread(rows: Row[]): Bar[] {
     const bars = column("Orrery / Dawn")(rows).sort((a, b) => a.ratio - b.ratio);
-    const picks = { best: 0, median: bars.length >> 1, worst: bars.length - 1 };
+    const picks = { median: bars.length >> 1, worst: bars.length - 1 };
     return Object.entries(picks).map(([rank, i]) => ({ label: `${rank} of ${bars.length}: ${bars[i].label}`, ratio: 1 / bars[i].ratio }));
 }
 
