@@ -190,11 +190,14 @@ test("a stranger's text stays text, and a broken link says so", async (t) => {
 });
 
 test("running out of memory is told, and the next edit runs", async (t) => {
-    const greedy = counter["schema.ts"].replace(
-        "resources: {",
-        'resources: { Huge: { type: "readback", format: "f32", count: 4e8 },',
-    );
-    const page = await open(t, await linkTo({ ...counter, "schema.ts": greedy, "add.wgsl": setsTotal("3.0") }));
+    // Each of 200 shaders gets its own copy of a table that is as long as a file may be.
+    const ids = Array.from({ length: 200 }, (_, i) => `s${i}`);
+    const greedy = {
+        ...Object.fromEntries(ids.map((id) => [`${id}.wgsl`, '#include "table.wgsl"\n@compute @workgroup_size(1) fn main() {}'])),
+        "table.wgsl": `const TABLE = array(${"1,".repeat(120_000)});`,
+        "schema.ts": `const schema = { shaders: ${JSON.stringify(ids.map((id) => ({ id, threads: 1 })))} };`,
+    };
+    const page = await open(t, await linkTo({ ...greedy, "add.wgsl": setsTotal("3.0") }));
     await page.locator(".problems").getByText("out of memory").waitFor();
     await rewrite(page, "schema.ts", counter["schema.ts"]);
     await totalBecomes(page, "3.00");
