@@ -41,7 +41,7 @@ static bool read_schema(orr_sim *sim, const orr_sim_desc *desc, bool *names_cons
     }
     LIST(Setting) constants = {0};
     for (size_t i = 0; i < desc->setting_count; i++) {
-        Setting setting;
+        Setting setting = {0};
         if (!setting_parse(sim, desc->settings[i], &setting)) {
             return false;
         }

@@ -13,7 +13,9 @@ void messages_print(Messages *messages, Span at, const char *text) {
     char *clean = arena_string(arena, text);
     for (char *letter = clean; *letter; letter++) {
         // A stranger's text must not reach a terminal as escape sequences.
-        *letter = (unsigned char)*letter < ' ' ? ' ' : *letter;
+        if ((unsigned char)*letter < ' ') {
+            *letter = ' ';
+        }
     }
     orr_message print = {.severity = ORR_PRINT, .text = clean};
     if (at.source) {

@@ -41,7 +41,7 @@ typedef struct Call {
 // NULL past the last.
 const char *script_function_name(uint32_t index);
 LangValue script_function(const char *name);
-orr_status script_call(orr_sim *sim, uint32_t function, const Call *call);
+orr_status script_call(orr_sim *sim, uint32_t index, const Call *call);
 
 // script_members.c. Without a `result`, only checks that there is such a member. Vectors are made in `vm`.
 orr_status script_get(orr_sim *sim, LangVm *vm, HostName owner, LangValue key, Span at, LangValue *result);

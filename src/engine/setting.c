@@ -68,7 +68,7 @@ bool setting_parse(orr_sim *sim, const char *text, Setting *setting) {
 }
 
 bool parameters_set_text(orr_sim *sim, const char *text) {
-    Setting setting;
+    Setting setting = {0};
     if (!setting_parse(sim, text, &setting)) {
         return false;
     }

@@ -135,12 +135,13 @@ static bool pack_struct(const WgslType *type, const LangEntry *entry, unsigned c
 static bool pack_elements(const WgslType *type, const LangEntry *entry, unsigned char *bytes, Diags *diags) {
     size_t count = entry->value.kind == LANG_ARRAY ? lang_count(entry->value) : 0;
     // A matrix may be written as one flat list, column after column.
-    size_t rows = type->kind == WGSL_MATRIX && count != type->count ? (size_t)type->element->count : 1;
+    bool is_flat = type->kind == WGSL_MATRIX && count != type->count && type->element->count > 1;
+    size_t rows = is_flat ? (size_t)type->element->count : 1;
     if (count != type->count * rows) {
         return diag_error(diags, entry->value_at, "`%s` has the type %s, and must stay an array of %zu",
                           entry->key, type->name, (size_t)type->count);
     }
-    const WgslType *element = rows > 1 ? type->element->element : type->element;
+    const WgslType *element = is_flat ? type->element->element : type->element;
     for (size_t i = 0; i < count; i++) {
         LangEntry item = {
             .key = entry->key, .value = lang_at(entry->value, i).value, .value_at = entry->value_at};

@@ -153,8 +153,10 @@ static const WgslType *pair(Module *module, const char *first, const WgslType *f
 }
 
 static const WgslType *texture_result(const Node *call, Rule rule) {
+    // textureGather names a component before its texture.
     const Node *first = call->kid[1];
-    const WgslType *texture = wgsl_is_integer(first->type) && first->next ? first->next->type : first->type;
+    const Node *argument = first && wgsl_is_integer(first->type) ? first->next : first;
+    const WgslType *texture = argument ? argument->type : NULL;
     if (!wgsl_is(texture, WGSL_HANDLE)) {
         return NULL;
     }

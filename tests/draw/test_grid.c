@@ -133,7 +133,7 @@ static void a_named_axis_has_its_title_beside_it(void **state) {
     easel->canvas.axis_names[1] = "Height above the ground";
     easel_paint(easel);
     // It runs up the left edge, centred on the frame, whose middle is row 131.
-    int rows[16];
+    int rows[16] = {0};
     assert_int_equal(ticks_in_column(easel, easel_bounds(easel, 0).left + 4, rows), 16);
     assert_true(rows[0] < 131 - 50);
 }
