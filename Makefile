@@ -67,8 +67,7 @@ package: all
 	@cd $(BUILD) && env cpack -D CPACK_ARCHIVE_COMPRESSION_LEVEL=$(if $(QUICK),1,9) $(if $(QUICK),-G TGZ)
 	@rm -r $(BUILD)/_CPack_Packages
 
-run: $(BUILD)/build.ninja
-	@env cmake --build $(BUILD) --target programs
+run: all
 ifneq ($(DISPLAY)$(WAYLAND_DISPLAY)$(filter Darwin,$(shell uname)),)
 	$(BUILD)/orrery run $(EXAMPLE)
 else

@@ -1,9 +1,7 @@
 # What `make` builds, `make install` copies and `make package` packs. The result can be moved as a whole.
 set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries go, below the prefix")
 set(lib ${CMAKE_INSTALL_LIBDIR})
-add_custom_target(programs)
 add_custom_target(product)
-add_dependencies(product programs)
 
 # Installs a target that finds its libraries in the given folders, relative to itself.
 function(orrery_ship target file)
@@ -15,7 +13,7 @@ function(orrery_ship target file)
   string(REGEX REPLACE "." "_" room "${installed}")
   set(built ${bundle} ${PROJECT_BINARY_DIR}/src ${library_folders} $<$<BOOL:${bundle}>:${environment}/lib> /${room})
   set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${built}")
-  add_dependencies(programs ${target})
+  add_dependencies(product ${target})
   install(TARGETS ${target} EXPORT orrery RUNTIME DESTINATION bin LIBRARY DESTINATION ${lib} INCLUDES DESTINATION include)
   if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
     # The older kind of search path would also apply to the libraries of a GPU's driver.
