@@ -64,7 +64,7 @@ static inline bool is_true(LangValue value) {
     return value.kind == LANG_BOOL ? value.boolean : lang_truthy(value);
 }
 
-// Restored slots may hold anything, so their kinds are checked.
+// Restored slots may hold anything, so the source's kind and the index's range are checked.
 static inline bool next_element(LangValue *iterator, LangValue *element) {
     LangValue source = iterator[ITERATOR_SOURCE];
     double index = iterator[ITERATOR_INDEX].number;

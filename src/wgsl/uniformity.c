@@ -1,7 +1,8 @@
 // Finds barriers and derivatives that only some invocations reach, as WGSL's uniformity analysis does.
 //
 // Each value, and the flow of control, carries the set of things that it depends on. Loops are gone through
-// until nothing changes; a function that would take too long is assumed to be right.
+// until nothing changes; a function that would take too long is assumed to be right. A pointer parameter
+// has one such set for its address and its contents together, which can err either way.
 #include "wgsl/passes.h"
 
 typedef uint64_t Taint;

@@ -64,7 +64,9 @@ static bool open_data(void *folder, const char *name, orr_data *data, const char
     opened.context = page_open(folder, name, &opened);
     // A picture with no width has no header.
     *problem = opened.bits && !opened.width ? unreadable : NULL;
-    if (opened.context && !*problem) {
+    if (*problem) {
+        page_close(opened.context);
+    } else if (opened.context) {
         *data = opened;
     }
     return opened.context && !*problem;

@@ -19,7 +19,7 @@ async function row(page: Page, workload: Workload, quick: boolean): Promise<Reco
         (given) => (Reflect.get(globalThis, "measure") as typeof measure)(given),
         order,
     );
-    checkAgree(`${name} (plain)`, plain.whole, orrery.whole);
+    checkAgree(`${name} (plain)`, orrery.whole, plain.whole);
     const each = (run: Stretch[]): number => (secondsPerFrame(run) * framesPerPass * 1e6) / steps.length;
     return {
         workload: name,

@@ -55,7 +55,7 @@ async function measure(workload: Workload, quick: boolean): Promise<Record<strin
     };
     for (const [name, run] of Object.entries(others)) {
         if (run !== undefined) {
-            checkAgree(`${workload.name} (${name})`, run, api);
+            checkAgree(`${workload.name} (${name})`, api, run);
         }
     }
 

@@ -30,7 +30,7 @@ async function time(
     return { from: what, "median, ms": median(delays), "worst, ms": Math.max(...delays) };
 }
 
-/** Each save is new code, so that no cache has it. */
+/** Each save is new code, though the driver's cache may have it from an earlier run of this suite. */
 function saver(file: string, original: string, variant: (turn: number) => string): (turn: number) => Promise<void> {
     return async (turn) => edit(file, turn ? variant(turn - 1) : original, variant(turn));
 }
