@@ -7,7 +7,8 @@ static const char fold_wgsl[] = {
 };
 
 typedef struct IndirectFolder {
-    GpuHandle layout, pipeline, prepared;
+    GpuKernel kernel;
+    GpuHandle prepared;
     Map groups; // by the buffer of counts
 } IndirectFolder;
 
@@ -16,21 +17,15 @@ static void compile_folder(orr_sim *sim, IndirectFolder *folder) {
         {.binding = 0, .kind = GPU_BIND_UNIFORM_AT_OFFSET, .stages = GPU_STAGE_COMPUTE},
         {.binding = 1, .kind = GPU_BIND_STORAGE_READ, .stages = GPU_STAGE_COMPUTE},
         {.binding = 2, .kind = GPU_BIND_STORAGE_READ_WRITE, .stages = GPU_STAGE_COMPUTE}};
-    Gpu *gpu = sim->gpu;
-    folder->layout = gpu_own(&sim->owner, gpu_create_layout(gpu, entries, COUNT_OF(entries)));
-    GpuPipelineDesc desc = {.shader = gpu_own(&sim->owner, gpu_create_shader(gpu, fold_wgsl)),
-                            .layouts = {folder->layout},
-                            .layout_count = 1,
-                            .compute_entry = "main"};
-    folder->pipeline = gpu_own(&sim->owner, gpu_create_pipeline(gpu, &desc));
+    folder->kernel = gpu_own_kernel(&sim->owner, fold_wgsl, "main", entries, COUNT_OF(entries));
 }
 
 static IndirectFolder *create_folder(orr_sim *sim, const IndirectFolder *compiled) {
     IndirectFolder *folder = ARENA_NEW(&sim->arena, IndirectFolder);
     folder->groups = (Map){.arena = &sim->arena};
     if (compiled) {
-        folder->layout = gpu_share(&sim->owner, compiled->layout);
-        folder->pipeline = gpu_share(&sim->owner, compiled->pipeline);
+        folder->kernel.layout = gpu_share(&sim->owner, compiled->kernel.layout);
+        folder->kernel.pipeline = gpu_share(&sim->owner, compiled->kernel.pipeline);
     } else {
         compile_folder(sim, folder);
     }
@@ -46,7 +41,8 @@ static GpuHandle find_group(orr_sim *sim, IndirectFolder *folder, GpuHandle coun
                                    {.binding = 1, .resource = counts},
                                    {.binding = 2, .resource = folder->prepared}};
         group = ARENA_NEW(&sim->arena, GpuHandle);
-        *group = gpu_own(&sim->owner, gpu_create_group(sim->gpu, folder->layout, entries, COUNT_OF(entries)));
+        *group = gpu_own(&sim->owner,
+                         gpu_create_group(sim->gpu, folder->kernel.layout, entries, COUNT_OF(entries)));
         map_put(&folder->groups, &counts, sizeof counts, group);
     }
     return *group;
@@ -57,7 +53,7 @@ GpuHandle indirect_prepare(orr_sim *sim, GpuHandle counts) {
         sim->indirect_folder ? sim->indirect_folder : create_folder(sim, NULL);
     GpuCommands *commands = &sim->batch.commands;
     uint32_t offset = batch_place_builtins(&sim->batch, &sim->builtins, UINT32_MAX);
-    gpu_cmd_set_pipeline(commands, folder->pipeline);
+    gpu_cmd_set_pipeline(commands, folder->kernel.pipeline);
     gpu_cmd_set_group(commands, 0, find_group(sim, folder, counts), &offset, 1);
     gpu_cmd_dispatch(commands, 1, 1, 1);
     return folder->prepared;

@@ -7,16 +7,11 @@ static const char mover_wgsl[] = {
 // The CPU driver has little to gain, and its kernels are far slower than its copies.
 enum { MOST_BYTES = 4 << 20, MOST_BYTES_ON_CPU = 4 << 10, WORKGROUP_BYTES = 256 * 4 };
 
-static MoverKernel compile(orr_sim *sim, const char *entry, uint32_t buffer_count) {
+static GpuKernel compile(orr_sim *sim, const char *entry, uint32_t buffer_count) {
     static const GpuLayoutEntry entries[] = {
         {.min_size = 4, .binding = 0, .kind = GPU_BIND_STORAGE_READ_WRITE, .stages = GPU_STAGE_COMPUTE},
         {.min_size = 4, .binding = 1, .kind = GPU_BIND_STORAGE_READ, .stages = GPU_STAGE_COMPUTE}};
-    GpuHandle layout = gpu_own(&sim->owner, gpu_create_layout(sim->gpu, entries, buffer_count));
-    GpuPipelineDesc desc = {.shader = gpu_own(&sim->owner, gpu_create_shader(sim->gpu, mover_wgsl)),
-                            .layouts = {layout},
-                            .layout_count = 1,
-                            .compute_entry = entry};
-    return (MoverKernel){layout, gpu_own(&sim->owner, gpu_create_pipeline(sim->gpu, &desc))};
+    return gpu_own_kernel(&sim->owner, mover_wgsl, entry, entries, buffer_count);
 }
 
 static GpuHandle find_group(orr_sim *sim, GpuHandle layout, GpuHandle from, GpuHandle to) {
@@ -36,7 +31,7 @@ static GpuHandle find_group(orr_sim *sim, GpuHandle layout, GpuHandle from, GpuH
 void mover_record(orr_sim *sim, GpuHandle from, GpuHandle to, uint64_t size) {
     GpuCommands *commands = &sim->batch.commands;
     if (size <= (gpu_limits(sim->gpu)->is_cpu ? MOST_BYTES_ON_CPU : MOST_BYTES)) {
-        MoverKernel *kernel = from ? &sim->mover.copy : &sim->mover.clear;
+        GpuKernel *kernel = from ? &sim->mover.copy : &sim->mover.clear;
         if (!kernel->pipeline) {
             *kernel = from ? compile(sim, "copy", 2) : compile(sim, "clear", 1);
         }

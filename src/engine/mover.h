@@ -3,16 +3,12 @@
 #pragma once
 
 #include "base/map.h"
-#include "gpu/gpu.h"
+#include "gpu/owner.h"
 #include "orrery/common.h"
 
-typedef struct MoverKernel {
-    GpuHandle layout, pipeline;
-} MoverKernel;
-
 typedef struct Mover {
-    MoverKernel clear, copy; // compiled when first needed
-    Map groups;              // by their buffers; they go when the shaders' groups do
+    GpuKernel clear, copy; // compiled when first needed
+    Map groups;            // by their buffers; they go when the shaders' groups do
 } Mover;
 
 // Fills the whole of `to`, with zeros if `from` is 0.

@@ -32,8 +32,8 @@ typedef struct Scan {
 } Scan;
 
 typedef struct ScanProgram {
-    GpuHandle layout, pipeline; // 0 for a resource without floats
-    Map groups;                 // by what is scanned
+    GpuKernel kernel; // 0 for a resource without floats
+    Map groups;       // by what is scanned
 } ScanProgram;
 
 typedef struct Scanner {
@@ -73,12 +73,7 @@ static void compile(orr_sim *sim, const SchemaResource *resource, const char *co
          .format = resource->format,
          .is_3d = resource->depth != 0}};
     program->groups = (Map){.arena = &sim->arena};
-    program->layout = gpu_own(&sim->owner, gpu_create_layout(sim->gpu, entries, COUNT_OF(entries)));
-    GpuPipelineDesc desc = {.shader = gpu_own(&sim->owner, gpu_create_shader(sim->gpu, code)),
-                            .layouts = {program->layout},
-                            .layout_count = 1,
-                            .compute_entry = "main"};
-    program->pipeline = gpu_own(&sim->owner, gpu_create_pipeline(sim->gpu, &desc));
+    program->kernel = gpu_own_kernel(&sim->owner, code, "main", entries, COUNT_OF(entries));
 }
 
 static ScanProgram *program_for(orr_sim *sim, const SchemaResource *resource) {
@@ -106,8 +101,8 @@ static GpuHandle group_for(orr_sim *sim, ScanProgram *program, GpuHandle scanned
                                    {.binding = 1, .resource = sim->scanner->findings},
                                    {.binding = 2, .resource = scanned}};
         group = ARENA_NEW(&sim->arena, GpuHandle);
-        *group =
-            gpu_own(&sim->owner, gpu_create_group(sim->gpu, program->layout, entries, COUNT_OF(entries)));
+        *group = gpu_own(&sim->owner,
+                         gpu_create_group(sim->gpu, program->kernel.layout, entries, COUNT_OF(entries)));
         map_put(&program->groups, &scanned, sizeof scanned, group);
     }
     return *group;
@@ -116,7 +111,7 @@ static GpuHandle group_for(orr_sim *sim, ScanProgram *program, GpuHandle scanned
 static void record(orr_sim *sim, GpuHandle scanned, Scan scan) {
     ScanProgram *program = program_for(sim, scan.resource);
     uint32_t slot = (uint32_t)sim->scanner->scans.count;
-    if (!program->pipeline || !batch_reserve(sim, batch_ring_bytes(&sim->batch, sizeof slot))) {
+    if (!program->kernel.pipeline || !batch_reserve(sim, batch_ring_bytes(&sim->batch, sizeof slot))) {
         return;
     }
     scan.frame = sim->clock.frames;
@@ -124,7 +119,7 @@ static void record(orr_sim *sim, GpuHandle scanned, Scan scan) {
     uint32_t offset = batch_place(&sim->batch, &(RingPlace){0}, &slot, sizeof slot);
     uint64_t workgroups = scan_item_count(scan.resource) / WORKGROUP_SIZE / ITEMS_PER_INVOCATION + 1;
     GpuCommands *commands = &sim->batch.commands;
-    gpu_cmd_set_pipeline(commands, program->pipeline);
+    gpu_cmd_set_pipeline(commands, program->kernel.pipeline);
     gpu_cmd_set_group(commands, 0, group_for(sim, program, scanned), &offset, 1);
     gpu_cmd_dispatch(commands, workgroups < MAX_WORKGROUPS ? (uint32_t)workgroups : MAX_WORKGROUPS, 1, 1);
 }

@@ -23,6 +23,16 @@ GpuHandle gpu_share(GpuOwner *owner, GpuHandle handle) {
     return handle;
 }
 
+GpuKernel gpu_own_kernel(GpuOwner *owner, const char *wgsl, const char *entry, const GpuLayoutEntry *bindings,
+                         uint32_t count) {
+    GpuHandle layout = gpu_own(owner, gpu_create_layout(owner->gpu, bindings, count));
+    GpuPipelineDesc desc = {.shader = gpu_own(owner, gpu_create_shader(owner->gpu, wgsl)),
+                            .layouts = {layout},
+                            .layout_count = 1,
+                            .compute_entry = entry};
+    return (GpuKernel){layout, gpu_own(owner, gpu_create_pipeline(owner->gpu, &desc))};
+}
+
 GpuStatus gpu_owner_status(GpuOwner *owner, GpuProblem *problem) {
     for (; owner->known_ready < owner->handles.count; owner->known_ready++) {
         GpuStatus status = gpu_status(owner->gpu, owner->handles.items[owner->known_ready], problem);

@@ -17,6 +17,15 @@ typedef struct GpuOwner {
 GpuHandle gpu_own(GpuOwner *owner, GpuHandle handle);
 // Adds a count of its own. 0 stays 0.
 GpuHandle gpu_share(GpuOwner *owner, GpuHandle handle);
+
+// A compute pipeline with one group.
+typedef struct GpuKernel {
+    GpuHandle layout, pipeline;
+} GpuKernel;
+
+GpuKernel gpu_own_kernel(GpuOwner *owner, const char *wgsl, const char *entry, const GpuLayoutEntry *bindings,
+                         uint32_t count);
+
 // The first failure among the objects, else whether any is pending. Not for staging buffers being read.
 GpuStatus gpu_owner_status(GpuOwner *owner, GpuProblem *problem);
 // The owner can be used again.
