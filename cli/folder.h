@@ -1,16 +1,30 @@
-// A new simulation's folder, as `new` and `author` fill it. Whatever returns false has reported why.
+// A simulation's folder, as `new` and `author` fill it. Whatever returns false has reported why.
 #pragma once
 
 #include "session.h"
 
-// Refuses a folder that holds anything.
-bool folder_create(Session *session, const char *folder);
-// `name` is a plain file name. A link of that name is replaced, not followed.
-bool folder_write(Session *session, const char *folder, const char *name, const char *text);
-// The declarations by which editors complete a schema.
-bool folder_add_editor_files(Session *session, const char *folder);
-bool folder_has(const char *folder, const char *name);
+typedef struct Folder {
+    const char *path;
+    Session *session; // for what is reported
+    json_t *written;  // by file name, the text that this run last wrote
+} Folder;
 
-// Writes the reply's files, matching its shaders to the folder's schema if it brings none.
-// Returns NULL after a failure to write. The caller destroys the reply.
-const orr_reply *folder_unpack(Session *session, const char *folder, const char *text, size_t size);
+// Touches no disk. The path and the session must last until it is closed.
+Folder folder_open(Session *session, const char *path);
+void folder_close(Folder *folder);
+
+// Refuses a folder that holds anything.
+bool folder_create(const Folder *folder);
+bool folder_has(const Folder *folder, const char *name);
+
+// `name` is a plain file name. Text that this run did not write itself is first copied to NAME.~1~, or the
+// next free number. A link of that name is replaced, not followed.
+bool folder_write(Folder *folder, const char *name, const char *text);
+// Only if it is still as this run wrote it.
+void folder_remove_own(const Folder *folder, const char *name);
+// The declarations by which editors complete a schema.
+bool folder_add_editor_files(Folder *folder);
+
+// Writes those files of a reply that can safely be taken. Returns NULL after a failure to write. The caller
+// destroys the reply.
+const orr_reply *folder_unpack(Folder *folder, const char *text, size_t size);

@@ -7,13 +7,11 @@
 #include "folder.h"
 #include "program.h"
 
-#include <unistd.h>
-
 enum { DEFAULT_ROUNDS = 10, DEFAULT_TIMEOUT_SECONDS = 600 };
 
 typedef struct Author {
     const Arguments *arguments;
-    const char *folder;
+    Folder folder;
     Session session; // for what is reported to the user
     Chat chat;
     char *prompt;     // what to say next
@@ -53,9 +51,9 @@ static bool has_shader(const orr_sim *sim, const char *id) {
 
 static void adopt_schema(Author *author, orr_sim *schema) {
     for (size_t i = 0; author->schema && i < orr_sim_shader_count(author->schema); i++) {
-        char *abandoned = format_text("%s/%s.wgsl", author->folder, orr_sim_shader_id(author->schema, i));
+        char *abandoned = format_text("%s.wgsl", orr_sim_shader_id(author->schema, i));
         if (!has_shader(schema, orr_sim_shader_id(author->schema, i))) {
-            unlink(abandoned);
+            folder_remove_own(&author->folder, abandoned);
         }
         free(abandoned);
     }
@@ -64,7 +62,7 @@ static void adopt_schema(Author *author, orr_sim *schema) {
 }
 
 static bool check_schema(Author *author) {
-    orr_sim_desc desc = {.files = files_of(author->folder), .schema_only = true};
+    orr_sim_desc desc = {.files = files_of(author->folder.path), .schema_only = true};
     desc.files.folder = NULL;
     orr_sim *schema = must_have(orr_sim_load(&desc));
     if (!orr_sim_failed(schema)) {
@@ -85,7 +83,7 @@ static bool has_all_shaders(Author *author) {
     char *skeletons = format_text("%s", "");
     for (size_t i = 0; i < orr_sim_shader_count(author->schema); i++) {
         char *name = format_text("%s.wgsl", orr_sim_shader_id(author->schema, i));
-        if (!folder_has(author->folder, name)) {
+        if (!folder_has(&author->folder, name)) {
             extend_text(&skeletons, "\n```wgsl\n%s```\n",
                         (char *)must_have((void *)orr_sim_skeleton(author->schema, i, false)));
         }
@@ -108,7 +106,8 @@ static void try_folder(Author *author) {
     if (!check_schema(author) || !has_all_shaders(author)) {
         return;
     }
-    Trial trial = trial_run(author->arguments, author->folder, orr_sim_canvas(author->schema, 0).has_content);
+    Trial trial =
+        trial_run(author->arguments, author->folder.path, orr_sim_canvas(author->schema, 0).has_content);
     if (!trial.is_clean) {
         ask_to_mend(author, trial.report);
         free(trial.report);
@@ -135,7 +134,7 @@ static bool goes_on(const char *text) {
 static bool take_answer(Author *author, const Answer *answer) {
     char *text = format_text("%s%s", author->unfinished && goes_on(answer->text) ? author->unfinished : "",
                              answer->text);
-    const orr_reply *reply = folder_unpack(&author->session, author->folder, text, strlen(text));
+    const orr_reply *reply = folder_unpack(&author->folder, text, strlen(text));
     set_text(&author->unfinished, reply && reply->is_cut_off ? format_text("%s", text) : NULL);
     free(text);
     if (!reply) {
@@ -164,13 +163,13 @@ static bool take_answer(Author *author, const Answer *answer) {
 static char *converse(Author *author) {
     const Value *given = argument(author->arguments, &option_rounds);
     unsigned long long rounds = given ? given->whole : DEFAULT_ROUNDS;
-    char *picture = format_text("%s/%s", author->folder, TRIAL_PICTURE);
+    char *picture = format_text("%s/%s", author->folder.path, TRIAL_PICTURE);
     char *failure = NULL;
     for (unsigned long long round = 1; !failure && !author->is_done && round <= rounds; round++) {
         fprintf(stderr, "round %llu of at most %llu: asking the model\n", round, rounds);
         Answer answer;
         failure = chat_say(&author->chat, author->prompt, author->results ? picture : NULL, &answer);
-        if (!folder_write(&author->session, author->folder, "transcript.md", author->chat.transcript) ||
+        if (!folder_write(&author->folder, "transcript.md", author->chat.transcript) ||
             (!failure && !take_answer(author, &answer))) {
             set_text(&failure, format_text("the folder cannot be written"));
         }
@@ -197,8 +196,8 @@ static bool write_article(Author *author) {
                                       *about ? about : author->arguments->operands[0]);
     extend_text(&article, "\n![The simulation](%s)\n\nWritten by the language model `%s`.\n", TRIAL_PICTURE,
                 argument_text(author->arguments, &option_model));
-    bool written = folder_write(&author->session, author->folder, "README.md", article) &&
-                   folder_write(&author->session, author->folder, "transcript.md", author->chat.transcript);
+    bool written = folder_write(&author->folder, "README.md", article) &&
+                   folder_write(&author->folder, "transcript.md", author->chat.transcript);
     free(article);
     free(answer.text);
     return written;
@@ -211,14 +210,14 @@ static bool write_simulation(Author *author, Service *service) {
     author->prompt = format_text(PROMPT_SCHEMA, author->arguments->operands[0]);
     author->trouble = format_text("the model sent no schema\n");
     char *failure = converse(author);
-    bool ok = !failure && write_article(author) && folder_add_editor_files(&author->session, author->folder);
+    bool ok = !failure && write_article(author) && folder_add_editor_files(&author->folder);
     if (ok) {
-        printf("%s is ready. Try: orrery run %s\n", author->folder, author->folder);
+        printf("%s is ready. Try: orrery run %s\n", author->folder.path, author->folder.path);
     } else if (failure) {
         char *account = format_text("%s\n\nHow the last attempt stood:\n%s", failure, author->trouble);
-        folder_write(&author->session, author->folder, "FAILED.txt", account);
+        folder_write(&author->folder, "FAILED.txt", account);
         session_fail(&author->session, NULL, "%s; see `%s/FAILED.txt`, beside the last attempt", failure,
-                     author->folder);
+                     author->folder.path);
         free(account);
     }
     char *texts[] = {failure,         instructions,       author->prompt,
@@ -233,21 +232,23 @@ static bool write_simulation(Author *author, Service *service) {
 
 static Exit run(const Arguments *arguments) {
     const char *variable = argument_text(arguments, &option_key_variable);
-    Author author = {.arguments = arguments, .folder = argument_text(arguments, &option_author_out)};
-    if (!author.folder || !argument(arguments, &option_endpoint) || !argument(arguments, &option_model)) {
+    const char *out = argument_text(arguments, &option_author_out);
+    if (!out || !argument(arguments, &option_endpoint) || !argument(arguments, &option_model)) {
         return usage_error(arguments->command, NULL, "--out, --endpoint and --model are all required");
     }
+    Author author = {.arguments = arguments};
+    author.folder = folder_open(&author.session, out);
     const Value *timeout = argument(arguments, &option_timeout);
     Service service;
     char *problem = service_open(&service, argument_text(arguments, &option_endpoint),
                                  variable ? variable : "ORRERY_API_KEY",
                                  timeout ? timeout->number : DEFAULT_TIMEOUT_SECONDS);
     Exit status = problem ? usage_error(arguments->command, NULL, "%s", problem)
-                  : folder_create(&author.session, author.folder) && write_simulation(&author, &service)
-                      ? EXIT_DONE
-                      : EXIT_FAILED;
+                  : folder_create(&author.folder) && write_simulation(&author, &service) ? EXIT_DONE
+                                                                                         : EXIT_FAILED;
     free(problem);
     service_close(&service);
+    folder_close(&author.folder);
     session_end(&author.session);
     return status;
 }

@@ -5,13 +5,13 @@
 
 static const Option option_from = {"--from", "FILE", &type_text,
                                    "Take the files from a model's reply; - is standard input", true};
-static const Option option_update = {"--update", NULL, NULL,
-                                     "With --from: replace files in a folder that exists", false};
+static const Option option_update = {
+    "--update", NULL, NULL, "With --from: replace files in a folder, keeping the old as NAME.~1~", false};
 
 // A little past the library's own limit, so that it is the one to refuse.
 enum { MOST_READ = 17 << 20 };
 
-static bool write_starter(Session *session, const char *folder) {
+static bool write_starter(Folder *folder) {
     static const char schema[] = {
 #include "cli/starter/schema.ts.inc"
     };
@@ -21,41 +21,39 @@ static bool write_starter(Session *session, const char *folder) {
     static const char ripple[] = {
 #include "cli/starter/ripple.wgsl.inc"
     };
-    return folder_write(session, folder, "schema.ts", schema) &&
-           folder_write(session, folder, "pluck.wgsl", pluck) &&
-           folder_write(session, folder, "ripple.wgsl", ripple);
+    return folder_write(folder, "schema.ts", schema) && folder_write(folder, "pluck.wgsl", pluck) &&
+           folder_write(folder, "ripple.wgsl", ripple);
 }
 
-static bool unpack_text(Session *session, const char *folder, const char *path, const char *text,
-                        size_t size) {
+static bool unpack_text(Folder *folder, const char *path, const char *text, size_t size) {
     if (memchr(text, 0, size)) {
-        return session_fail(session, NULL,
+        return session_fail(folder->session, NULL,
                             "`%s` is not UTF-8 text (it may be UTF-16); save it again as UTF-8", path);
     }
-    const orr_reply *reply = folder_unpack(session, folder, text, size);
+    const orr_reply *reply = folder_unpack(folder, text, size);
     if (!reply) {
         return false;
     }
     for (size_t i = 0; i < reply->file_count; i++) {
-        printf("wrote    %s/%s\n", folder, reply->files[i].name);
+        printf("wrote    %s/%s\n", folder->path, reply->files[i].name);
     }
     for (const char *line = reply->problems; *line; line += strcspn(line, "\n") + 1) {
-        session_fail(session, NULL, "in `%s`, %.*s", path, (int)strcspn(line, "\n"), line);
+        session_fail(folder->session, NULL, "in `%s`, %.*s", path, (int)strcspn(line, "\n"), line);
     }
-    bool whole =
-        !*reply->problems &&
-        (reply->file_count || session_fail(session, NULL, "`%s` holds no schema and no shader", path));
+    bool whole = !*reply->problems &&
+                 (reply->file_count ||
+                  session_fail(folder->session, NULL, "`%s` holds no schema and no shader", path));
     orr_reply_destroy(reply);
     return whole;
 }
 
-static bool unpack_file(Session *session, const char *folder, const char *path) {
+static bool unpack_file(Folder *folder, const char *path) {
     FILE *file = strcmp(path, "-") ? fopen(path, "rb") : stdin;
     char *text = must_have(malloc(MOST_READ));
     size_t size = file ? fread(text, 1, MOST_READ, file) : 0;
     bool unpacked = file && !ferror(file)
-                        ? unpack_text(session, folder, path, text, size)
-                        : session_fail(session, NULL, "cannot read `%s`: %s", path, strerror(errno));
+                        ? unpack_text(folder, path, text, size)
+                        : session_fail(folder->session, NULL, "cannot read `%s`: %s", path, strerror(errno));
     if (file && file != stdin) {
         fclose(file);
     }
@@ -64,15 +62,14 @@ static bool unpack_file(Session *session, const char *folder, const char *path) 
 }
 
 // A reply may hold only the schema; its skeletons are then what the model needs next.
-static bool add_missing_skeletons(Session *session, const Arguments *arguments, const char *folder) {
-    Session schema = {.path = format_text("%s", folder)};
+static bool add_missing_skeletons(Folder *folder, const Arguments *arguments) {
+    Session schema = {.path = format_text("%s", folder->path)};
     bool ok = session_load(&schema, arguments, (orr_sim_desc){.schema_only = true});
     for (size_t i = 0; ok && i < orr_sim_shader_count(schema.sim); i++) {
         char *name = format_text("%s.wgsl", orr_sim_shader_id(schema.sim, i));
         if (!folder_has(folder, name)) {
-            ok = folder_write(session, folder, name,
-                              must_have((void *)orr_sim_skeleton(schema.sim, i, false)));
-            printf("skeleton %s/%s\n", folder, name);
+            ok = folder_write(folder, name, must_have((void *)orr_sim_skeleton(schema.sim, i, false)));
+            printf("skeleton %s/%s\n", folder->path, name);
         }
         free(name);
     }
@@ -80,33 +77,34 @@ static bool add_missing_skeletons(Session *session, const Arguments *arguments, 
     return ok;
 }
 
-static bool fill(Session *session, const Arguments *arguments, const char *folder) {
+static bool fill(Folder *folder, const Arguments *arguments) {
     if (!argument(arguments, &option_from)) {
-        return write_starter(session, folder) && folder_add_editor_files(session, folder);
+        return write_starter(folder) && folder_add_editor_files(folder);
     }
     bool ok = true;
     FOR_EACH_ARGUMENT(from, arguments, &option_from) {
-        ok = unpack_file(session, folder, from->text) && ok;
+        ok = unpack_file(folder, from->text) && ok;
     }
     if (!ok && !folder_has(folder, "schema.ts")) {
         return false;
     }
-    session->path = format_text("%s", folder);
-    return folder_add_editor_files(session, folder) && add_missing_skeletons(session, arguments, folder) &&
-           session_load(session, arguments, (orr_sim_desc){0}) && ok;
+    folder->session->path = format_text("%s", folder->path);
+    return folder_add_editor_files(folder) && add_missing_skeletons(folder, arguments) &&
+           session_load(folder->session, arguments, (orr_sim_desc){0}) && ok;
 }
 
 static Exit run(const Arguments *arguments) {
-    const char *folder = arguments->operands[0];
     bool updates = argument(arguments, &option_update);
     if (updates && !argument(arguments, &option_from)) {
         return usage_error(arguments->command, NULL, "--update needs --from");
     }
     Session session = {0};
-    bool ok = (updates || folder_create(&session, folder)) && fill(&session, arguments, folder);
+    Folder folder = folder_open(&session, arguments->operands[0]);
+    bool ok = (updates || folder_create(&folder)) && fill(&folder, arguments);
     if (ok) {
-        printf("%s is ready. Try: orrery run %s\n", folder, folder);
+        printf("%s is ready. Try: orrery run %s\n", folder.path, folder.path);
     }
+    folder_close(&folder);
     session_end(&session);
     return ok ? EXIT_DONE : EXIT_FAILED;
 }

@@ -1,6 +1,7 @@
 #include "reply/blocks.h"
 
 #include "base/text.h"
+#include "orrery/reply.h"
 
 #include <string.h>
 
@@ -20,8 +21,8 @@ static char *answer_of(Arena *arena, const char *text, size_t size) {
         }
     }
     answer[length] = '\0';
-    char *thought = strstr(answer, "</think>");
-    return thought ? thought + strlen("</think>") : answer + (strncmp(answer, "\xef\xbb\xbf", 3) ? 0 : 3);
+    orr_reply_remove_thinking(answer);
+    return answer + (strncmp(answer, "\xef\xbb\xbf", 3) ? 0 : 3);
 }
 
 static size_t run_of(const char *text, char mark) {

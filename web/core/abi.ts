@@ -48,7 +48,7 @@ export const C = {
 export const STRUCTS = {
     orr_message: { severity: 0, file: 4, line: 8, column: 12, text: 16, mend: 20, formatted: 24 },
     orr_data: { size: 16, width: 24, height: 28, bits: 32 },
-    orr_reply: { files: 0, file_count: 4, problems: 8 },
+    orr_reply: { files: 0, file_count: 4, problems: 8, is_cut_off: 12 },
     orr_reply_file: { sizeof: 8, name: 0, text: 4 },
     GpuProblem: { sizeof: 12, message: 0, line: 4, column: 8 },
     GpuFormatInfo: { name: 0, type: 8, texel_bytes: 16 },
@@ -88,7 +88,7 @@ export const PAGE_IMPORTS = [
 /** What TypeScript calls. Each takes and returns only numbers and addresses. */
 export const EXPORTS = [
     "malloc", "free", "gpu_format_info", "gpu_limits", "host_create_gpu", "host_load", "host_create_panel",
-    "orr_reply_parse", "orr_sim_failed", "orr_sim_next_message", "orr_sim_shader_count", "orr_sim_shader_id",
+    "host_read_reply", "orr_sim_failed", "orr_sim_next_message", "orr_sim_shader_count", "orr_sim_shader_id",
     "orr_sim_skeleton", "orr_sim_start", "orr_sim_frame", "orr_sim_finish", "orr_sim_act", "orr_sim_press",
     "orr_sim_get", "orr_sim_readback_json", "orr_sim_resize", "orr_sim_present", "orr_panel_load", "orr_panel_sim",
     "orr_panel_advance", "orr_panel_picture_version", "orr_panel_is_hurrying", "orr_panel_command",

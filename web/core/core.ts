@@ -139,6 +139,14 @@ export class Core {
         );
     }
 
+    /** Returns an orr_reply, for the simulation that has these files. */
+    readReply(text: string, files: Files): number {
+        const folder = ++this.#lastId;
+        this.#folders.set(folder, files);
+        const bytes = new TextEncoder().encode(text);
+        return this.memory.lend([bytes], (at) => allocated(this.exports.host_read_reply(folder, at, bytes.length)));
+    }
+
     takeMessages(sim: number): Message[] {
         const messages: Message[] = [];
         for (let at; (at = this.exports.orr_sim_next_message(sim));) {

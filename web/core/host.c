@@ -2,11 +2,12 @@
 #include "gpu/gpu.h"
 #include "orrery/gpu.h"
 #include "orrery/panel.h"
+#include "orrery/reply.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-// web/core/core.ts supplies these, and calls the three after them.
+// web/core/core.ts supplies these, and calls the four after them.
 const void *page_read(void *folder, const char *name, size_t *size);
 // Fills in the sizes, and returns the file, or NULL if there is none.
 void *page_open(void *folder, const char *name, orr_data *data);
@@ -19,6 +20,7 @@ bool page_command(void *context, const char *command);
 orr_gpu *host_create_gpu(const char *name, bool is_cpu);
 orr_sim *host_load(void *folder, const char *schema, const char *preset, const char *const *settings,
                    size_t setting_count, uint32_t seed, bool schema_only);
+const orr_reply *host_read_reply(void *folder, const char *text, size_t size);
 orr_panel *host_create_panel(orr_gpu *gpu);
 
 struct orr_gpu {
@@ -72,14 +74,25 @@ static bool open_data(void *folder, const char *name, orr_data *data, const char
     return opened.context && !*problem;
 }
 
+static orr_files files_of(void *folder, const char *schema) {
+    return (orr_files){.read = read_file,
+                       .close = page_close,
+                       .context = folder,
+                       .schema = schema,
+                       .open = open_data,
+                       .open_context = folder};
+}
+
+const orr_reply *host_read_reply(void *folder, const char *text, size_t size) {
+    orr_files files = files_of(folder, NULL);
+    const orr_reply *reply = orr_reply_parse_for(text, size, &files);
+    page_close(folder);
+    return reply;
+}
+
 orr_sim *host_load(void *folder, const char *schema, const char *preset, const char *const *settings,
                    size_t setting_count, uint32_t seed, bool schema_only) {
-    return orr_sim_load(&(orr_sim_desc){.files = {.read = read_file,
-                                                  .close = page_close,
-                                                  .context = folder,
-                                                  .schema = schema,
-                                                  .open = open_data,
-                                                  .open_context = folder},
+    return orr_sim_load(&(orr_sim_desc){.files = files_of(folder, schema),
                                         .preset = preset,
                                         .settings = settings,
                                         .setting_count = setting_count,

@@ -1,7 +1,6 @@
 // What the core can say without a GPU. Each call has an instance of its own, so a trap harms no other.
 import { STRUCTS } from "./abi.ts";
-import { Core, explainTrap, type Message, type Source } from "./core.ts";
-import { allocated } from "./memory.ts";
+import { Core, explainTrap, type Files, type Message, type Source } from "./core.ts";
 
 export interface Inspection {
     messages: Message[];
@@ -11,7 +10,9 @@ export interface Inspection {
 
 export interface Reply {
     files: Map<string, string>;
+    /** A line for each block that was left out. */
     problems: string;
+    isCutOff: boolean;
 }
 
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
@@ -36,24 +37,23 @@ export async function inspect(
     }
 }
 
-/** The files in a model's reply. Shaders are matched to the reply's own schema, else to the one given. */
-export async function readReply(module: WebAssembly.Module, text: string, schema?: string): Promise<Reply> {
-    const { exports, memory } = await Core.create(module);
+/** The files in a model's reply that can safely be laid over the `present` ones. */
+export async function readReply(module: WebAssembly.Module, text: string, present: Files): Promise<Reply> {
+    const core = await Core.create(module);
+    const { memory } = core;
     const { orr_reply: whole, orr_reply_file: part } = STRUCTS;
-    const bytes = new TextEncoder().encode(text);
     const stringAt = (at: number): string => memory.string(memory.u32(at));
     try {
-        const reply = memory.lend([bytes, schema], (textAt, schemaAt) =>
-            allocated(exports.orr_reply_parse(textAt, bytes.length, schemaAt)),
-        );
+        const reply = core.readReply(text, present);
         const files = upTo(memory.u32(reply + whole.file_count)).map(
             (index) => memory.u32(reply + whole.files) + index * part.sizeof,
         );
         return {
             files: new Map(files.map((at) => [stringAt(at + part.name), stringAt(at + part.text)])),
             problems: stringAt(reply + whole.problems),
+            isCutOff: memory.view.getUint8(reply + whole.is_cut_off) !== 0,
         };
     } catch (error) {
-        return { files: new Map(), problems: explainTrap(error).text };
+        return { files: new Map(), problems: explainTrap(error).text, isCutOff: false };
     }
 }

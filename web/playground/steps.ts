@@ -1,7 +1,7 @@
 // The five steps by which a person and a language model write a simulation, with the clipboard between them.
 import { inspect, readReply } from "../core/inspect.ts";
 import { button, copyButton, element, setText } from "../panel/dom.ts";
-import { decodeText, encodeText, isSafeName, schemaOf } from "./folder.ts";
+import { decodeText, encodeText, isSafeName } from "./folder.ts";
 import { primary } from "./page.ts";
 import type { Project } from "./project.ts";
 
@@ -111,8 +111,7 @@ export class Steps {
 
     async #take(text: string): Promise<{ names: string[]; problems: string }> {
         const project = this.#project;
-        const schema = schemaOf(project.files);
-        const reply = await readReply(this.#module, text, schema && decodeText(project.files.get(schema)));
+        const reply = await readReply(this.#module, text, project.files);
         const taken = [...reply.files].filter(([name]) => isSafeName(name));
         if (taken.length) {
             // A skeleton that nobody has filled in gives way to the new schema's.
