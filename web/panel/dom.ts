@@ -32,6 +32,11 @@ const ICONS = {
     expand: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
     plot: "M3 17l5-7 5 5 8-9",
     close: "M6 6l12 12M18 6L6 18",
+    history: "M4 4v5h5M4.5 9A8 8 0 1 1 4 13M12 8v4.5l3 2",
+    share: "M12 15V4M8 7.5l4-4 4 4M8 11H5v9h14v-9h-3",
+    download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",
+    pencil: "M4 20l1-4.5L16 4.5 19.5 8l-11 11zM13.5 7l3.5 3.5",
+    bin: "M4 7h16M9 7V4h6v3M6.5 7l1 13h9l1-13",
 } as const;
 
 export type Icon = keyof typeof ICONS;
