@@ -54,16 +54,8 @@ char *read_whole_file(const char *path, size_t *size) {
 }
 
 char *base64_text(const void *bytes, size_t size) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const unsigned char *in = bytes;
-    size_t length = (size * 8 + 5) / 6, padded = (length + 3) / 4 * 4;
-    char *text = must_have(calloc(padded + 1, 1));
-    for (size_t i = 0; i < length; i++) {
-        size_t at = i * 6 / 8;
-        unsigned pair = (unsigned)in[at] << 8 | (at + 1 < size ? in[at + 1] : 0);
-        text[i] = digits[pair >> (10 - i * 6 % 8) & 63];
-    }
-    memset(text + length, '=', padded - length);
+    char *text = must_have(malloc((size + 2) / 3 * 4 + 1));
+    text[orr_base64(bytes, size, text)] = '\0';
     return text;
 }
 

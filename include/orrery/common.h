@@ -36,4 +36,8 @@ ORR_API const char *orr_version(void);
 /* Which of `names` a misspelt one was meant to be, by the rule of the library's own messages; or NULL. */
 ORR_API const char *orr_nearest_name(const char *wanted, const char *const *names, size_t count);
 
+/* Writes the bytes as padded base64 with no terminating zero, and returns the number of digits, which is
+ * (size + 2) / 3 * 4. */
+ORR_API size_t orr_base64(const void *bytes, size_t size, char *digits);
+
 #endif

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { BLOCK_BYTES = 1 << 20, DIGITS_BYTES = 256 << 10, VTK_VERTEX = 1, VTK_TRIANGLE = 5 };
+enum { BLOCK_BYTES = 1 << 20, ENCODED_BYTES = 192 << 10, VTK_VERTEX = 1, VTK_TRIANGLE = 5 };
 
 typedef struct Hole {
     size_t text_end;       // of the XML before it
@@ -15,8 +15,8 @@ typedef struct Hole {
     const VtkArray *array; // or else it counts from `value` in steps
     uint32_t value, step;
     size_t width;
-    uint32_t held; // bytes that do not yet make three
-    unsigned held_count;
+    uint8_t held[3]; // bytes that do not yet make three
+    size_t held_count;
 } Hole;
 
 typedef struct Piece {
@@ -79,39 +79,29 @@ static bool write_at(FILE *file, uint64_t place, const void *bytes, size_t size)
     return !fseeko(file, (off_t)place, SEEK_SET) && fwrite(bytes, 1, size, file) == size;
 }
 
-static char *add_digits(char *out, uint32_t three_bytes) {
-    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (int shift = 18; shift >= 0; shift -= 6) {
-        *out++ = alphabet[three_bytes >> shift & 63];
-    }
-    return out;
+static bool write_digits(const Piece *piece, FILE *file, Hole *hole, const uint8_t *bytes, size_t size) {
+    size_t length = orr_base64(bytes, size, piece->digits);
+    hole->place += length;
+    return write_at(file, hole->place - length, piece->digits, length);
 }
 
+// Base64 takes bytes in threes, so the odd ones wait for the next call, unless they are the array's last.
 static bool fill_hole(const Piece *piece, FILE *file, Hole *hole, const uint8_t *bytes, size_t size) {
-    uint32_t held = hole->held;
-    unsigned count = hole->held_count;
-    hole->left -= size;
-    for (const uint8_t *end = bytes + size; bytes < end;) {
-        char *out = piece->digits;
-        for (const char *full = out + DIGITS_BYTES - 4; bytes < end && out < full;) {
-            held = held << 8 | *bytes++;
-            if (++count == 3) {
-                out = add_digits(out, held);
-                count = 0;
-            }
+    bool ok = true;
+    for (size_t taken; ok && size; bytes += taken, size -= taken, hole->left -= taken) {
+        if (!hole->held_count && size >= 3) {
+            taken = (size < ENCODED_BYTES ? size : ENCODED_BYTES) / 3 * 3;
+            ok = write_digits(piece, file, hole, bytes, taken);
+            continue;
         }
-        if (bytes == end && !hole->left && count) {
-            out = add_digits(out, held << 8 * (3 - count));
-            memset(out - (3 - count), '=', 3 - count);
+        taken = 1;
+        hole->held[hole->held_count++] = *bytes;
+        if (hole->held_count == 3 || hole->left == 1) {
+            ok = write_digits(piece, file, hole, hole->held, hole->held_count);
+            hole->held_count = 0;
         }
-        if (!write_at(file, hole->place, piece->digits, (size_t)(out - piece->digits))) {
-            return false;
-        }
-        hole->place += (uint64_t)(out - piece->digits);
     }
-    hole->held = held;
-    hole->held_count = count;
-    return true;
+    return ok;
 }
 
 // The resource comes once, item by item, so each block adds to every array.
@@ -267,7 +257,7 @@ void vtk_plan_file(Track *track, Job *job, const VtkLayout *layout, const char *
                      .block = ARENA_ARRAY(arena, uint8_t, BLOCK_BYTES),
                      // A vec2<f16> grows to three floats.
                      .gathered = ARENA_ARRAY(arena, uint8_t, (size_t)3 * BLOCK_BYTES),
-                     .digits = ARENA_ARRAY(arena, char, DIGITS_BYTES + 4)};
+                     .digits = ARENA_ARRAY(arena, char, (size_t)ENCODED_BYTES / 3 * 4)};
     describe_file(track, piece, time);
     job->encode = encode;
 }

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/suggest.h"
+#include "orrery/common.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -120,6 +121,19 @@ static void a_diagnostic_points_at_characters_and_suggests(void **state) {
                                             "mend: did you mean `gravity`?\n");
 }
 
+// RFC 4648, section 10, and the two digits that those lack.
+static void base64_has_the_digits_of_its_standard(void **state) {
+    (void)state;
+    const char *const expected[] = {"", "Zg==", "Zm8=", "Zm9v", "Zm9vYg==", "Zm9vYmE=", "Zm9vYmFy"};
+    char digits[9] = {0};
+    for (size_t size = 0; size < COUNT_OF(expected); size++) {
+        digits[orr_base64("foobar", size, digits)] = '\0';
+        assert_string_equal(digits, expected[size]);
+    }
+    digits[orr_base64("\xfb\xff", 2, digits)] = '\0';
+    assert_string_equal(digits, "+/8=");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(numbers_are_spelt_as_in_javascript, set_up, tear_down),
@@ -128,6 +142,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(running_out_of_memory_returns_to_the_guard, set_up, tear_down),
         cmocka_unit_test_setup_teardown(files_as_people_save_them_read_alike, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_diagnostic_points_at_characters_and_suggests, set_up, tear_down),
+        cmocka_unit_test(base64_has_the_digits_of_its_standard),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
