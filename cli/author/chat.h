@@ -5,7 +5,9 @@
 
 typedef struct Chat {
     Service *service;
-    json_t *request; // the model and the messages so far
+    json_t *request;            // the model and the messages so far
+    size_t counted_bytes;       // of those messages, as a measure of their tokens
+    double most_bytes_in_token; // that a whole prompt would show; 0 until the service has counted one
     bool takes_images;
     char *transcript;
 } Chat;
@@ -13,6 +15,6 @@ typedef struct Chat {
 Chat chat_begin(Service *service, const char *model, const char *instructions, bool takes_images);
 void chat_end(Chat *chat);
 
-// `picture` is a PNG file or NULL; a service that refuses it is asked again without. Returns why there is no
-// answer, which the caller frees, or NULL.
-char *chat_say(Chat *chat, const char *text, const char *picture, Answer *answer);
+// `picture` is a PNG file or NULL; a service that rejects it is asked again without. An answer comes without
+// the model's thinking. One from a model that was shown only part of the conversation is a failure.
+Completion chat_say(Chat *chat, const char *text, const char *picture);

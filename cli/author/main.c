@@ -19,6 +19,7 @@ typedef struct Author {
     char *unfinished; // the reply so far, if it was cut off
     orr_sim *schema;  // the last that was sound
     char *results;    // of the last trial, if it was clean
+    bool has_untried_files;
     bool is_done;
 } Author;
 
@@ -103,6 +104,7 @@ static bool is_on(const Author *author, const Option *option) {
 }
 
 static void try_folder(Author *author) {
+    author->has_untried_files = false;
     if (!check_schema(author) || !has_all_shaders(author)) {
         return;
     }
@@ -131,7 +133,23 @@ static bool goes_on(const char *text) {
     return !first || (fences % 2 && strchr("\r\n", first[strspn(first, "`")]));
 }
 
-static bool take_answer(Author *author, const Answer *answer) {
+// As a sentence of its own, unlike "I cannot say that ..." or "... only if".
+static bool gives_verdict(const char *text) {
+    static const char padding[] = " \t*_`#>";
+    for (const char *at = text; (at = strstr(at, VERDICT)); at++) {
+        const char *before = at, *after = at + strlen(VERDICT);
+        while (before > text && strchr(padding, before[-1])) {
+            before--;
+        }
+        if ((before == text || strchr("\n.!:", before[-1])) &&
+            strchr("\r\n.!", after[strspn(after, padding)])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool take_answer(Author *author, const Completion *answer) {
     char *text = format_text("%s%s", author->unfinished && goes_on(answer->text) ? author->unfinished : "",
                              answer->text);
     const orr_reply *reply = folder_unpack(&author->folder, text, strlen(text));
@@ -142,17 +160,20 @@ static bool take_answer(Author *author, const Answer *answer) {
     }
     if (reply->file_count) {
         set_text(&author->results, NULL);
+        author->has_untried_files = true;
     }
-    if (reply->is_cut_off || (answer->ran_out_of_length && !reply->file_count)) {
+    if (reply->is_cut_off) {
         ask_next(author, format_text(PROMPT_GO_ON), "the reply was cut off by its length\n");
     } else if (*reply->problems) {
         ask_to_mend(author, reply->problems);
-    } else if (reply->file_count) {
+    } else if (author->has_untried_files) {
         try_folder(author);
+    } else if (answer->ran_out_of_length) {
+        ask_next(author, format_text(PROMPT_BE_BRIEF), "the reply reached its length limit with no answer\n");
     } else if (!author->results) {
         set_text(&author->prompt, format_text(PROMPT_NO_FILES));
     } else {
-        author->is_done = strstr(answer->text, VERDICT);
+        author->is_done = gives_verdict(answer->text);
         set_text(&author->prompt, format_text(PROMPT_NO_VERDICT));
     }
     orr_reply_destroy(reply);
@@ -167,8 +188,8 @@ static char *converse(Author *author) {
     char *failure = NULL;
     for (unsigned long long round = 1; !failure && !author->is_done && round <= rounds; round++) {
         fprintf(stderr, "round %llu of at most %llu: asking the model\n", round, rounds);
-        Answer answer;
-        failure = chat_say(&author->chat, author->prompt, author->results ? picture : NULL, &answer);
+        Completion answer = chat_say(&author->chat, author->prompt, author->results ? picture : NULL);
+        failure = answer.outcome == OUTCOME_ANSWERED ? NULL : format_text("%s", answer.text);
         if (!folder_write(&author->folder, "transcript.md", author->chat.transcript) ||
             (!failure && !take_answer(author, &answer))) {
             set_text(&failure, format_text("the folder cannot be written"));
@@ -180,26 +201,33 @@ static char *converse(Author *author) {
                                       : format_text("the model had not finished after %llu rounds", rounds);
 }
 
-// The simulation is done whether or not the model manages an article, so its own description stands in.
-static bool write_article(Author *author) {
-    Answer answer = {0};
-    if (is_on(author, &option_auto_review)) {
-        free(chat_say(&author->chat, PROMPT_ARTICLE, NULL, &answer));
+// From its title on, and without a fence round it all. NULL if the model manages none.
+static char *ask_for_article(Author *author) {
+    Completion answer = chat_say(&author->chat, PROMPT_ARTICLE, NULL);
+    bool is_whole = answer.outcome == OUTCOME_ANSWERED && !answer.ran_out_of_length;
+    const char *title = is_whole ? strstr(answer.text, "# ") : NULL;
+    const char *fence = title && !strncmp(answer.text, "```", 3) ? strstr(title, "\n```") : NULL;
+    char *article =
+        title ? format_text("%.*s\n", (int)(fence ? (size_t)(fence - title) : strlen(title)), title) : NULL;
+    if (!article) {
+        fputs("the model wrote no whole article, so the schema's description stands in\n", stderr);
     }
-    const char *title = answer.text ? strstr(answer.text, "# ") : NULL;
-    const char *fence =
-        title && title != answer.text && !strncmp(answer.text, "```", 3) ? strstr(title, "\n```") : NULL;
-    const char *about = orr_sim_description(author->schema);
-    char *article = title
-                        ? format_text("%.*s\n", (int)(fence ? (size_t)(fence - title) : strlen(title)), title)
-                        : format_text("# %s\n\n%s\n", orr_sim_name(author->schema),
-                                      *about ? about : author->arguments->operands[0]);
+    free(answer.text);
+    return article;
+}
+
+static bool write_article(Author *author) {
+    char *article = is_on(author, &option_auto_review) ? ask_for_article(author) : NULL;
+    if (!article) {
+        const char *about = orr_sim_description(author->schema);
+        article = format_text("# %s\n\n%s\n", orr_sim_name(author->schema),
+                              *about ? about : author->arguments->operands[0]);
+    }
     extend_text(&article, "\n![The simulation](%s)\n\nWritten by the language model `%s`.\n", TRIAL_PICTURE,
                 argument_text(author->arguments, &option_model));
     bool written = folder_write(&author->folder, "README.md", article) &&
                    folder_write(&author->folder, "transcript.md", author->chat.transcript);
     free(article);
-    free(answer.text);
     return written;
 }
 

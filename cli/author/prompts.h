@@ -26,6 +26,9 @@
     "Your reply was cut off. Either go on from exactly where it stopped, with no words or new fence before " \
     "the code, or send the unfinished file again, shorter. The files before it have been kept."
 
+#define PROMPT_BE_BRIEF                                                                                      \
+    "Your reply reached its length limit before it came to an answer. Answer more briefly."
+
 #define PROMPT_REVIEW                                                                                        \
     "It runs. At the end of the trial it showed:\n\n```text\n%s```\n\nCompare these values, and the "        \
     "picture if one is attached, with the physics and with what was asked for. If all is as it should be, "  \

@@ -6,14 +6,19 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_RESPONSE_BYTES = 32 << 20, LONGEST_WAIT_SECONDS = 300, MAX_QUOTED = 500, SHORTEST_SECRET = 8 };
+enum {
+    MAX_RESPONSE_BYTES = 32 << 20,
+    LONGEST_WAIT_SECONDS = 300,
+    MAX_FAILURE_BYTES = 600,
+    SHORTEST_SECRET = 8
+};
+
+// An address that has never answered is more likely wrong than busy.
+enum { ATTEMPTS = 6, ATTEMPTS_TO_REACH = 4 };
 
 typedef struct Response {
     char *bytes;
     size_t size;
-    CURLcode code;
-    long status;
-    json_t *json;
 } Response;
 
 static bool is_loopback(const char *host) {
@@ -109,128 +114,97 @@ void service_close(Service *service) {
 }
 
 // Services quote a wrong key back. A placeholder such as "ollama" is no secret, and may be part of a word.
-static char *without_key(const Service *service, char *text) {
+static void mask_key(const Service *service, char *text) {
     size_t length = service->key ? strlen(service->key) : 0;
     for (char *at = text; length >= SHORTEST_SECRET && (at = strstr(at, service->key)); at += length) {
         memset(at, '*', length);
     }
-    return text;
 }
 
-static Response post(Service *service, const char *body) {
-    Response response = {0};
-    curl_easy_setopt(service->curl, CURLOPT_POSTFIELDS, body);
-    curl_easy_setopt(service->curl, CURLOPT_WRITEDATA, &response);
-    response.code = curl_easy_perform(service->curl);
-    curl_easy_getinfo(service->curl, CURLINFO_RESPONSE_CODE, &response.status);
-    response.json = response.bytes ? json_loads(response.bytes, 0, NULL) : NULL;
-    return response;
-}
-
-static const char *string_in(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-// Gemini wraps its error in an array.
-static const json_t *error_of(const Response *response) {
-    return json_object_get(json_is_array(response->json) ? json_array_get(response->json, 0) : response->json,
-                           "error");
-}
-
-static char *describe_failure(const Service *service, const Response *response) {
-    if (response->code) {
-        return format_text("no answer from the service: %s", response->code == CURLE_WRITE_ERROR
-                                                                 ? "it sent more than 32 MiB"
-                                                                 : curl_easy_strerror(response->code));
-    }
-    const json_t *error = error_of(response);
-    const char *said = json_is_string(error) ? json_string_value(error) : string_in(error, "message");
-    char *quoted =
-        without_key(service, format_text("%s", *said || !response->bytes ? said : response->bytes));
-    long status = response->status;
-    const char *hint = status == 401 || status == 403 ? " (check the key)"
-                       : status == 404                ? " (check --endpoint and --model)"
-                       : status / 100 == 3 ? " (a redirect is not followed; give the final address)"
-                       : status == 200     ? " with no chat completion"
-                                           : "";
-    char *failure = format_text("the service answered %ld%s: %.*s", status, hint, MAX_QUOTED, quoted);
-    free(quoted);
-    return failure;
-}
-
-static bool may_pass(const Response *response) {
-    const json_t *error = error_of(response);
-    if (!strcmp(string_in(error, "type"), "insufficient_quota") ||
-        !strcmp(string_in(error, "code"), "insufficient_quota")) {
-        return false;
-    }
-    CURLcode code = response->code;
-    long status = response->status;
-    return code ? code == CURLE_OPERATION_TIMEDOUT || code == CURLE_GOT_NOTHING || code == CURLE_RECV_ERROR ||
-                      code == CURLE_SEND_ERROR || code == CURLE_PARTIAL_FILE || code == CURLE_HTTP2_STREAM
-                : status == 408 || status == 409 || status == 429 || status >= 500;
-}
-
-// What the service asks for, in any of its three ways; else a doubling wait with jitter.
-static double seconds_to_wait(Service *service, const Response *response, int attempt) {
+// In seconds, or negative if no header asks for one.
+static double wait_in_headers(const Service *service) {
     struct curl_header *header = NULL;
     if (!curl_easy_header(service->curl, "retry-after-ms", 0, CURLH_HEADER, -1, &header)) {
         return strtod(header->value, NULL) / 1000;
     }
     curl_off_t seconds = 0;
-    if (!curl_easy_header(service->curl, "retry-after", 0, CURLH_HEADER, -1, &header) &&
-        !curl_easy_getinfo(service->curl, CURLINFO_RETRY_AFTER, &seconds)) {
-        return (double)seconds;
+    bool has_wait = !curl_easy_header(service->curl, "retry-after", 0, CURLH_HEADER, -1, &header) &&
+                    !curl_easy_getinfo(service->curl, CURLINFO_RETRY_AFTER, &seconds);
+    return has_wait ? (double)seconds : -1;
+}
+
+static Outcome outcome_of_silence(const Service *service, CURLcode code) {
+    switch (code) {
+    case CURLE_COULDNT_CONNECT:
+    case CURLE_OPERATION_TIMEDOUT:
+    case CURLE_GOT_NOTHING:
+    case CURLE_RECV_ERROR:
+    case CURLE_SEND_ERROR:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_HTTP2:
+    case CURLE_HTTP2_STREAM:
+        return OUTCOME_BUSY;
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_SSL_CONNECT_ERROR:
+        return service->was_reached ? OUTCOME_BUSY : OUTCOME_FINAL;
+    default:
+        return OUTCOME_FINAL;
     }
-    const json_t *details = json_object_get(error_of(response), "details");
-    for (size_t i = 0; i < json_array_size(details); i++) {
-        if (*string_in(json_array_get(details, i), "retryDelay")) {
-            return strtod(string_in(json_array_get(details, i), "retryDelay"), NULL);
-        }
+}
+
+static Completion no_answer(const Service *service, CURLcode code) {
+    const char *cause = code == CURLE_WRITE_ERROR ? "it sent more than 32 MiB" : curl_easy_strerror(code);
+    const char *hint = service->was_reached ? "" : " (check --endpoint, and that the server is running)";
+    return (Completion){.outcome = outcome_of_silence(service, code),
+                        .text = format_text("no answer from the service%s: %s", hint, cause),
+                        .retry_seconds = -1};
+}
+
+static Completion post(Service *service, const char *body) {
+    Response response = {0};
+    curl_easy_setopt(service->curl, CURLOPT_POSTFIELDS, body);
+    curl_easy_setopt(service->curl, CURLOPT_WRITEDATA, &response);
+    CURLcode code = curl_easy_perform(service->curl);
+    long status = 0, bytes_sent = 0;
+    curl_easy_getinfo(service->curl, CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_getinfo(service->curl, CURLINFO_REQUEST_SIZE, &bytes_sent);
+    service->was_reached |= bytes_sent > 0;
+    double wait = wait_in_headers(service);
+    Completion completion = code ? no_answer(service, code)
+                                 : completion_read(status, response.bytes ? response.bytes : "", wait >= 0);
+    free(response.bytes);
+    if (wait >= 0) {
+        completion.retry_seconds = wait;
     }
+    mask_key(service, completion.text);
+    if (completion.outcome != OUTCOME_ANSWERED) {
+        completion.text[strnlen(completion.text, MAX_FAILURE_BYTES)] = '\0';
+    }
+    return completion;
+}
+
+// Doubles from about a second, with jitter.
+static double backoff_seconds(int attempt) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    return ldexp(0.75 + 0.25e-9 * (double)now.tv_nsec, attempt);
+    return ldexp(0.75 + 0.25e-9 * (double)now.tv_nsec, attempt - 1);
 }
 
-static bool read_answer(const Service *service, const Response *response, Answer *answer) {
-    const json_t *choice = json_array_get(json_object_get(response->json, "choices"), 0);
-    const json_t *message = json_object_get(choice, "message");
-    if (response->code || response->status != 200 || !message) {
-        return false;
-    }
-    const json_t *parts = json_object_get(message, "content");
-    char *text = format_text("%s", string_in(message, "content"));
-    for (size_t i = 0; i < json_array_size(parts); i++) {
-        extend_text(&text, "%s", string_in(json_array_get(parts, i), "text"));
-    }
-    answer->text = without_key(service, text);
-    answer->ran_out_of_length = !strcmp(string_in(choice, "finish_reason"), "length");
-    return true;
-}
-
-char *service_ask(Service *service, const json_t *request, int attempts, Answer *answer) {
+Completion service_ask(Service *service, const json_t *request) {
     char *body = must_have(json_dumps(request, JSON_COMPACT));
-    char *failure = NULL;
-    *answer = (Answer){0};
-    for (int attempt = 0;; attempt++) {
-        Response response = post(service, body);
-        answer->status = response.status;
-        failure = read_answer(service, &response, answer) ? NULL : describe_failure(service, &response);
-        bool again = failure && attempt + 1 < attempts && may_pass(&response);
-        double wait = again ? fmax(0, seconds_to_wait(service, &response, attempt)) : 0;
-        json_decref(response.json);
-        free(response.bytes);
-        if (!again || wait > LONGEST_WAIT_SECONDS) {
-            break;
+    for (int attempt = 1;; attempt++) {
+        Completion completion = post(service, body);
+        double wait = completion.retry_seconds >= 0 ? completion.retry_seconds : backoff_seconds(attempt);
+        bool may_pass = completion.outcome == OUTCOME_BUSY || completion.outcome == OUTCOME_BROKEN;
+        if (!may_pass || attempt >= (service->was_reached ? ATTEMPTS : ATTEMPTS_TO_REACH) ||
+            wait > LONGEST_WAIT_SECONDS) {
+            free(body);
+            return completion;
         }
-        print_plain(stderr, failure);
+        print_plain(stderr, completion.text);
         fprintf(stderr, "; trying again in %.1f s\n", wait);
-        free(failure);
+        free(completion.text);
         nanosleep(&(struct timespec){.tv_sec = (time_t)wait, .tv_nsec = (long)(1e9 * (wait - floor(wait)))},
                   NULL);
     }
-    free(body);
-    return failure;
 }

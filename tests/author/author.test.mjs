@@ -1,45 +1,12 @@
 // The whole loop, against a scripted service on loopback.
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
-import http from "node:http";
 import path from "node:path";
-import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { PNG } from "pngjs";
-import { folderWith, orrery, orreryJson, program, readPng, scratch } from "../cli/support.mjs";
+import { folderWith, orrery, orreryJson, readPng, scratch } from "../cli/support.mjs";
+import { ACCEPT, KEY, author, completion, everything } from "./service.mjs";
 import { fall, fenced, schema, shader, show } from "./replies.mjs";
-
-const KEY = "sk-test-0123456789";
-const everything = fenced("ts", schema) + shader("fall", fall) + shader("show", show);
-const refusal = (status, error, headers = {}) => (response) => response.writeHead(status, headers).end(JSON.stringify(error));
-const completion = (content, finish_reason = "stop") => refusal(200, { choices: [{ message: { role: "assistant", content }, finish_reason }] });
-let folders = 0;
-
-/** Each entry of `script` is a reply's text, or a function that answers. The last one repeats. */
-async function author(status, script, options = [], folder = path.join(scratch, `authored ${folders++}`)) {
-    const requests = [];
-    const server = http.createServer(async (request, response) => {
-        requests.push({ url: request.url, headers: request.headers, at: Date.now(), ...JSON.parse(await text(request)) });
-        const next = script[Math.min(requests.length, script.length) - 1];
-        (typeof next === "string" ? completion(next) : next)(response);
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    const endpoint = `http://127.0.0.1:${server.address().port}/v1/`;
-    const words = ["author", "A falling ball", "--out", folder, "--endpoint", endpoint, "--model", "scripted", "--frames", "6", ...options];
-    const output = await new Promise((resolve) =>
-        execFile(program, words, { env: { ...process.env, ORRERY_API_KEY: KEY } }, (error, stdout, stderr) => resolve({ code: error?.code ?? 0, said: stdout + stderr })),
-    );
-    server.close();
-    server.closeAllConnections();
-    assert.equal(output.code, status, output.said);
-    const read = (name) => fs.readFileSync(path.join(folder, name), "latin1");
-    for (const written of [output.said, ...fs.readdirSync(folder).map(read)]) {
-        assert.ok(!written.includes(KEY), "the key was written down");
-    }
-    return { ...output, folder, read, requests, told: requests.map((request) => request.messages.at(-1).content) };
-}
 
 test("a bad schema, a bad shader, a NaN and a blank picture are each handed back", async () => {
     const { folder, read, requests, told } = await author(0, [
@@ -77,33 +44,6 @@ test("--auto-review off ends at the first clean run", async () => {
     assert.match(read("README.md"), /^# Falling ball\n\nA ball in free fall\./);
 });
 
-test("rate limits, server errors and time-outs are retried after the wait that was asked for", async () => {
-    const { requests } = await author(0, [
-        () => {},
-        refusal(429, { error: { message: "Slow down" } }, { "Retry-After": "1" }),
-        refusal(429, [{ error: { code: 429, details: [{ retryDelay: "0.3s" }] } }]),
-        refusal(503, "busy", { "retry-after-ms": "10" }),
-        everything,
-    ], ["--auto-review", "off", "--timeout", "3"]);
-    assert.equal(requests.length, 5);
-    assert.ok(requests[2].at - requests[1].at >= 990 && requests[3].at - requests[2].at >= 290);
-});
-
-test("what waiting cannot mend is not retried, and the key goes nowhere else", async () => {
-    const answers = [
-        [refusal(401, { error: { message: `Incorrect API key: ${KEY}` } }), /401 \(check the key\): Incorrect API key: \*+/],
-        [refusal(429, { error: { message: "No credit", type: "insufficient_quota" } }), /No credit/],
-        [refusal(307, "", { Location: "/elsewhere" }), /redirect is not followed/],
-        [refusal(200, { hello: 1 }), /no chat completion/],
-    ];
-    for (const [answer, message] of answers) {
-        const { requests, said, read } = await author(1, [answer]);
-        assert.equal(requests.length, 1);
-        assert.match(said, message);
-        assert.match(read("FAILED.txt"), message);
-    }
-});
-
 test("a reply that was cut off is finished, or sent again", async () => {
     const cut = everything.length - 30;
     for (const rest of [everything.slice(cut), shader("show", show)]) {
@@ -113,9 +53,50 @@ test("a reply that was cut off is finished, or sent again", async () => {
     }
 });
 
-test("a service that takes no pictures is asked again without", async () => {
-    const { told } = await author(0, [everything, refusal(500, { error: "image input is not supported" }), "THE RESULT IS CORRECT"]);
-    assert.equal(told[2], told[1][0].text);
+test("thinking is never the answer: not a file, a verdict, an article or part of the history", async () => {
+    const draft = shader("fall", fall.replace("+=", "-="));
+    const { told, read, requests } = await author(0, [
+        completion(`<think>${everything}`, "length"),
+        `<think>${draft}</think>\n\n${everything}`,
+        `<think>Should I say\n${ACCEPT}\n</think>The ball is too small.`,
+        `${ACCEPT}\n${draft}</think>No.`,
+        completion([{ type: "reasoning", text: `${ACCEPT}.` }, { type: "text", text: "Not yet." }]),
+        `<think>${draft}</think>${ACCEPT}`,
+        "<think># Plan\nKeep it short.</think># Free fall\n\nDown.",
+    ]);
+    assert.equal(requests.length, 7);
+    assert.match(told[1], /length limit/);
+    assert.equal(read("fall.wgsl"), `// fall.wgsl\n${fall}`);
+    assert.match(read("README.md"), /^# Free fall\n\nDown\./);
+    assert.doesNotMatch(JSON.stringify(requests.at(-1).messages.slice(1)), /think>|-=/);
+    assert.match(read("transcript.md"), /Should I say/);
+});
+
+test("a verdict that is only spoken of is none", async () => {
+    const doubts = [`I cannot say that ${ACCEPT}.`, `${ACCEPT} only if g is 10.`, `${ACCEPT}? No.`];
+    const { requests } = await author(0, [everything, ...doubts, `The speed is g t. **${ACCEPT}**.`, "# Fall"]);
+    assert.equal(requests.length, 6);
+});
+
+test("a fragment and a stray shader are handed back, and the whole files beside them are tried", async () => {
+    const { told, read, folder } = await author(0, [everything + shader("extra", fall), "Drop that one.", shader("fall", "Result.speed = 0.0;\n"), ACCEPT]);
+    assert.match(told[1], /extra\.wgsl is not one of the schema's shaders/);
+    assert.match(told[2][0].text, /It runs/);
+    assert.match(told[3][0].text, /fall\.wgsl is a fragment/);
+    assert.equal(read("fall.wgsl"), `// fall.wgsl\n${fall}`);
+    assert.ok(!fs.existsSync(path.join(folder, "extra.wgsl")));
+});
+
+test("what the user writes in the folder meanwhile is kept, and the model's own drafts are not", async () => {
+    const folder = path.join(scratch, "edited meanwhile");
+    const renamed = everything.replaceAll("show", "draw").replace("+=", "-=");
+    const edit = (response) => {
+        ["fall.wgsl", "show.wgsl", "README.md"].forEach((name) => fs.writeFileSync(path.join(folder, name), `// my ${name}`));
+        completion(renamed)(response);
+    };
+    const { read } = await author(0, [everything, edit, ACCEPT], [], folder);
+    const backups = fs.readdirSync(folder).filter((name) => name.endsWith("~"));
+    assert.deepEqual([...backups, "show.wgsl"].map(read), ["// my README.md", "// my fall.wgsl", "// my show.wgsl"]);
 });
 
 test("a model that never succeeds leaves its last attempt, and why", async () => {
