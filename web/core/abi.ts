@@ -88,7 +88,7 @@ export const PAGE_IMPORTS = [
 /** What TypeScript calls. Each takes and returns only numbers and addresses. */
 export const EXPORTS = [
     "malloc", "free", "gpu_format_info", "gpu_limits", "host_create_gpu", "host_load", "host_create_panel",
-    "host_read_reply", "orr_sim_failed", "orr_sim_next_message", "orr_sim_shader_count", "orr_sim_shader_id",
+    "host_read_reply", "orr_sim_failed", "orr_sim_name", "orr_sim_next_message", "orr_sim_shader_count", "orr_sim_shader_id",
     "orr_sim_skeleton", "orr_sim_start", "orr_sim_frame", "orr_sim_finish", "orr_sim_act", "orr_sim_press",
     "orr_sim_get", "orr_sim_readback_json", "orr_sim_resize", "orr_sim_present", "orr_panel_load", "orr_panel_sim",
     "orr_panel_advance", "orr_panel_picture_version", "orr_panel_is_hurrying", "orr_panel_command",

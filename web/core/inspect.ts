@@ -3,6 +3,8 @@ import { STRUCTS } from "./abi.ts";
 import { Core, explainTrap, type Files, type Message, type Source } from "./core.ts";
 
 export interface Inspection {
+    /** The schema's; empty if it has none, or has errors. */
+    name: string;
     messages: Message[];
     /** By file name. A refreshed one is the shader's own file, with its declarations brought up to date. */
     skeletons: Map<string, string>;
@@ -31,9 +33,10 @@ export async function inspect(
             `${memory.string(exports.orr_sim_shader_id(sim, index))}.wgsl`,
             memory.string(exports.orr_sim_skeleton(sim, index, Number(wanted === "refreshed skeletons"))),
         ]);
-        return { messages: core.takeMessages(sim), skeletons: new Map(skeletons) };
+        const name = memory.string(exports.orr_sim_name(sim));
+        return { name, messages: core.takeMessages(sim), skeletons: new Map(skeletons) };
     } catch (error) {
-        return { messages: [explainTrap(error)], skeletons: new Map() };
+        return { name: "", messages: [explainTrap(error)], skeletons: new Map() };
     }
 }
 
