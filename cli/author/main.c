@@ -118,7 +118,7 @@ static void try_folder(Author *author) {
     author->results = trial.report;
     author->is_done = !is_on(author, &option_auto_review);
     if (!author->is_done) {
-        ask_next(author, format_text(PROMPT_REVIEW, trial.report),
+        ask_next(author, format_text(PROMPT_REVIEW, trial_frames(author->arguments), trial.report),
                  "it runs, and the model has yet to accept the result\n");
     }
 }

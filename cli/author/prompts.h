@@ -30,7 +30,8 @@
     "Your reply reached its length limit before it came to an answer. Answer more briefly."
 
 #define PROMPT_REVIEW                                                                                        \
-    "It runs. At the end of the trial it showed:\n\n```text\n%s```\n\nCompare these values, and the "        \
+    "It runs. After %s frames, each `clock.step` long or else 1/60 s, it "                                   \
+    "showed:\n\n```text\n%s```\n\nCompare these values, and the "                                            \
     "picture if one is attached, with the physics and with what was asked for. If all is as it should be, "  \
     "reply with just: " VERDICT ". Otherwise send the corrected files."
 

@@ -54,11 +54,15 @@ static bool is_blank(const char *path) {
     return blank;
 }
 
+const char *trial_frames(const Arguments *arguments) {
+    const char *given = argument_text(arguments, &option_trial_frames);
+    return given ? given : "180";
+}
+
 Trial trial_run(const Arguments *arguments, const char *folder, bool should_draw) {
-    const char *frames = argument_text(arguments, &option_trial_frames);
-    const char *words[20] = {"orrery", "run",       ".",     "--frames",    frames ? frames : "180",
-                             "--size", "800x450",   "--png", TRIAL_PICTURE, "--patience",
-                             "30",     "--find-nan"};
+    const char *frames = trial_frames(arguments);
+    const char *words[20] = {"orrery",  "run",   ".",           "--frames",   frames, "--size",
+                             "800x450", "--png", TRIAL_PICTURE, "--patience", "30",   "--find-nan"};
     size_t count = 0;
     while (words[count]) {
         count++;

@@ -11,5 +11,8 @@ typedef struct Trial {
     char *report;
 } Trial;
 
+// How many frames a trial runs, as it is written on a command line.
+const char *trial_frames(const Arguments *arguments);
+
 // Leaves the picture in the folder.
 Trial trial_run(const Arguments *arguments, const char *folder, bool should_draw);

@@ -28,7 +28,7 @@ test("a bad schema, a bad shader, a NaN and a blank picture are each handed back
     assert.match(told[3], /fall\.wgsl:4:\d+: error[^]*did you mean `gravity`/);
     assert.match(told[4], /NaN/);
     assert.match(told[5], /the picture is blank/);
-    assert.match(told[6][0].text, /Speed: 1\.0/);
+    assert.match(told[6][0].text, /After 6 frames[^]*Speed: 1\.0/);
     const sent = PNG.sync.read(Buffer.from(told[6][1].image_url.url.replace("data:image/png;base64,", ""), "base64"));
     assert.deepEqual(sent.data, readPng(path.join(folder, "thumbnail.png")).data);
     assert.ok(!JSON.stringify(requests).includes(scratch), "the service was shown a local path");
