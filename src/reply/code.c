@@ -117,7 +117,7 @@ bool code_starts_with_declaration(const char *code) {
 // What a comment's words say about code that is missing.
 typedef struct Remark {
     size_t words, other_words; // the second are those that such a comment has no use for
-    bool has_cue, has_ellipsis;
+    bool has_cue, is_explicit, has_ellipsis;
 } Remark;
 
 static Remark read_remark(Token comment) {
@@ -138,6 +138,7 @@ static Remark read_remark(Token comment) {
         }
         remark.words++;
         remark.has_cue |= is_among(part, cues);
+        remark.is_explicit |= is_among(part, "unchanged omitted");
         remark.other_words += !is_among(part, cues) && !is_among(part, fillers);
     }
     return remark;
@@ -154,7 +155,8 @@ static bool is_ellipsis(Token token) {
 
 static bool says_unchanged(Token token) {
     Remark remark = is_comment(token) ? read_remark(token) : (Remark){0};
-    return remark.has_cue && !remark.other_words;
+    // A lone word such as "previous" is more likely a label.
+    return remark.has_cue && !remark.other_words && (remark.words > 1 || remark.is_explicit);
 }
 
 // Passes over a comment at the end of a statement, which is about that statement.

@@ -10,7 +10,8 @@ enum { MOST_NAMES_LISTED = 12 };
 
 const char *vet_block(Reading *reading, const char *name, const char *info, const char *code) {
     const char *present = reading_present_text(reading, name);
-    if (!strncmp(info, "diff", 4) || !strncmp(info, "patch", 5)) {
+    const char *language = arena_copy(reading->arena, info, strcspn(info, " :"));
+    if (!strcmp(language, "diff") || !strcmp(language, "patch")) {
         return "is a list of changes" NOT_TAKEN;
     }
     // A comment of a kind that the user has written is no sign.

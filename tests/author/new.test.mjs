@@ -123,6 +123,7 @@ const WHOLE_FILES = {
     "one with no attributes": ["fall", fall.replace(/.*\n/, "")],
     "remarks that sound like gaps": ["fall", `// Sums v0, v1, ... as before.\n// The rest of the world is still.\n${fall.replace("dt;", "dt; // unchanged")}`],
     "remarks on other files": ["fall", `${helper}// from common.wgsl\n// see schema.ts\n${helped}`],
+    "a label of one word": ["fall", `// previous\n${fall}`],
     "a remark on tags": ["fall", `// No <think> here.\n${fall}`],
     "a file that a present one includes": ["units", "const SECOND = 2.0;\n"],
 };
@@ -134,6 +135,10 @@ for (const [what, [id, code]] of Object.entries(WHOLE_FILES)) {
         assert.equal(read(folder, `${id}.wgsl`), `// ${id}.wgsl\n${code}`);
     });
 }
+
+test("a file whose name starts like `diff` is no diff", () => {
+    unpack(0, fenced("ts", schema.replaceAll("show", "diffuse")) + shader("fall", fall) + fenced("diffuse.wgsl", show));
+});
 
 test("every example comes through whole, as a new simulation and over itself", () => {
     for (const example of fs.globSync("examples/*/schema.ts", { cwd: root }).map((file) => path.join(root, path.dirname(file)))) {
