@@ -118,6 +118,15 @@ bool session_load(Session *session, const Arguments *arguments, orr_sim_desc des
     return session_check(session, orr_sim_failed(session->sim) ? ORR_FAILED : ORR_OK);
 }
 
+static void tell_of_fallback(Session *session, const orr_gpu_info *device) {
+    if (*device->warning) {
+        session_report(session, &(orr_message){.severity = ORR_WARNING, .text = device->warning});
+    }
+    if (device->is_cpu) {
+        fprintf(stderr, "note: running on the CPU, with %s\n", device->name);
+    }
+}
+
 bool session_ready_gpu(Session *session, const Arguments *arguments, orr_gpu **gpu, bool will_run) {
     // A simulation that lost the device must not take the following ones with it.
     if (*gpu && orr_gpu_error(*gpu)) {
@@ -131,8 +140,8 @@ bool session_ready_gpu(Session *session, const Arguments *arguments, orr_gpu **g
         if (orr_gpu_error(*gpu)) {
             return session_fail(session, NULL, "%s", orr_gpu_error(*gpu));
         }
-        if (orr_gpu_describe(*gpu)->is_cpu && will_run) {
-            fprintf(stderr, "note: running on the CPU, with %s\n", orr_gpu_describe(*gpu)->name);
+        if (will_run) {
+            tell_of_fallback(session, orr_gpu_describe(*gpu));
         }
     }
     session->gpu = *gpu;

@@ -19,7 +19,8 @@ set(bundle ${PROJECT_BINARY_DIR}/lib/orrery)
 list(REMOVE_ITEM library_folders ${environment}/lib)
 # The program finds the certificate authorities relative to itself.
 file(CREATE_LINK ${environment}/ssl/cacert.pem ${PROJECT_BINARY_DIR}/share/orrery/cacert.pem SYMBOLIC)
-set(unlinked ${environment}/lib/libvulkan.so.1 ${environment}/lib/libvulkan_lvp.so)
+set(unlinked ${environment}/lib/libvulkan.so.1 ${environment}/lib/libvulkan_lvp.so
+  ${environment}/lib/libEGL.so.1 ${environment}/lib/libXext.so.6)
 if(TARGET orrery_mpi)
   list(APPEND unlinked ${environment}/bin/mpirun ${environment}/bin/hydra_pmi_proxy)
 endif()

@@ -3,6 +3,8 @@ orrery_dependency(png png.h png)
 orrery_dependency(deflate libdeflate.h deflate)
 orrery_dependency(jansson jansson.h jansson)
 orrery_dependency(wgpu wgpu.h wgpu_native)
+# Only the declarations: the loader is opened at run time.
+find_path(vulkan_INCLUDE_DIR vulkan/vulkan_core.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.wgsl)
@@ -10,6 +12,7 @@ file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.wgsl)
 add_library(orrery_objects OBJECT ${sources})
 orrery_embed(orrery_objects ${shaders})
 target_include_directories(orrery_objects PUBLIC . ../include)
+target_include_directories(orrery_objects SYSTEM PUBLIC ${vulkan_INCLUDE_DIR})
 target_link_libraries(orrery_objects PUBLIC dependency::wgpu dependency::png dependency::deflate dependency::jansson
   Threads::Threads m ${CMAKE_DL_LIBS})
 

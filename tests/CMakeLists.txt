@@ -51,3 +51,4 @@ target_link_libraries(docs_embed PRIVATE orrery)
 
 add_subdirectory(fuzz)
 add_subdirectory(faults)
+add_subdirectory(driver)

@@ -3,6 +3,13 @@
 
 enum { MOST_LISTED = 64 };
 
+// Only an attempt to open a device tells why there is none.
+static void explain_absence(const orr_gpu_desc *desc) {
+    orr_gpu *gpu = must_have(orr_gpu_create(desc));
+    fprintf(stderr, "error: %s\n", orr_gpu_error(gpu) ? orr_gpu_error(gpu) : "found no device");
+    orr_gpu_destroy(gpu);
+}
+
 static Exit run(const Arguments *arguments) {
     orr_gpu_info devices[MOST_LISTED];
     orr_gpu_desc desc = {.backend = argument_text(arguments, &option_backend)};
@@ -13,7 +20,8 @@ static Exit run(const Arguments *arguments) {
         for (size_t i = 0; i < count; i++) {
             json_array_append_new(list, device_json(&devices[i]));
         }
-        print_json(json_pack("{ss so}", "version", orr_version(), "devices", list));
+        print_json(json_pack("{ss so so}", "version", orr_version(), "devices", list, "warning",
+                             json_text(count && *devices[0].warning ? devices[0].warning : NULL)));
     } else {
         for (size_t i = 0; i < count; i++) {
             const orr_gpu_info *device = &devices[i];
@@ -23,7 +31,9 @@ static Exit run(const Arguments *arguments) {
         }
     }
     if (!count) {
-        fputs("error: found no GPU and no CPU driver\n", stderr);
+        explain_absence(&desc);
+    } else if (*devices[0].warning) {
+        fprintf(stderr, "warning: %s\n", devices[0].warning);
     }
     return count ? EXIT_DONE : EXIT_FAILED;
 }

@@ -20,6 +20,8 @@ typedef struct Live {
 
     uint32_t described;             // the description's version, as last published
     double attended_at, next_frame; // by seconds_now
+    unsigned losses;                // of the device, since the user last saved or restarted
+    bool is_loss_counted;           // of the present device
     bool wants_reload, wants_screenshot, wants_to_end;
 } Live;
 

@@ -136,17 +136,36 @@ static void rest(Live *live) {
     }
 }
 
+// A driver's reset may have nothing to do with this run, which then starts again on a new device. A second
+// loss is likely to be its own doing, and each reset disturbs every program on that GPU.
+static bool recover(Live *live) {
+    if (!orr_gpu_error(live->gpu) || live->is_loss_counted) {
+        return true;
+    }
+    if (live->losses++) {
+        live->is_loss_counted = true;
+        live_note(live, "the device was lost again; save or restart to open another");
+        return true;
+    }
+    if (!live_load(live)) {
+        return false;
+    }
+    live_note(live, "the device was lost; started again on a new one");
+    return true;
+}
+
 bool live_loop(Live *live) {
     bool is_sound = true;
     while (is_sound && !is_ending(live)) {
         attend(live);
         if (live->wants_reload) {
-            live->wants_reload = false;
+            live->wants_reload = live->is_loss_counted = false;
+            live->losses = 0;
             is_sound = live_load(live);
         } else {
             rest(live);
         }
-        is_sound = is_sound && live_frame(live);
+        is_sound = is_sound && live_frame(live) && recover(live);
     }
     return is_sound;
 }

@@ -157,7 +157,27 @@ static Exit share_runs(const Arguments *arguments, int rank, int ranks) {
     return agree(status);
 }
 
+static Exit refuse_launcher(void) {
+    fputs("error: the ranks cannot reach each other: the launcher does not suit the MPI that Orrery was "
+          "built with\n"
+          "mend: use that MPI's own mpirun, which an installation has in lib/orrery, or srun --mpi=pmi2\n",
+          stderr);
+    return EXIT_FAILED;
+}
+
+// Open MPI's mpirun and `srun --mpi=pmix` speak only PMIx. An MPICH built without it aborts as it starts.
+static bool launcher_needs_absent_pmix(void) {
+    char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length = 0;
+    MPI_Get_library_version(version, &length);
+    return getenv("PMIX_NAMESPACE") && !getenv("PMI_SIZE") && strstr(version, "MPICH configure") &&
+           !strstr(version, "pmix");
+}
+
 static Exit run(const Arguments *given) {
+    if (launcher_needs_absent_pmix()) {
+        return refuse_launcher();
+    }
     int provided = 0, rank = 0, ranks = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -165,15 +185,7 @@ static Exit run(const Arguments *given) {
     Arguments arguments = {.command = given->command, .words = given->words};
     arguments_parse(&arguments);
     choose_gpu(&arguments);
-    Exit status = EXIT_FAILED;
-    if (ranks < launcher_rank_count()) {
-        fputs("error: the ranks cannot reach each other: the launcher does not suit the MPI that Orrery was "
-              "built with\n"
-              "mend: use that MPI's own mpirun, or srun --mpi=pmi2\n",
-              stderr);
-    } else {
-        status = share_runs(&arguments, rank, ranks);
-    }
+    Exit status = ranks < launcher_rank_count() ? refuse_launcher() : share_runs(&arguments, rank, ranks);
     arguments_release(&arguments);
     MPI_Finalize();
     return status;

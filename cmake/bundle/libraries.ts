@@ -9,9 +9,9 @@ import { exportedSymbols, patchelf, replaceInStrings, strippedCopy } from "./elf
 
 // Every system has it, and the system's libstdc++ needs its own.
 const LEFT_TO_SYSTEM: string[] = ["libgcc_s.so.1"];
-// A window's connection passes from the system's libX11 to the CPU driver, so both must use one copy of these.
-// Ours keep their names, in a folder apart, for machines that have none.
-const SHARED_WITH_X11: string[] = ["libxcb.so.1", "libX11-xcb.so.1"];
+// A window's connection passes from the system's libX11 to the CPU driver, so both must use one copy of libxcb. NVIDIA's
+// driver asks for the others by name. Ours keep their names, in a folder apart, for machines that have none.
+const SPARES: string[] = ["libxcb.so.1", "libX11-xcb.so.1", "libX11.so.6", "libXext.so.6", "libEGL.so.1", "libGLdispatch.so.0"];
 // A program that links these, through libcurl or MPI, would lend their symbols to a driver under any file name.
 const PRIVATE_SYMBOLS: RegExp = /^lib(stdc\+\+|zstd)\.so/;
 
@@ -29,7 +29,7 @@ const sourceOf = (name: string): string => join(environment, "lib", name);
 function add(name: string, file: string, path: string): void {
     const source = realpathSync(file);
     const ours = (need: string): boolean => existsSync(sourceOf(need)) && !LEFT_TO_SYSTEM.includes(need);
-    libraries.set(name, { source, path, needs: patchelf(source, "--print-needed").filter(ours) });
+    libraries.set(name, { source, path: SPARES.includes(name) ? `spare/${name}` : path, needs: patchelf(source, "--print-needed").filter(ours) });
 }
 
 function gather(): void {
@@ -40,7 +40,7 @@ function gather(): void {
     // The loop also visits what it adds.
     for (const library of libraries.values()) {
         for (const name of library.needs.filter((need) => !libraries.has(need))) {
-            add(name, sourceOf(name), SHARED_WITH_X11.includes(name) ? `x11/${name}` : name.replace(".so", "-orrery.so"));
+            add(name, sourceOf(name), name.replace(".so", "-orrery.so"));
         }
     }
 }
@@ -80,10 +80,19 @@ function describeCpuDriver(): void {
     }
 }
 
+/** For machines that have NVIDIA's libraries without the manifests that name them, as some containers do. */
+function describeNvidiaDriver(): void {
+    const describe = (file: string, ICD: object): void =>
+        writeFileSync(join(folder, file), JSON.stringify({ file_format_version: "1.0.0", ICD }, null, 4));
+    describe("nvidia_icd.json", { library_path: "libGLX_nvidia.so.0", api_version: "1.3.0" });
+    describe("nvidia_egl.json", { library_path: "libEGL_nvidia.so.0" });
+}
+
 rmSync(folder, { recursive: true, force: true });
 gather();
 libraries.forEach((library, name) => copy(name, library));
 describeCpuDriver();
+describeNvidiaDriver();
 // Written last, since the build takes it for a sign that all is done.
 const sources = [...libraries.values()].map(({ source }) => relative(realpathSync(environment), source));
 writeFileSync(join(folder, "contents.txt"), sources.sort().join("\n") + "\n");

@@ -11,15 +11,19 @@ typedef struct orr_gpu_desc {
     /* Optional. Told as each wait for the device begins and ends, also within calls such as orr_sim_save. */
     void (*on_wait)(void *context, bool begins);
     void *context;
+    /* Leaves SIGABRT to the host. A driver's reset then ends the process, where it would lose the device. */
+    bool no_abort_handler;
 } orr_gpu_desc;
 
 typedef struct orr_gpu_info {
     char name[128], driver[128], backend[16];
     bool is_cpu;
     uint64_t max_buffer_bytes; /* that one storage resource can have */
+    char warning[512];         /* why a better GPU that the machine has cannot be used; usually empty */
 } orr_gpu_info;
 
-/* Fills in up to `capacity`, best first, and returns how many there are. */
+/* Fills in up to `capacity`, best first, and returns how many there are. Only the first has a warning.
+   NVIDIA's GPUs are those of CUDA_VISIBLE_DEVICES, in its order, if it is set. */
 ORR_API size_t orr_gpu_list(const orr_gpu_desc *desc, orr_gpu_info *infos, size_t capacity);
 
 /* Uses the CPU driver only where there is no GPU. Returns NULL only when out of memory; see orr_gpu_error. */

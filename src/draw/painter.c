@@ -175,7 +175,7 @@ static GpuHandle picture(Painter *painter, GpuHandle *slot) {
 }
 
 static bool copies_clears(const Painter *painter) {
-    return painter->format.samples > 1 && gpu_limits(painter->kit.owner.gpu)->clears_slowly;
+    return painter->format.samples > 1 && gpu_clears_slowly(painter->kit.owner.gpu);
 }
 
 static GpuAttachment samples_of(Painter *painter, GpuHandle *slot, GpuFormat format, bool keep) {

@@ -31,10 +31,12 @@ typedef struct GpuLimits {
     uint32_t filters_float32, has_timestamps, is_cpu;
     float timestamp_ns;
     uint32_t batch_commands; // how many dispatches and copies to a submit suit it just now
-    uint32_t clears_slowly;  // copying a cleared render target is quicker than clearing one
 } GpuLimits;
 
 const GpuLimits *gpu_limits(const Gpu *gpu);
+// Whether copying a cleared multisampled target is quicker than clearing one. The first call may time both,
+// which takes some milliseconds.
+bool gpu_clears_slowly(Gpu *gpu);
 
 // ---- Objects
 

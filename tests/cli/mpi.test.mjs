@@ -38,3 +38,9 @@ test("all ranks end with the sweep's status, and a mistake is reported once", { 
     assert.equal(mpirun(1, 3, sim, "--frames", 1, "--vary", "rat=1", "--out", newTable()).stderr.match(/error:/g).length, 1);
     assert.match(mpirun(1, 2, sim, "--frames", 1, "--vary", "rate=1", "--gpu", "no such", "--out", newTable()).stderr, /no GPU matches/);
 });
+
+test("under Open MPI's launcher, the message is ours", { skip }, () => {
+    const launched = { ...env, OMPI_COMM_WORLD_SIZE: "2", PMIX_NAMESPACE: "job", PMIX_RANK: "0" };
+    const { stderr } = spawn(1, program, ["sweep", sim, "--frames=1", "--vary=rate=1,2", "--out", newTable()], { env: launched });
+    assert.match(stderr, /^error: .* the launcher does not suit .*\nmend: /);
+});

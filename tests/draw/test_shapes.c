@@ -1,5 +1,6 @@
 // A colour of 10 or more saturates under any lighting, so that its channel measures coverage.
 #include "easel.h"
+#include "gpu/native/native.h"
 
 #include <string.h>
 
@@ -165,11 +166,10 @@ static void a_tube_hides_what_a_nearly_solid_one_does(void **state) {
 
 static void clearing_by_copying_gives_the_same_picture(void **state) {
     Easel *easel = *state;
-    GpuLimits *limits = (GpuLimits *)gpu_limits(easel->gpu);
     const uint8_t *pictures[2];
     easel->canvas.background[2] = 0.4F;
     for (int i = 0; i < 2; i++) {
-        limits->clears_slowly ^= 1;
+        easel->gpu->clearing = i ? CLEARING_QUICK : CLEARING_SLOW;
         easel_clear(easel);
         // The first picture's sphere is nearer, so its depth or its colour would show if either stayed.
         easel_add(easel, LAYER_SPHERES, EASEL_FLOATS(-1, 0, 3, 2, 1, 0, 0, 1));

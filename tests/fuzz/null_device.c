@@ -37,6 +37,11 @@ void orr_gpu_destroy(orr_gpu *gpu) {
     REQUIRE(gpu->alive == 0);
 }
 
+bool gpu_clears_slowly(Gpu *gpu) {
+    (void)gpu;
+    return false;
+}
+
 static Object *find(Gpu *gpu, GpuHandle handle) {
     REQUIRE(handle && handle <= gpu->count && gpu->objects[handle - 1].references);
     return &gpu->objects[handle - 1];

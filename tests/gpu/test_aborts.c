@@ -81,10 +81,25 @@ static void with_no_handler_another_abort_ends_the_process(void **state) {
     assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
 }
 
+static void a_host_may_keep_the_signal_to_itself(void **state) {
+    (void)state;
+    for (int keeps = 0; keeps < 2; keeps++) {
+        struct sigaction before, during, after;
+        sigaction(SIGABRT, NULL, &before);
+        Gpu *gpu = orr_gpu_create(&(orr_gpu_desc){.no_abort_handler = keeps});
+        sigaction(SIGABRT, NULL, &during);
+        orr_gpu_destroy(gpu);
+        sigaction(SIGABRT, NULL, &after);
+        assert_int_equal(during.sa_handler == before.sa_handler, keeps);
+        assert_true(after.sa_handler == before.sa_handler);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_embedder_s_handler_hears_every_other_abort_and_comes_back),
         cmocka_unit_test(with_no_handler_another_abort_ends_the_process),
+        cmocka_unit_test(a_host_may_keep_the_signal_to_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,6 +41,12 @@ const GpuLimits *gpu_limits(const Gpu *gpu) {
     return &gpu->limits;
 }
 
+// A page cannot wait to time it.
+bool gpu_clears_slowly(Gpu *gpu) {
+    (void)gpu;
+    return false;
+}
+
 const orr_gpu_info *orr_gpu_describe(const orr_gpu *gpu) {
     return &gpu->info;
 }

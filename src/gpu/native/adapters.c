@@ -1,21 +1,18 @@
 // Finds the machine's GPUs, and the CPU driver only when it is wanted.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
-#include "gpu/native/native.h"
+#include "gpu/native/drivers.h"
 
-#include <dlfcn.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-enum { MAX_ADAPTERS = 64 };
 
 typedef struct Adapter {
     WGPUInstance instance;
     WGPUAdapter raw;
     WGPUAdapterType type;
+    uint32_t vendor, model;
+    int place; // in CUDA_VISIBLE_DEVICES, or 0
     orr_gpu_info info;
 } Adapter;
 
@@ -23,23 +20,44 @@ typedef struct Adapters {
     WGPUInstanceBackend backends;
     Adapter items[MAX_ADAPTERS];
     size_t count;
+    size_t nvidia_offered, nvidia_hidden;
 } Adapters;
+
+#if defined(__APPLE__)
+#define SYSTEM_BACKENDS (WGPUInstanceBackend_Vulkan | WGPUInstanceBackend_Metal)
+#elif defined(_WIN32)
+#define SYSTEM_BACKENDS (WGPUInstanceBackend_Vulkan | WGPUInstanceBackend_DX12)
+#else
+#define SYSTEM_BACKENDS WGPUInstanceBackend_Vulkan
+#endif
 
 static const struct {
     const char *name;
     WGPUBackendType type;
-} BACKENDS[] = {
-    {"vulkan", WGPUBackendType_Vulkan}, {"metal", WGPUBackendType_Metal}, {"dx12", WGPUBackendType_D3D12}};
+    const char *system;
+} BACKENDS[] = {{"vulkan", WGPUBackendType_Vulkan, "any system"},
+                {"metal", WGPUBackendType_Metal, "macOS"},
+                {"dx12", WGPUBackendType_D3D12, "Windows"}};
 
-// 0 for an unknown name.
-static WGPUInstanceBackend backends_named(const char *name) {
+// 0, with the reason in `error`, for a name that is unknown or belongs to another system.
+static WGPUInstanceBackend backends_named(const char *name, Failure *error) {
     const WGPUInstanceBackend flags[] = {WGPUInstanceBackend_Vulkan, WGPUInstanceBackend_Metal,
                                          WGPUInstanceBackend_DX12};
-    WGPUInstanceBackend backends = 0;
-    for (size_t i = 0; i < COUNT_OF(BACKENDS); i++) {
-        backends |= !name || strcasecmp(name, BACKENDS[i].name) == 0 ? flags[i] : 0;
+    if (!name) {
+        return SYSTEM_BACKENDS;
     }
-    return backends;
+    for (size_t i = 0; i < COUNT_OF(BACKENDS); i++) {
+        if (strcasecmp(name, BACKENDS[i].name) != 0) {
+            continue;
+        }
+        if (!(flags[i] & SYSTEM_BACKENDS)) {
+            refuse(error, "the backend `%s` exists only on %s; choose vulkan, or none", BACKENDS[i].name,
+                   BACKENDS[i].system);
+        }
+        return flags[i] & SYSTEM_BACKENDS;
+    }
+    refuse(error, "unknown backend `%.100s`; choose vulkan, metal or dx12", name);
+    return 0;
 }
 
 static Adapter describe(WGPUInstance instance, WGPUAdapter raw) {
@@ -47,7 +65,11 @@ static Adapter describe(WGPUInstance instance, WGPUAdapter raw) {
     WGPULimits limits = {0};
     wgpuAdapterGetInfo(raw, &about);
     wgpuAdapterGetLimits(raw, &limits);
-    Adapter adapter = {.instance = instance, .raw = raw, .type = about.adapterType};
+    Adapter adapter = {.instance = instance,
+                       .raw = raw,
+                       .type = about.adapterType,
+                       .vendor = about.vendorID,
+                       .model = about.deviceID};
     orr_gpu_info *info = &adapter.info;
     snprintf(info->name, sizeof info->name, "%.*s", (int)about.device.length, about.device.data);
     snprintf(info->driver, sizeof info->driver, "%.*s %.*s", (int)about.vendor.length, about.vendor.data,
@@ -70,102 +92,117 @@ static int rank(const Adapter *adapter) {
     return adapter->info.is_cpu ? INT_MAX : (int)adapter->type;
 }
 
+static bool comes_before(const Adapter *a, const Adapter *b) {
+    return rank(a) != rank(b) ? rank(a) < rank(b) : a->place < b->place;
+}
+
 static void insert(Adapters *adapters, Adapter adapter) {
     size_t at = adapters->count++;
-    for (; at > 0 && rank(&adapters->items[at - 1]) > rank(&adapter); at--) {
+    for (; at > 0 && comes_before(&adapter, &adapters->items[at - 1]); at--) {
         adapters->items[at] = adapters->items[at - 1];
     }
     wgpuInstanceAddRef(adapter.instance);
     adapters->items[at] = adapter;
 }
 
-// The path of something that was installed with wgpu-native, wherever that now lies.
-static const char *beside_wgpu(char path[PATH_MAX], const char *name) {
-    Dl_info library = {0};
-    const char *self = dladdr(wgpuCreateInstance, &library) ? library.dli_fname : "";
-    const char *slash = strrchr(self, '/');
-    snprintf(path, PATH_MAX, "%.*s/%s", slash ? (int)(slash - self) : 0, self, name);
-    return path;
-}
+// NVIDIA's cards, as the adapters of one search are matched with them.
+typedef struct Cards {
+    NvidiaCard items[MAX_ADAPTERS];
+    size_t count, matched;
+} Cards;
 
-// Keeps a library, if there is one, until the process ends.
-static void pin(const char *name, int flags) {
-    void *library = dlopen(name, RTLD_LAZY | RTLD_NODELETE | flags);
-    if (library) {
-        dlclose(library);
+// -1 if CUDA_VISIBLE_DEVICES hides it.
+static int place_nvidia(Cards *cards, const Adapter *adapter) {
+    const char *list = getenv("CUDA_VISIBLE_DEVICES");
+    if (!list) {
+        return 0;
     }
+    cards->count = cards->count ? cards->count : nvidia_list_cards(cards->items);
+    // wgpu keeps Vulkan's order, but leaves out the models that it cannot use.
+    while (cards->matched < cards->count) {
+        size_t which = cards->matched++;
+        if (cards->items[which].model == adapter->model) {
+            return nvidia_visible_place(list, cards->items, cards->count, which);
+        }
+    }
+    return -1;
 }
 
 // Adds either the CPU adapters or the others.
 static void enumerate(Adapters *adapters, bool cpu) {
-    // wgpu asks for the loader by name alone, which under a sanitizer finds the system's, or none.
-    pin(beside_wgpu((char[PATH_MAX]){0}, "libvulkan.so.1"), 0);
     WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
                                  .backends = adapters->backends};
     WGPUInstance instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
     size_t count = wgpuInstanceEnumerateAdapters(instance, NULL, NULL);
     WGPUAdapter *found = count > 0 ? calloc(count + MAX_ADAPTERS, sizeof *found) : NULL;
     count = found ? wgpuInstanceEnumerateAdapters(instance, NULL, found) : 0;
+    Cards cards = {0};
     for (size_t i = 0; i < count; i++) {
         Adapter adapter = describe(instance, found[i]);
-        if (adapter.info.is_cpu == cpu && adapters->count < MAX_ADAPTERS) {
+        if (!cpu && adapter.vendor == VENDOR_NVIDIA) {
+            adapter.place = place_nvidia(&cards, &adapter);
+            adapters->nvidia_offered++;
+            adapters->nvidia_hidden += adapter.place < 0;
+        }
+        if (adapter.info.is_cpu == cpu && adapter.place >= 0 && adapters->count < MAX_ADAPTERS) {
             insert(adapters, adapter);
         } else {
-            wgpuAdapterRelease(found[i]);
+            RELEASE(wgpuAdapterRelease, found[i]);
         }
     }
     free(found);
-    wgpuInstanceRelease(instance);
+    RELEASE(wgpuInstanceRelease, instance);
 }
 
-// The Vulkan loader is steered only through the environment. A variable that the user has set stays as it is.
-static void enumerate_with(Adapters *adapters, bool cpu, const char *name, const char *value) {
-    static pthread_mutex_t environment = PTHREAD_MUTEX_INITIALIZER;
-    // Mesa's layer for ordering devices connects to the display, and complains aloud when there is none.
-    const char *settings[][2] = {{name, value}, {"NODEVICE_SELECT", "1"}};
-    bool ours[COUNT_OF(settings)];
-    pthread_mutex_lock(&environment);
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        ours[i] = settings[i][1] && !getenv(settings[i][0]) && setenv(settings[i][0], settings[i][1], 0) == 0;
-    }
-    enumerate(adapters, cpu);
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        if (ours[i]) {
-            unsetenv(settings[i][0]);
-        }
-    }
-    pthread_mutex_unlock(&environment);
+static void add_gpus(void *adapters) {
+    enumerate(adapters, false);
 }
 
-// Leaves lavapipe unloaded: it brings all of LLVM with it.
+static void add_cpu(void *adapters) {
+    enumerate(adapters, true);
+}
+
 static void find_gpus(Adapters *adapters) {
-    enumerate_with(adapters, false, "VK_LOADER_DRIVERS_DISABLE", "*lvp*");
+    drivers_search_gpus(add_gpus, adapters);
+    if (!adapters->nvidia_offered) {
+        drivers_search_unlisted_nvidia(add_gpus, adapters);
+    }
 }
 
-// The lavapipe that was installed with wgpu-native; failing that, the system's.
-static void find_cpu(Adapters *adapters) {
-    // The system's copies go ahead of ours, since a window or a GPU's driver may want them later.
-    pin("libX11-xcb.so.1", 0);
-    pin("libxcb.so.1", 0);
-    char manifest[PATH_MAX];
-    bool bundled = access(beside_wgpu(manifest, "lvp_icd.json"), R_OK) == 0;
-    enumerate_with(adapters, true, "VK_DRIVER_FILES", bundled ? manifest : NULL);
-    // It leaks a little each time it is unloaded.
-    pin("libvulkan_lvp.so", RTLD_NOLOAD);
+// After find_gpus: says which GPU of this machine is missing from them, if that leaves no discrete one.
+static void explain_missing_gpu(const Adapters *adapters, char *text, size_t size) {
+    const Adapter *best = adapters->count && !adapters->items[0].info.is_cpu ? &adapters->items[0] : NULL;
+    if (best && (best->type == WGPUAdapterType_DiscreteGPU || best->vendor == VENDOR_NVIDIA)) {
+        return;
+    }
+    if (!adapters->nvidia_offered) {
+        unusable_gpu_explain("", best != NULL, text, size);
+    } else if (adapters->nvidia_hidden == adapters->nvidia_offered) {
+        snprintf(
+            text, size,
+            "CUDA_VISIBLE_DEVICES is `%.200s`, which hides every NVIDIA GPU of this machine; to use one, "
+            "give its number or UUID from `nvidia-smi -L`",
+            getenv("CUDA_VISIBLE_DEVICES"));
+    }
 }
 
 static void release(const Adapters *adapters) {
     for (size_t i = 0; i < adapters->count; i++) {
-        wgpuAdapterRelease(adapters->items[i].raw);
-        wgpuInstanceRelease(adapters->items[i].instance);
+        RELEASE(wgpuAdapterRelease, adapters->items[i].raw);
+        RELEASE(wgpuInstanceRelease, adapters->items[i].instance);
     }
 }
 
 size_t orr_gpu_list(const orr_gpu_desc *desc, orr_gpu_info *infos, size_t capacity) {
-    Adapters adapters = {.backends = backends_named(desc ? desc->backend : NULL)};
+    Failure ignored = {0};
+    Adapters adapters = {.backends = backends_named(desc ? desc->backend : NULL, &ignored)};
     if (adapters.backends) {
         find_gpus(&adapters);
-        find_cpu(&adapters);
+        drivers_search_cpu(add_cpu, &adapters);
+    }
+    orr_gpu_info *best = &adapters.items[0].info;
+    if (adapters.count) {
+        explain_missing_gpu(&adapters, best->warning, sizeof best->warning);
     }
     for (size_t i = 0; i < adapters.count && i < capacity; i++) {
         infos[i] = adapters.items[i].info;
@@ -187,9 +224,11 @@ static const Adapter *match(const Adapters *adapters, const char *wanted) {
     return NULL;
 }
 
-static void explain_absence(Failure *error, const Adapters *adapters, const char *wanted) {
+static void explain_absence(Failure *error, const Adapters *adapters, const char *wanted,
+                            const char *missing) {
     if (adapters->count == 0) {
-        refuse(error, "found no GPU and no CPU driver; install your GPU's driver, or Mesa's lavapipe");
+        refuse(error, "found no GPU and no CPU driver; %s",
+               *missing ? missing : "install your GPU's driver, or Mesa's lavapipe");
         return;
     }
     refuse(error, "no GPU matches `%.100s`; there are", wanted);
@@ -198,28 +237,33 @@ static void explain_absence(Failure *error, const Adapters *adapters, const char
         snprintf(error->message + length, sizeof error->message - length, "%s %zu (%s)", i ? "," : ":", i,
                  adapters->items[i].info.name);
     }
+    size_t length = strlen(error->message);
+    snprintf(error->message + length, sizeof error->message - length, "%s%s", *missing ? "; " : "", missing);
 }
 
 bool adapter_choose(Gpu *gpu, const orr_gpu_desc *desc) {
-    Adapters adapters = {.backends = backends_named(desc->backend)};
+    Adapters adapters = {.backends = backends_named(desc->backend, &gpu->error)};
     if (!adapters.backends) {
-        return refuse(&gpu->error, "unknown backend `%.100s`; choose vulkan, metal or dx12", desc->backend);
+        return false;
     }
     bool cpu_only = desc->adapter && strcasecmp(desc->adapter, "cpu") == 0;
     const char *wanted = desc->adapter && !cpu_only ? desc->adapter : "";
+    char missing[sizeof gpu->info.warning] = "";
     if (!cpu_only) {
         find_gpus(&adapters);
+        explain_missing_gpu(&adapters, missing, sizeof missing);
     }
     if (!match(&adapters, wanted)) {
-        find_cpu(&adapters);
+        drivers_search_cpu(add_cpu, &adapters);
     }
     const Adapter *chosen = match(&adapters, wanted);
     if (chosen) {
         wgpuInstanceAddRef(gpu->instance = chosen->instance);
         wgpuAdapterAddRef(gpu->adapter = chosen->raw);
         gpu->info = chosen->info;
+        memcpy(gpu->info.warning, missing, sizeof missing);
     } else {
-        explain_absence(&gpu->error, &adapters, wanted);
+        explain_absence(&gpu->error, &adapters, wanted, missing);
     }
     release(&adapters);
     return chosen != NULL;

@@ -151,7 +151,7 @@ static void encode_pass(Encoder *encoder, uint32_t first, uint32_t end) {
         encode_dispatch(encoder, pass, &encoder->dispatches[encoder->order[i]], &set);
     }
     wgpuComputePassEncoderEnd(pass);
-    wgpuComputePassEncoderRelease(pass);
+    RELEASE(wgpuComputePassEncoderRelease, pass);
 }
 
 void compute_end(Encoder *encoder) {

@@ -1,7 +1,6 @@
 #include "gpu/native/native.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static const uint32_t OPTIONAL_FEATURES[] = {
@@ -39,8 +38,6 @@ static GpuLimits limits_of(const Gpu *gpu, const WGPULimits *limits) {
         .filters_float32 = wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_Float32Filterable),
         .has_timestamps = wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_TimestampQuery),
         .is_cpu = gpu->info.is_cpu,
-        // This chip has almost no raster hardware, and writes every sample of a clear through it.
-        .clears_slowly = strstr(gpu->info.name, "H100") || strstr(gpu->info.name, "H200"),
     };
 }
 
@@ -97,8 +94,11 @@ orr_gpu *orr_gpu_create(const orr_gpu_desc *desc) {
         free(gpu);
         return NULL;
     }
-    survive_begin();
     const orr_gpu_desc wanted = desc ? *desc : (orr_gpu_desc){0};
+    gpu->handles_aborts = !wanted.no_abort_handler;
+    if (gpu->handles_aborts) {
+        survive_begin();
+    }
     gpu->on_wait = wanted.on_wait;
     gpu->wait_context = wanted.context;
     // A device that never opened behaves as a lost one.
@@ -119,10 +119,12 @@ void orr_gpu_destroy(orr_gpu *gpu) {
     queue_destroy(gpu);
 
     if (gpu->adapter) {
-        wgpuAdapterRelease(gpu->adapter);
-        wgpuInstanceRelease(gpu->instance);
+        RELEASE(wgpuAdapterRelease, gpu->adapter);
+        RELEASE(wgpuInstanceRelease, gpu->instance);
     }
-    survive_end();
+    if (gpu->handles_aborts) {
+        survive_end();
+    }
     free(gpu);
 }
 

@@ -165,9 +165,9 @@ WGPUCommandBuffer encode(Encoder *encoder, const uint32_t *words, size_t count, 
     compute_end(encoder);
     render_end(encoder);
     WGPUCommandBuffer buffer = wgpuCommandEncoderFinish(encoder->raw, NULL);
-    wgpuCommandEncoderRelease(encoder->raw);
+    RELEASE(wgpuCommandEncoderRelease, encoder->raw);
     if (!catch_end() || encoder->gpu->lost) {
-        wgpuCommandBufferRelease(buffer);
+        RELEASE(wgpuCommandBufferRelease, buffer);
         return NULL;
     }
     return buffer;

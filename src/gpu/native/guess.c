@@ -16,7 +16,7 @@ static const Bytes *list_ago(const Queue *queue, uint64_t submits) {
 
 void guess_drop(Queue *queue) {
     if (queue->guess.commands) {
-        wgpuCommandBufferRelease(queue->guess.commands);
+        RELEASE(wgpuCommandBufferRelease, queue->guess.commands);
     }
     queue->guess.commands = NULL;
 }

@@ -77,7 +77,7 @@ static void send_next(Queue *queue) {
         survive(queue->gpu, call_submit, &submission);
     }
     for (size_t i = 0; i < submission.buffer_count; i++) {
-        wgpuCommandBufferRelease(submission.buffers[i]);
+        RELEASE(wgpuCommandBufferRelease, submission.buffers[i]);
     }
     for (uint64_t i = 0; i < submission.job_count; i++) {
         queue->jobs[(first + i) % MAX_JOBS].index = submission.index;

@@ -98,6 +98,8 @@ typedef struct Compilers {
     Compilation *running[MAX_COMPILERS];
 } Compilers;
 
+typedef enum Clearing { CLEARING_UNTIMED, CLEARING_QUICK, CLEARING_SLOW } Clearing;
+
 struct orr_gpu {
     WGPUInstance instance;
     WGPUAdapter adapter;
@@ -107,6 +109,8 @@ struct orr_gpu {
     Compilers compilers;
     orr_gpu_info info;
     GpuLimits limits;
+    Clearing clearing; // of multisampled targets
+    bool handles_aborts;
     void (*on_wait)(void *context, bool begins);
     void *wait_context;
     Failure error; // of creation
@@ -140,11 +144,16 @@ static inline bool buffer_holds(const Object *buffer, uint64_t offset, uint64_t 
 // adapters.c: sets the instance, adapter and info, or the error.
 bool adapter_choose(Gpu *gpu, const orr_gpu_desc *desc);
 
-// survive.c: the process's SIGABRT is handled from a device's beginning to its end.
+// survive.c: the process's SIGABRT is handled between these two, which nest.
 void survive_begin(void);
 void survive_end(void);
 // If `call` aborts, the device counts as lost instead.
 void survive(Gpu *gpu, void (*call)(void *context), void *context);
+// Waits for `call` on a thread of its own, which an abort ends early.
+void survive_on_new_thread(void (*call)(void *context), void *context);
+// Every wgpu object is released through this, since a thread that has survived an abort cannot free one.
+#define RELEASE(function, raw) survive_release((void (*)(void *))(function), (raw))
+void survive_release(void (*function)(void *raw), void *raw);
 // Runs the callbacks that are due, after waiting for that submission unless it is NULL.
 void device_poll(Gpu *gpu, const WGPUSubmissionIndex *until);
 

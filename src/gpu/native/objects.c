@@ -120,34 +120,34 @@ GpuStatus gpu_status(Gpu *gpu, GpuHandle handle, GpuProblem *problem) {
 static void release_raw(const Object *object) {
     switch (object->kind) {
     case KIND_BUFFER:
-        wgpuBufferRelease(object->raw);
+        RELEASE(wgpuBufferRelease, object->raw);
         break;
     case KIND_TEXTURE:
         if (object->texture.view) {
-            wgpuTextureViewRelease(object->texture.view);
+            RELEASE(wgpuTextureViewRelease, object->texture.view);
         }
-        wgpuTextureRelease(object->raw);
+        RELEASE(wgpuTextureRelease, object->raw);
         break;
     case KIND_SAMPLER:
-        wgpuSamplerRelease(object->raw);
+        RELEASE(wgpuSamplerRelease, object->raw);
         break;
     case KIND_SHADER:
-        wgpuShaderModuleRelease(object->raw);
+        RELEASE(wgpuShaderModuleRelease, object->raw);
         break;
     case KIND_LAYOUT:
-        wgpuBindGroupLayoutRelease(object->raw);
+        RELEASE(wgpuBindGroupLayoutRelease, object->raw);
         break;
     case KIND_GROUP:
-        wgpuBindGroupRelease(object->raw);
+        RELEASE(wgpuBindGroupRelease, object->raw);
         break;
     case KIND_COMPUTE_PIPELINE:
-        wgpuComputePipelineRelease(object->raw);
+        RELEASE(wgpuComputePipelineRelease, object->raw);
         break;
     case KIND_RENDER_PIPELINE:
-        wgpuRenderPipelineRelease(object->raw);
+        RELEASE(wgpuRenderPipelineRelease, object->raw);
         break;
     case KIND_TIMESTAMPS:
-        wgpuQuerySetRelease(object->raw);
+        RELEASE(wgpuQuerySetRelease, object->raw);
         break;
     }
 }

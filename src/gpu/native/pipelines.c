@@ -106,7 +106,7 @@ static void *create_pipeline(Compilation *compilation) {
         pipeline = create_render(compilation->gpu, desc, compilation->module, compilation->layout,
                                  &compilation->failure);
     }
-    wgpuPipelineLayoutRelease(compilation->layout);
+    RELEASE(wgpuPipelineLayoutRelease, compilation->layout);
     return pipeline;
 }
 

@@ -45,9 +45,16 @@ void queue_start(Gpu *gpu, uint32_t threads) {
     workers_start(queue, (threads ? threads : default_threads(gpu)) - 1);
 }
 
-// This polls one last time, so the queue must outlive it.
+static void await_idle(void *gpu) {
+    wgpuDevicePoll(((Gpu *)gpu)->device, true, NULL);
+}
+
+// Releasing a device polls it once more, so the queue must outlive this. If that poll aborted, the device
+// would never be freed. A thread that has aborted skips it, and leaves the freeing to the instance; so a
+// lost device is first given its chance to abort here, on a thread that is then thrown away.
 static void close_device(void *context) {
-    const Gpu *gpu = context;
+    Gpu *gpu = context;
+    survive(gpu, await_idle, gpu);
     wgpuBufferRelease(gpu->zeros);
     wgpuQueueRelease(gpu->queue->raw);
     wgpuDeviceRelease(gpu->device);
@@ -58,7 +65,7 @@ void queue_destroy(Gpu *gpu) {
     queue_finish(gpu);
     workers_stop(queue);
     if (gpu->device) {
-        survive(gpu, close_device, gpu);
+        survive_on_new_thread(close_device, gpu);
     }
     for (size_t i = 0; i < MAX_JOBS; i++) {
         free(queue->jobs[i].writes.bytes);

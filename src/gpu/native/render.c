@@ -101,7 +101,7 @@ void render_add(Encoder *encoder, Command command) {
 void render_end(Encoder *encoder) {
     if (encoder->render) {
         wgpuRenderPassEncoderEnd(encoder->render);
-        wgpuRenderPassEncoderRelease(encoder->render);
+        RELEASE(wgpuRenderPassEncoderRelease, encoder->render);
         encoder->render = NULL;
     }
 }

@@ -105,7 +105,7 @@ void orr_surface_destroy(orr_surface *surface) {
     if (surface) {
         queue_finish(surface->gpu);
         drop_texture(surface);
-        wgpuSurfaceRelease(surface->raw);
+        RELEASE(wgpuSurfaceRelease, surface->raw);
         free(surface);
     }
 }
@@ -134,7 +134,7 @@ static void call_acquire(void *context) {
     Picture *picture = context;
     orr_surface *surface = picture->surface;
     // Making an encoder is a quiet way to find that the device has been lost.
-    wgpuCommandEncoderRelease(wgpuDeviceCreateCommandEncoder(surface->gpu->device, NULL));
+    RELEASE(wgpuCommandEncoderRelease, wgpuDeviceCreateCommandEncoder(surface->gpu->device, NULL));
     if (!surface->gpu->lost && !surface->is_configured) {
         configure(surface, picture->failure);
     }

@@ -1,6 +1,9 @@
 // When a driver resets, or runs out of memory, during a poll or a submit, wgpu-native has no way to say so
 // but to abort. It does that only after wgpu has returned and let go of its locks, so it is safe to leave by
 // the signal, as POSIX allows, and treat the device as lost. Any other abort goes on as it would have.
+//
+// Rust then believes for good that the thread is panicking, and on such a thread wgpu-native frees nothing,
+// of any device. So that thread hands each release to a new one.
 #include "gpu/native/native.h"
 
 #include <pthread.h>
@@ -14,6 +17,7 @@ static bool is_installed;
 static struct sigaction previous;
 // Under the usual model a thread's first use may allocate, which a handler must not.
 static _Thread_local sigjmp_buf *volatile escape __attribute__((tls_model("initial-exec")));
+static _Thread_local bool has_aborted;
 
 // One sent from outside can come while wgpu or the driver holds a lock, and is meant to end the process.
 static bool is_own_abort(const siginfo_t *info) {
@@ -59,15 +63,52 @@ void survive_end(void) {
     pthread_mutex_unlock(&lock);
 }
 
-void survive(Gpu *gpu, void (*call)(void *context), void *context) {
+typedef struct Call {
+    void (*function)(void *context);
+    void *context;
+} Call;
+
+// False if it aborted.
+static bool returns(const Call *call) {
     sigjmp_buf here, *outer = escape;
-    if (sigsetjmp(here, 0) == 0) {
-        escape = &here;
-        call(context);
-    } else {
+    if (sigsetjmp(here, 0) != 0) {
+        escape = outer;
+        has_aborted = true;
+        return false;
+    }
+    escape = &here;
+    call->function(call->context);
+    escape = outer;
+    return true;
+}
+
+void survive(Gpu *gpu, void (*call)(void *context), void *context) {
+    if (!returns(&(Call){call, context})) {
         gpu->lost = true;
     }
-    escape = outer;
+}
+
+static void *run_call(void *call) {
+    returns(call);
+    return NULL;
+}
+
+void survive_on_new_thread(void (*call)(void *context), void *context) {
+    Call wanted = {call, context};
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run_call, &wanted) == 0) {
+        pthread_join(thread, NULL);
+    } else {
+        returns(&wanted);
+    }
+}
+
+void survive_release(void (*function)(void *raw), void *raw) {
+    if (has_aborted) {
+        survive_on_new_thread(function, raw);
+    } else {
+        function(raw);
+    }
 }
 
 typedef struct Poll {
