@@ -58,20 +58,22 @@ static bool ready_panel(Live *live) {
     if (live->panel && !orr_gpu_error(live->gpu)) {
         return true;
     }
+    char *restoring = format_text("%s", live->panel ? orr_panel_restoring_commands(live->panel) : "");
     orr_panel_destroy(live->panel);
     live->panel = NULL;
     live->described = 0;
     windows_drop_surfaces(&live->windows);
-    if (!session_ready_gpu(&live->session, live->arguments, &live->gpu, true)) {
-        return false;
+    if (session_ready_gpu(&live->session, live->arguments, &live->gpu, true)) {
+        live->panel = must_have(orr_panel_create(&(orr_panel_desc){.gpu = live->gpu,
+                                                                   .now = seconds_now_for,
+                                                                   .message = print_message,
+                                                                   .command = obey,
+                                                                   .retire = retire,
+                                                                   .context = live}));
+        orr_panel_command(live->panel, restoring);
     }
-    live->panel = must_have(orr_panel_create(&(orr_panel_desc){.gpu = live->gpu,
-                                                               .now = seconds_now_for,
-                                                               .message = print_message,
-                                                               .command = obey,
-                                                               .retire = retire,
-                                                               .context = live}));
-    return true;
+    free(restoring);
+    return live->panel;
 }
 
 bool live_load(Live *live) {

@@ -1,12 +1,5 @@
-// Keys and the mouse in the windows. web/panel/pointer.ts gives a page the same gestures.
+// Keys and the mouse in the windows. The core makes gestures of them.
 #include "live/windows.h"
-
-#include <math.h>
-
-// A pointer that strays no farther than this is a press, not a drag.
-#define PRESS_PIXELS 5.0
-#define KEY_PIXELS 12
-#define ZOOM_STEP 0.9
 
 typedef struct Input {
     Windows *windows;
@@ -16,7 +9,7 @@ typedef struct Input {
 } Input;
 
 PRINTF_LIKE(2) static void send(const Input *input, const char *format, ...) {
-    char command[128];
+    char command[256];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(command, sizeof command, format, arguments);
@@ -49,55 +42,54 @@ static const char *command_of_key(const Input *input, SDL_Keycode key, bool shif
     }
 }
 
+// As the command `key` knows it, or NULL.
+static const char *name_of_key(SDL_Keycode key) {
+    switch (key) {
+    case SDLK_LEFT:
+    case SDLK_RIGHT:
+    case SDLK_UP:
+    case SDLK_DOWN:
+        return SDL_GetKeyName(key);
+    case SDLK_PLUS:
+    case SDLK_EQUALS:
+    case SDLK_KP_PLUS:
+        return "+";
+    case SDLK_MINUS:
+    case SDLK_KP_MINUS:
+        return "-";
+    default:
+        return NULL;
+    }
+}
+
 static void key_down(const Input *input, const SDL_KeyboardEvent *event) {
-    SDL_Keycode key = event->key;
     bool shifted = event->mod & SDL_KMOD_SHIFT;
-    int across = (key == SDLK_RIGHT) - (key == SDLK_LEFT), down = (key == SDLK_DOWN) - (key == SDLK_UP);
-    int closer = (key == SDLK_PLUS || key == SDLK_EQUALS || key == SDLK_KP_PLUS) -
-                 (key == SDLK_MINUS || key == SDLK_KP_MINUS);
-    if (across || down) {
-        send(input, "%s %zu %d %d", shifted ? "pan" : "orbit", input->canvas, across * KEY_PIXELS,
-             down * KEY_PIXELS);
-    } else if (closer) {
-        send(input, "zoom %zu %g", input->canvas, pow(ZOOM_STEP, closer));
-    } else if (key == SDLK_PERIOD) {
+    const char *name = name_of_key(event->key);
+    if (name) {
+        send(input, "key %zu %s%s", input->canvas, shifted ? "Shift+" : "", name);
+    } else if (event->key == SDLK_PERIOD) {
         send(input, "step");
     } else if (!event->repeat) {
-        send(input, "%s", command_of_key(input, key, shifted));
+        send(input, "%s", command_of_key(input, event->key, shifted));
     }
 }
 
-// Tells the simulation where the pointer is, and returns that place, from 0 to 1.
-static SDL_FPoint point(const Input *input, float x, float y, bool is_down) {
+static void send_pointer(const Input *input, const char *verb, float x, float y) {
     int width = 1, height = 1;
     SDL_GetWindowSize(input->window, &width, &height);
-    SDL_FPoint place = {SDL_clamp(x / (float)width, 0, 1), SDL_clamp(y / (float)height, 0, 1)};
-    send(input, "point %g %g %d", place.x, place.y, is_down);
-    return place;
-}
-
-static void left_button(const Input *input, const SDL_MouseButtonEvent *event) {
-    Windows *windows = input->windows;
-    SDL_FPoint place = point(input, event->x, event->y, event->down);
-    if (!event->down && windows->is_press) {
-        send(input, "press %zu %g %g", input->canvas, place.x, place.y);
-    }
-    windows->is_press = event->down;
-    windows->pressed_at = (SDL_FPoint){event->x, event->y};
-}
-
-static void move(const Input *input, const SDL_MouseMotionEvent *event) {
-    Windows *windows = input->windows;
     // Where the system does not scale the pointer's units on a dense display, a drag would go twice as far.
     double scale = SDL_GetWindowPixelDensity(input->window) / SDL_GetWindowDisplayScale(input->window);
-    point(input, event->x, event->y, event->state & SDL_BUTTON_LMASK);
-    windows->is_press &=
-        scale * hypotf(event->x - windows->pressed_at.x, event->y - windows->pressed_at.y) <= PRESS_PIXELS;
-    if (event->state && !windows->is_press) {
-        bool orbits = event->state == SDL_BUTTON_LMASK && !(SDL_GetModState() & SDL_KMOD_SHIFT);
-        send(input, "%s %zu %g %g", orbits ? "orbit" : "pan", input->canvas, scale * event->xrel,
-             scale * event->yrel);
-    }
+    send(input, "%s %zu 0 %g %g %g %g %u %d", verb, input->canvas, scale * x, scale * y, scale * width,
+         scale * height, (unsigned)input->windows->buttons, (SDL_GetModState() & SDL_KMOD_SHIFT) != 0);
+}
+
+// The mouse is down from its first button's press to its last one's release.
+static void button(const Input *input, const SDL_MouseButtonEvent *event) {
+    Windows *windows = input->windows;
+    SDL_MouseButtonFlags own = SDL_BUTTON_MASK(event->button), others = windows->buttons & ~own;
+    windows->buttons = event->down ? others | own : others;
+    const char *verb = event->down ? "down" : "up";
+    send_pointer(input, others ? "move" : verb, event->x, event->y);
 }
 
 static void handle(const Input *input, const SDL_Event *event) {
@@ -107,15 +99,14 @@ static void handle(const Input *input, const SDL_Event *event) {
         break;
     case SDL_EVENT_MOUSE_BUTTON_DOWN:
     case SDL_EVENT_MOUSE_BUTTON_UP:
-        if (event->button.button == SDL_BUTTON_LEFT) {
-            left_button(input, &event->button);
-        }
+        button(input, &event->button);
         break;
     case SDL_EVENT_MOUSE_MOTION:
-        move(input, &event->motion);
+        input->windows->buttons = event->motion.state;
+        send_pointer(input, "move", event->motion.x, event->motion.y);
         break;
     case SDL_EVENT_MOUSE_WHEEL:
-        send(input, "zoom %zu %g", input->canvas, pow(ZOOM_STEP, event->wheel.y));
+        send(input, "wheel %zu %g", input->canvas, event->wheel.y);
         break;
     case SDL_EVENT_WINDOW_CLOSE_REQUESTED:
         if (input->canvas) {

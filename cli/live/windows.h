@@ -16,8 +16,7 @@ typedef struct Window {
 typedef struct Windows {
     Window *items; // by canvas
     size_t count;
-    bool is_press; // the left button is down, and has not strayed from here
-    SDL_FPoint pressed_at;
+    SDL_MouseButtonFlags buttons; // that are held
 } Windows;
 
 // Each returns false with the reason in SDL_GetError.

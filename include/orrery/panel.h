@@ -20,6 +20,9 @@ typedef struct orr_panel_desc {
     /* The simulation that has been running is about to be destroyed: end its downloads. */
     void (*retire)(void *context);
     void *context;
+    /* Resetting the values or the cameras goes back to the simulation's preset and settings, not to the
+     * schema's own. For users who did not choose those, such as the visitors of an exported page. */
+    bool resets_to_settings;
 } orr_panel_desc;
 
 /* Returns NULL only when out of memory. */
@@ -29,6 +32,8 @@ ORR_API void orr_panel_destroy(orr_panel *panel);
 /* Takes a newly loaded simulation, sound or not, and starts it between two frames. It then takes over from
  * the running one; if it has errors they are shown, and the running one goes on. */
 ORR_API void orr_panel_load(orr_panel *panel, orr_sim *sim);
+/* A data file has changed. The next version that starts, which the host then loads, restarts to read it. */
+ORR_API void orr_panel_note_new_data(orr_panel *panel);
 /* The one to draw: NULL until one has started, and after it has failed. Ask again after each frame. */
 ORR_API orr_sim *orr_panel_sim(const orr_panel *panel);
 
@@ -44,6 +49,8 @@ ORR_API bool orr_panel_is_hurrying(const orr_panel *panel);
 ORR_API bool orr_panel_command(orr_panel *panel, const char *commands);
 /* Adds a line of the host's own to the panel's log. */
 ORR_API void orr_panel_log(orr_panel *panel, const char *line);
+/* Likewise, and the panel shows it for a moment wherever the user is looking. */
+ORR_API void orr_panel_notify(orr_panel *panel, const char *line);
 
 /* Changes whenever the description has. */
 ORR_API uint32_t orr_panel_description_version(const orr_panel *panel);
@@ -51,5 +58,11 @@ ORR_API uint32_t orr_panel_description_version(const orr_panel *panel);
  * the plots have gained since it was last asked for. */
 ORR_API const char *orr_panel_description(orr_panel *panel);
 ORR_API const char *orr_panel_state(orr_panel *panel);
+/* The commands that give a new panel, as after a lost device, this one's values, cameras and plots. Valid
+ * likewise. */
+ORR_API const char *orr_panel_restoring_commands(orr_panel *panel);
+/* A plot's samples as CSV with a heading, valid likewise; NULL if there is no such plot. Unless `most_rows`
+ * is 0, they are thinned to that many, or to 32, keeping their peaks. */
+ORR_API const char *orr_panel_plot_csv(orr_panel *panel, const char *name, size_t most_rows);
 
 #endif

@@ -1,6 +1,7 @@
 #include "engine/sim.h"
 
 #include <math.h>
+#include <string.h>
 
 // Three frames of a third of a step make a whole one, despite rounding.
 #define STEP_TOLERANCE 1e-6
@@ -45,6 +46,11 @@ void clock_finish_step(Clock *clock) {
 void clock_rewind(Clock *clock) {
     clock->base = clock->owed = 0;
     clock->ticks = clock->steps = 0;
+    clock->rewinds++;
+}
+
+bool clock_is_pause_parameter(const orr_sim *sim, const SchemaParameter *parameter) {
+    return parameter->object == sim->schema->clock && !strcmp(parameter->key, "paused");
 }
 
 bool clock_is_paused(const orr_sim *sim) {

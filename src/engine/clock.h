@@ -2,6 +2,7 @@
 #pragma once
 
 #include "orrery/common.h"
+#include "schema/schema.h"
 #include "schema/settings.h"
 
 enum { MAX_STEPS_IN_FRAME = 1000000 };
@@ -14,7 +15,8 @@ typedef struct Clock {
     double owed;        // the part of a fixed step that earlier frames left over
     uint64_t steps_due;
     uint64_t frames, steps;
-    double elapsed; // the frames' own seconds, paused or not
+    double elapsed;   // the frames' own seconds, paused or not
+    uint32_t rewinds; // how often the time has gone back to 0
     bool is_live;
     bool frame_is_counted; // its steps are due, and it has answered ORR_WAITING
     LangPin time_object;   // whose `time` the script sees, or 0
@@ -29,5 +31,6 @@ bool clock_count_frame(Clock *clock, const ClockSettings *settings, double secon
 void clock_finish_step(Clock *clock);
 void clock_rewind(Clock *clock);
 
+bool clock_is_pause_parameter(const orr_sim *sim, const SchemaParameter *parameter);
 bool clock_is_paused(const orr_sim *sim);
 void clock_set_paused(orr_sim *sim, bool paused);

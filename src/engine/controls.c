@@ -18,7 +18,7 @@ orr_status orr_sim_set(orr_sim *sim, const char *name, const double *values, siz
 }
 
 static orr_status set_text(orr_sim *sim, void *text) {
-    return status_of(parameters_set_text(sim, text));
+    return status_of(screen_set(sim, text));
 }
 
 orr_status orr_sim_set_text(orr_sim *sim, const char *setting) {
@@ -46,13 +46,10 @@ static orr_status act(orr_sim *sim, void *name) {
     if (!action) {
         return ORR_FAILED;
     }
-    EventKind kind = action->function                 ? EVENT_CALL
-                     : !strcmp(action->name, "reset") ? EVENT_RESET
-                                                      : EVENT_RESTART;
-    if (kind == EVENT_RESET) {
-        parameters_forget(sim);
-        views_forget_cameras(sim);
+    if (!action->function && !strcmp(action->name, "reset")) {
+        return status_of(screen_restore(sim, &(Screen){0}));
     }
+    EventKind kind = action->function ? EVENT_CALL : EVENT_RESTART;
     return status_of(events_add(sim, (Event){.kind = kind, .function = action->function}));
 }
 
@@ -105,7 +102,7 @@ static const char *parameter_text(orr_sim *sim, const SchemaControl *control) {
     if (control->kind == CONTROL_CHECKBOX) {
         return numbers.items[0] != 0 ? "on" : "off";
     }
-    return arena_format(&sim->scratch, "%.*f", control->decimals, numbers.items[0]);
+    return values_rounded(sim, control, numbers.items[0]);
 }
 
 typedef struct Shown {

@@ -6,6 +6,7 @@
 #include "engine/shader_log.h"
 #include "engine/sim.h"
 #include "engine/state.h"
+#include "engine/tape.h"
 
 #include <math.h>
 
@@ -139,14 +140,19 @@ static orr_status collect(orr_sim *sim, void *context) {
     if (!batch_submit(sim)) {
         return ORR_FAILED;
     }
+    if (sim->tape) {
+        tape_fetch(sim);
+    }
     gpu_poll(sim->gpu);
+    bool is_tape_done = !sim->tape || tape_deliver(sim);
     orr_status readbacks = readbacks_await(sim);
     orr_status logs = readbacks == ORR_FAILED ? ORR_FAILED : await_checks(sim);
     logs = logs == ORR_OK ? profiler_await(sim) : logs;
     if (logs == ORR_FAILED || !batch_check_device(sim)) {
         return sim_fail(sim);
     }
-    return readbacks == ORR_OK && logs == ORR_OK && !gpu_in_flight(sim->gpu) ? ORR_OK : ORR_WAITING;
+    return readbacks == ORR_OK && logs == ORR_OK && is_tape_done && !gpu_in_flight(sim->gpu) ? ORR_OK
+                                                                                             : ORR_WAITING;
 }
 
 orr_status frame_settle(orr_sim *sim) {

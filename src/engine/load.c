@@ -1,4 +1,5 @@
 // From files to a checked simulation, with no GPU.
+#include "engine/pose.h"
 #include "engine/sim.h"
 
 #include <stdlib.h>
@@ -35,31 +36,26 @@ static const char *spell_constants(orr_sim *sim, const Setting *constants, size_
 }
 
 // Which settings name constants is known only once the schema has been read, so those take a second reading.
-static bool read_schema(orr_sim *sim, const orr_sim_desc *desc, bool *names_constant) {
+static bool read_schema(orr_sim *sim, const orr_sim_desc *desc) {
     if (!evaluate_schema(sim, NULL, 0)) {
         return false;
     }
     LIST(Setting) constants = {0};
+    sim->launch = (Screen){.preset = desc->preset, .seed = desc->seed};
     for (size_t i = 0; i < desc->setting_count; i++) {
         Setting setting = {0};
-        if (!setting_parse(sim, desc->settings[i], &setting)) {
+        bool is_pose = pose_is_named(sim, desc->settings[i]);
+        if (!is_pose && !setting_parse(sim, desc->settings[i], &setting)) {
             return false;
         }
-        names_constant[i] = !setting.parameter;
-        if (names_constant[i]) {
+        if (is_pose || setting.parameter) {
+            LIST_ADD(&sim->arena, sim->launch.settings, desc->settings[i]);
+        } else {
             LIST_ADD(&sim->scratch, constants, setting);
         }
     }
     sim->set_constants = spell_constants(sim, constants.items, constants.count);
     return !constants.count || evaluate_schema(sim, constants.items, constants.count);
-}
-
-static bool apply_settings(orr_sim *sim, const orr_sim_desc *desc, const bool *names_constant) {
-    bool applied = !desc->preset || parameters_apply_preset(sim, desc->preset);
-    for (size_t i = 0; i < desc->setting_count; i++) {
-        applied &= names_constant[i] || parameters_set_text(sim, desc->settings[i]);
-    }
-    return applied;
 }
 
 static void keep_desc(orr_sim *sim, const orr_sim_desc *desc) {
@@ -84,8 +80,7 @@ static orr_status load(orr_sim *sim, void *context) {
     keep_desc(sim, desc);
     sources_open(sim);
     sim->source = sources_load_schema(sim);
-    bool *names_constant = ARENA_ARRAY(&sim->scratch, bool, desc->setting_count);
-    if (!sim->source || !read_schema(sim, desc, names_constant)) {
+    if (!sim->source || !read_schema(sim, &sim->loaded_with)) {
         return sim_fail(sim);
     }
     sim->twin = sim->twin && has_same_schema(sim, sim->twin) ? sim->twin : NULL;
@@ -97,7 +92,7 @@ static orr_status load(orr_sim *sim, void *context) {
     if (sound) {
         sim->first_state = (Text){.arena = &sim->arena};
         lang_save(sim->vm, &sim->first_state);
-        sound = apply_settings(sim, desc, names_constant);
+        sound = screen_apply(sim, &sim->launch);
     }
     if (!desc->schema_only) {
         sound &= shaders_translate(sim);

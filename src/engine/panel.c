@@ -30,6 +30,7 @@ void orr_panel_destroy(orr_panel *panel) {
     if (panel) {
         orr_sim_destroy(panel->next);
         retire(panel);
+        plots_release(&panel->plots);
         stopwatch_release(&panel->stopwatch);
         heap_release(&panel->heap);
         free(panel);
@@ -41,15 +42,19 @@ void orr_panel_load(orr_panel *panel, orr_sim *sim) {
     panel->next = sim;
 }
 
+void orr_panel_note_new_data(orr_panel *panel) {
+    panel->has_new_data = true;
+}
+
 orr_sim *orr_panel_sim(const orr_panel *panel) {
     return panel->sim && !panel->sim->failed ? panel->sim : NULL;
 }
 
 static void plot_first_label(orr_panel *panel) {
-    for (size_t i = 0; i < orr_sim_control_count(panel->sim) && !panel->plot_count; i++) {
+    for (size_t i = 0; i < orr_sim_control_count(panel->sim) && !panel->plots.count; i++) {
         orr_control control = orr_sim_control(panel->sim, i);
         if (control.kind == ORR_CONTROL_LABEL) {
-            plots_add(panel, control.name);
+            plots_add(&panel->plots, control.name);
         }
     }
 }
@@ -62,13 +67,14 @@ static void adopt(orr_panel *panel, orr_sim *sim) {
     panel->description_version++;
     panel->picture_version++;
     panel->loop.affordable = 1;
-    plots_relink(panel);
+    plots_follow(&panel->plots, sim);
     if (is_first) {
         plot_first_label(panel);
     }
-    if (panel->action_after_load) {
-        orr_sim_act(sim, panel->action_after_load);
+    if (panel->restarts_next || panel->has_new_data) {
+        orr_sim_act(sim, "restart");
     }
+    panel->has_new_data = false;
 }
 
 void panel_take_next(orr_panel *panel) {
@@ -89,12 +95,31 @@ void panel_take_next(orr_panel *panel) {
     } else {
         orr_sim_destroy(next);
     }
-    panel->action_after_load = NULL;
+    panel->restarts_next = false;
 }
 
 void orr_panel_log(orr_panel *panel, const char *line) {
     snprintf(panel->log[panel->lines_logged++ % PANEL_LOG_LINES], PANEL_LINE_BYTES, "%.*s",
              (int)strcspn(line, "\n"), line);
+}
+
+static void notify(orr_panel *panel, bool is_problem, const char *text, const char *mend) {
+    Notice *notice = &panel->notice;
+    *notice = (Notice){.serial = notice->serial + 1, .is_problem = is_problem, .verb = panel->verb};
+    snprintf(notice->text, sizeof notice->text, "%s%s%s", text, mend ? "\n" : "", mend ? mend : "");
+}
+
+void orr_panel_notify(orr_panel *panel, const char *line) {
+    orr_panel_log(panel, line);
+    notify(panel, false, line, NULL);
+}
+
+static void log_message(orr_panel *panel, const orr_message *message) {
+    const char *text = message->severity == ORR_PRINT ? message->text : message->formatted;
+    char line[PANEL_LINE_BYTES];
+    snprintf(line, sizeof line, "%.*s%s%s", (int)strcspn(text, "\n"), text, message->mend ? "; mend: " : "",
+             message->mend ? message->mend : "");
+    orr_panel_log(panel, line);
 }
 
 static void pass_on(orr_panel *panel, const orr_message *message, bool is_fatal) {
@@ -105,14 +130,19 @@ static void pass_on(orr_panel *panel, const orr_message *message, bool is_fatal)
         size_t used = strlen(panel->errors);
         snprintf(panel->errors + used, sizeof panel->errors - used, "%s%s", used ? "\n" : "",
                  message->formatted);
-    } else {
-        orr_panel_log(panel, message->severity == ORR_PRINT ? message->text : message->formatted);
+        return;
+    }
+    log_message(panel, message);
+    if (message->severity == ORR_ERROR || (message->severity == ORR_WARNING && panel->verb)) {
+        notify(panel, true, message->text, message->mend);
     }
 }
 
 void panel_take_messages(orr_panel *panel, orr_sim *sim) {
+    // A command that is refused after the run has failed is not among the reasons why it did.
+    bool is_refusal = panel->verb && panel->errors[0];
     for (const orr_message *message; sim && (message = orr_sim_next_message(sim));) {
-        pass_on(panel, message, message->severity == ORR_ERROR && sim->failed);
+        pass_on(panel, message, message->severity == ORR_ERROR && sim->failed && !is_refusal);
     }
 }
 

@@ -1,6 +1,8 @@
-// A live run. It outlasts its simulations, so what it keeps has a fixed size and lies in the panel itself.
+// A live run. It outlasts its simulations, so what it keeps lies outside their memory.
 #pragma once
 
+#include "engine/gestures.h"
+#include "engine/panel_plots.h"
 #include "engine/sim.h"
 #include "engine/stopwatch.h"
 #include "orrery/panel.h"
@@ -9,27 +11,11 @@ enum {
     PANEL_COMMAND_BYTES = 64 << 10,
     PANEL_ERROR_BYTES = 8 << 10,
     PANEL_LOG_LINES = 12,
-    PANEL_LINE_BYTES = 320,
-    PANEL_MAX_PLOTS = 8,
-    PLOT_MAX_LINES = 4,
-    PLOT_MAX_SAMPLES = 32,
+    PANEL_LINE_BYTES = 640,
     // Steps in a frame: as the schema's clock has them due, or as many as there is time for.
     PACE_CLOCK = 0,
     PACE_FASTEST = 1 << 20,
 };
-
-typedef struct Sample {
-    double time, values[PLOT_MAX_LINES];
-} Sample;
-
-// An array is plotted along its length, anything else over time.
-typedef struct Plot {
-    char name[PANEL_LINE_BYTES];
-    SchemaField field;
-    uint64_t arrived; // the readback's copy that was last sampled
-    Sample samples[PLOT_MAX_SAMPLES];
-    size_t sample_count, line_count;
-} Plot;
 
 typedef enum Phase { PHASE_BETWEEN, PHASE_STEPPING, PHASE_FINISHING } Phase;
 
@@ -56,22 +42,33 @@ typedef struct Telemetry {
     double gpu_seconds; // of one frame; negative while unknown
 } Telemetry;
 
+// The latest news that a page should put before the user, beyond a line in the log.
+typedef struct Notice {
+    uint32_t serial; // 0 until there has been one
+    bool is_problem;
+    const char *verb; // of the command that it answers, or NULL
+    char text[PANEL_LINE_BYTES];
+} Notice;
+
 struct orr_panel {
     orr_panel_desc host;
     Heap heap;
     Arena arena; // for the latest JSON
     orr_sim *sim, *next;
-    const char *action_after_load;
+    bool restarts_next; // if it starts
+    bool has_new_data;  // which the next version that starts must restart for
     uint32_t description_version, picture_version;
 
     char commands[PANEL_COMMAND_BYTES];
     size_t command_bytes;
+    const char *verb;               // of the command being carried out, or NULL
     char errors[PANEL_ERROR_BYTES]; // of the latest load, or of the run that failed
     char log[PANEL_LOG_LINES][PANEL_LINE_BYTES];
     size_t lines_logged;
+    Notice notice;
 
-    Plot plots[PANEL_MAX_PLOTS];
-    size_t plot_count;
+    Plots plots;
+    Gestures gestures;
     Loop loop;
     Telemetry telemetry;
     Stopwatch stopwatch;
@@ -82,12 +79,3 @@ void panel_take_next(orr_panel *panel);
 void panel_take_messages(orr_panel *panel, orr_sim *sim);
 void panel_warn(orr_panel *panel, const char *format, ...) PRINTF_LIKE(2);
 void panel_run_commands(orr_panel *panel);
-
-void plots_add(orr_panel *panel, const char *name);
-void plots_remove(orr_panel *panel, const char *name);
-// Keeps those that a new simulation still has.
-void plots_relink(orr_panel *panel);
-void plots_sample(orr_panel *panel);
-// As JSON arrays. These two run inside sim_enter.
-void plots_write_names(orr_sim *sim, Text *out);
-void plots_write_samples(orr_panel *panel, Text *out);

@@ -1,4 +1,4 @@
-// The commands of the panel's protocol: a verb, then either numbers or a name that runs to the end of the
+// The commands of the panel's protocol: a verb, its numbers, and for some a name that runs to the end of the
 // line.
 #include "engine/panel.h"
 
@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_NUMBERS = 3, TAKES_NAME = -1, MAX_SINGLE_STEPS = 1000 };
+enum { MAX_NUMBERS = 8, MAX_SINGLE_STEPS = 1000 };
 
 typedef struct Order {
     orr_panel *panel;
@@ -30,24 +30,63 @@ static bool ask_host(const orr_panel *panel, const char *command) {
     return panel->host.command && panel->host.command(panel->host.context, command);
 }
 
-static void set(const Order *order) {
-    orr_sim_set_text(order->sim, order->name);
+// Values can be changed after a run has failed, since one of them may be why it did. So these enter the
+// simulation whatever its state.
+static orr_status set_value(orr_sim *sim, void *setting) {
+    return status_of(screen_set(sim, setting));
 }
 
-// Only a new copy of a simulation that has failed can start again.
+static orr_status apply(orr_sim *sim, void *screen) {
+    return status_of(screen_apply(sim, screen));
+}
+
+static orr_status restore(orr_sim *sim, void *screen) {
+    return status_of(screen_restore(sim, screen));
+}
+
+static orr_status restore_cameras(orr_sim *sim, void *screen) {
+    return status_of(screen_restore_cameras(sim, screen));
+}
+
+// Only a new copy of a simulation that has failed can start again. It takes over the values.
+static void restart_if_failed(const Order *order) {
+    if (orr_sim_failed(order->sim) && ask_host(order->panel, "reload")) {
+        order->panel->restarts_next = true;
+    }
+}
+
+static void restart_with(const Order *order, orr_status (*change)(orr_sim *sim, void *screen),
+                         Screen screen) {
+    if (sim_enter(order->sim, change, &screen) == ORR_OK) {
+        restart_if_failed(order);
+    }
+}
+
+static Screen home_screen(const Order *order) {
+    return order->panel->host.resets_to_settings ? order->sim->launch : (Screen){0};
+}
+
+static void set(const Order *order) {
+    sim_enter(order->sim, set_value, (void *)order->name);
+}
+
 static void act(const Order *order) {
-    const char *again = !strcmp(order->name, "restart") ? "restart"
-                        : !strcmp(order->name, "reset") ? "reset"
-                                                        : NULL;
-    if (!orr_sim_failed(order->sim)) {
-        orr_sim_act(order->sim, order->name);
-    } else if (again && ask_host(order->panel, "reload")) {
-        order->panel->action_after_load = again;
+    if (!strcmp(order->name, "reset")) {
+        restart_with(order, restore, home_screen(order));
+        return;
+    }
+    orr_sim_act(order->sim, order->name);
+    if (!strcmp(order->name, "restart")) {
+        restart_if_failed(order);
     }
 }
 
 static void preset(const Order *order) {
-    orr_sim_apply_preset(order->sim, order->name);
+    restart_with(order, apply, (Screen){.preset = order->name});
+}
+
+static void defaults(const Order *order) {
+    restart_with(order, restore, (Screen){0});
 }
 
 static void pause_run(const Order *order) {
@@ -81,7 +120,8 @@ static void zoom(const Order *order) {
 }
 
 static void home(const Order *order) {
-    views_forget_cameras(order->sim);
+    Screen screen = home_screen(order);
+    sim_enter(order->sim, restore_cameras, &screen);
 }
 
 static void point(const Order *order) {
@@ -92,69 +132,160 @@ static void press(const Order *order) {
     orr_sim_press(order->sim, canvas(order), order->numbers[1], order->numbers[2]);
 }
 
+static PointerEvent pointer_event(const Order *order) {
+    const double *numbers = order->numbers;
+    return (PointerEvent){.canvas = canvas(order),
+                          .id = whole(numbers[1], UINT32_MAX),
+                          .x = numbers[2],
+                          .y = numbers[3],
+                          .width = fmax(numbers[4], 1),
+                          .height = fmax(numbers[5], 1),
+                          .buttons = whole(numbers[6], UINT32_MAX),
+                          .has_shift = numbers[7] != 0};
+}
+
+static void down(const Order *order) {
+    PointerEvent event = pointer_event(order);
+    gestures_down(&order->panel->gestures, order->sim, &event);
+}
+
+static void move(const Order *order) {
+    PointerEvent event = pointer_event(order);
+    gestures_move(&order->panel->gestures, order->sim, &event);
+}
+
+static void up(const Order *order) {
+    PointerEvent event = pointer_event(order);
+    gestures_up(&order->panel->gestures, order->sim, &event, false);
+}
+
+static void cancel(const Order *order) {
+    PointerEvent event = pointer_event(order);
+    gestures_up(&order->panel->gestures, order->sim, &event, true);
+}
+
+static void wheel(const Order *order) {
+    gestures_wheel(order->sim, canvas(order), order->numbers[1]);
+}
+
+static void key(const Order *order) {
+    if (!gestures_key(order->sim, canvas(order), order->name)) {
+        panel_warn(order->panel, "the key `%s` does nothing", order->name);
+    }
+}
+
 static void plot(const Order *order) {
-    plots_add(order->panel, order->name);
+    plots_add(&order->panel->plots, order->name);
 }
 
 static void unplot(const Order *order) {
-    plots_remove(order->panel, order->name);
+    plots_remove(&order->panel->plots, order->name);
 }
 
-static const struct {
-    const char *verb;
-    int number_count;
+typedef struct Verb {
+    const char *word;
     void (*carry_out)(const Order *order);
-} VERBS[] = {
-    {"set", TAKES_NAME, set}, {"act", TAKES_NAME, act},   {"preset", TAKES_NAME, preset},
-    {"pause", 0, pause_run},  {"resume", 0, resume},      {"step", 0, step},
-    {"pace", 1, pace},        {"orbit", 3, orbit},        {"pan", 3, pan},
-    {"zoom", 2, zoom},        {"home", 0, home},          {"point", 3, point},
-    {"press", 3, press},      {"plot", TAKES_NAME, plot}, {"unplot", TAKES_NAME, unplot},
+    int number_count;
+    bool takes_name;
+} Verb;
+
+static const Verb VERBS[] = {
+    {"set", set, 0, true},          {"act", act, 0, true},
+    {"preset", preset, 0, true},    {"defaults", defaults, 0, false},
+    {"pause", pause_run, 0, false}, {"resume", resume, 0, false},
+    {"step", step, 0, false},       {"pace", pace, 1, false},
+    {"orbit", orbit, 3, false},     {"pan", pan, 3, false},
+    {"zoom", zoom, 2, false},       {"home", home, 0, false},
+    {"point", point, 3, false},     {"press", press, 3, false},
+    {"down", down, 8, false},       {"move", move, 8, false},
+    {"up", up, 8, false},           {"cancel", cancel, 8, false},
+    {"wheel", wheel, 2, false},     {"key", key, 1, true},
+    {"plot", plot, 0, true},        {"unplot", unplot, 0, true},
 };
 
-static bool read_numbers(Order *order, int count) {
-    const char *at = order->name;
-    for (int i = 0; i < count; i++) {
+// Leaves the order's name at what follows the numbers.
+static bool read_numbers(Order *order, const Verb *verb) {
+    for (int i = 0; i < verb->number_count; i++) {
         char *end;
-        order->numbers[i] = strtod(at, &end);
-        if (end == at || !(fabs(order->numbers[i]) <= 1e9)) {
+        order->numbers[i] = strtod(order->name, &end);
+        if (end == order->name || !(fabs(order->numbers[i]) <= 1e9)) {
             return false;
         }
-        at = end;
+        order->name = end + (*end == ' ');
     }
-    return !at[strspn(at, " ")];
+    return verb->takes_name || !order->name[strspn(order->name, " ")];
+}
+
+static const Verb *find_verb(const char *word, size_t length) {
+    for (const Verb *verb = VERBS; verb < VERBS + COUNT_OF(VERBS); verb++) {
+        if (strlen(verb->word) == length && !strncmp(verb->word, word, length)) {
+            return verb;
+        }
+    }
+    return NULL;
 }
 
 static void run_command(orr_panel *panel, const char *line) {
     size_t length = strcspn(line, " ");
-    Order order = {.panel = panel, .sim = panel->sim, .name = line + length + (line[length] == ' ')};
-    for (size_t i = 0; i < COUNT_OF(VERBS); i++) {
-        int count = VERBS[i].number_count;
-        if (strlen(VERBS[i].verb) != length || strncmp(VERBS[i].verb, line, length) != 0) {
-            continue;
-        }
-        if (count != TAKES_NAME && !read_numbers(&order, count)) {
-            panel_warn(panel, "the command `%s` takes %d number%s", VERBS[i].verb, count,
-                       count == 1 ? "" : "s");
-        } else if (order.sim) {
-            VERBS[i].carry_out(&order);
-            panel->picture_version++;
+    const Verb *verb = find_verb(line, length);
+    if (!verb) {
+        if (!ask_host(panel, line)) {
+            panel_warn(panel, "there is no command `%.*s`", (int)length, line);
         }
         return;
     }
-    if (!ask_host(panel, line)) {
-        panel_warn(panel, "there is no command `%.*s`", (int)length, line);
+    Order order = {.panel = panel, .sim = panel->sim, .name = line + length + (line[length] == ' ')};
+    panel->verb = verb->word;
+    if (!read_numbers(&order, verb)) {
+        panel_warn(panel, "the command `%s` takes %d number%s", verb->word, verb->number_count,
+                   verb->number_count == 1 ? "" : "s");
+    } else if (order.sim) {
+        verb->carry_out(&order);
+        panel_take_messages(panel, order.sim);
+        panel->picture_version++;
     }
+    panel->verb = NULL;
 }
 
 void panel_run_commands(orr_panel *panel) {
+    // They wait for the first simulation, so that a page can restore its values before the first step.
+    if (!panel->sim && panel->next) {
+        return;
+    }
     for (size_t at = 0; at < panel->command_bytes; at += strlen(panel->commands + at) + 1) {
         if (panel->commands[at]) {
             run_command(panel, panel->commands + at);
         }
     }
     panel->command_bytes = 0;
-    panel_take_messages(panel, panel->sim);
+}
+
+typedef struct Restoring {
+    const Plots *plots;
+    const char *commands;
+} Restoring;
+
+static orr_status write_restoring(orr_sim *sim, void *context) {
+    Restoring *restoring = context;
+    Screen screen = screen_describe(sim);
+    Text text = {.arena = &sim->scratch};
+    text_addf(&text, "defaults\n%s%s\n", screen.preset ? "preset " : "", screen.preset ? screen.preset : "");
+    for (size_t i = 0; i < screen.settings.count; i++) {
+        text_addf(&text, "set %s\n", screen.settings.items[i]);
+    }
+    for (size_t i = 0; i < restoring->plots->count; i++) {
+        text_addf(&text, "plot %s\n", restoring->plots->items[i].name);
+    }
+    restoring->commands = text_string(&text);
+    return ORR_OK;
+}
+
+const char *orr_panel_restoring_commands(orr_panel *panel) {
+    Restoring restoring = {&panel->plots, ""};
+    if (panel->sim) {
+        sim_enter(panel->sim, write_restoring, &restoring);
+    }
+    return restoring.commands;
 }
 
 bool orr_panel_command(orr_panel *panel, const char *commands) {

@@ -1,4 +1,5 @@
-// The description and the state, as web/panel/protocol.ts declares them.
+// What a panel is told: the description and the state, as web/panel/protocol.ts declares them, and plots'
+// tables.
 #include "engine/panel.h"
 
 #include "engine/values.h"
@@ -21,6 +22,28 @@ static void add_number(Text *out, const char *key, double number) {
 
 static void add_bool(Text *out, const char *key, bool truth) {
     text_addf(out, ",\"%s\":%s", key, truth ? "true" : "false");
+}
+
+static void add_settings(Text *out, const char *key, Settings settings) {
+    text_addf(out, ",\"%s\":[", key);
+    for (size_t i = 0; i < settings.count; i++) {
+        text_add(out, i ? "," : "");
+        text_add_json_string(out, settings.items[i]);
+    }
+    text_add(out, "]");
+}
+
+// The data files that the host gave in place of the schema's, as "resource=path".
+static Settings list_loads(orr_sim *sim) {
+    Settings loads = {0};
+    for (size_t i = 0; i < sim->schema->resources.count; i++) {
+        const Resource *resource = &sim->resources[i];
+        if (resource->input.path && !resource->input.at.source) {
+            LIST_ADD(&sim->scratch, loads,
+                     arena_format(&sim->scratch, "%s=%s", resource->schema->name, resource->input.path));
+        }
+    }
+    return loads;
 }
 
 static void describe_control(orr_sim *sim, size_t index, Text *out) {
@@ -58,6 +81,7 @@ static void describe_sim(orr_panel *panel, Text *out) {
     add_string(out, "name", schema->name);
     add_string(out, "description", schema->description);
     add_bool(out, "takesPresses", schema->on_press != 0);
+    add_settings(out, "loads", list_loads(sim));
     text_add(out, ",\"controls\":[");
     for (size_t i = 0; i < schema->controls.count; i++) {
         describe_control(sim, i, out);
@@ -97,33 +121,28 @@ static void write_value(orr_sim *sim, const SchemaControl *control, Text *out) {
     }
 }
 
-static bool holds_preset(orr_sim *sim, const SchemaPreset *preset) {
-    bool holds = true;
-    for (size_t i = 0; holds && i < preset->values.count; i++) {
-        const SchemaPresetValue *value = &preset->values.items[i];
-        // Pausing to look at a preset does not leave it.
-        if (value->parameter->object == sim->schema->clock && !strcmp(value->parameter->key, "paused")) {
-            continue;
-        }
-        Numbers numbers = parameter_numbers(&sim->scratch, sim, value->parameter);
-        holds = numbers.count == value->count;
-        for (size_t k = 0; holds && k < value->count; k++) {
-            holds = numbers.items[k] == value->numbers[k];
+static void add_screen(orr_sim *sim, Text *out) {
+    Screen screen = screen_describe(sim);
+    text_add(out, ",\"screen\":{\"preset\":");
+    if (screen.preset) {
+        text_add_json_string(out, screen.preset);
+    } else {
+        text_add(out, "null");
+    }
+    add_number(out, "seed", screen.seed);
+    add_settings(out, "constants", screen.constants);
+    add_settings(out, "settings", screen.settings);
+    text_add(out, "},\"presetValues\":{");
+    for (size_t i = 0, count = 0; i < sim->schema->parameters.count; i++) {
+        const SchemaParameter *parameter = &sim->schema->parameters.items[i];
+        if (screen_shows(sim, parameter)) {
+            text_add(out, count++ ? "," : "");
+            text_add_json_string(out, arena_format(&sim->scratch, "%s.%s", parameter->owner, parameter->key));
+            text_add(out, ":");
+            values_write_parameter(sim, parameter, out);
         }
     }
-    return holds;
-}
-
-// Of the presets whose values all hold, the one that sets most.
-static const char *current_preset(orr_sim *sim) {
-    const SchemaPreset *best = NULL;
-    for (size_t i = 0; i < sim->schema->presets.count; i++) {
-        const SchemaPreset *preset = &sim->schema->presets.items[i];
-        if ((!best || preset->values.count > best->values.count) && holds_preset(sim, preset)) {
-            best = preset;
-        }
-    }
-    return best ? best->name : "";
+    text_add(out, "}");
 }
 
 static void state_of_sim(orr_panel *panel, Text *out) {
@@ -134,14 +153,16 @@ static void state_of_sim(orr_panel *panel, Text *out) {
     add_number(out, "step", (double)stats.steps);
     add_number(out, "time", stats.time);
     add_number(out, "bufferBytes", (double)stats.gpu_bytes);
-    add_string(out, "preset", current_preset(sim));
+    const SchemaPreset *preset = screen_preset(sim);
+    add_string(out, "preset", preset ? preset->name : "");
+    add_screen(sim, out);
     text_add(out, ",\"values\":[");
     for (size_t i = 0; i < sim->schema->controls.count; i++) {
         text_add(out, i ? "," : "");
         write_value(sim, &sim->schema->controls.items[i], out);
     }
     text_add(out, "],\"plots\":");
-    plots_write_samples(panel, out);
+    plots_write_samples(&panel->plots, out);
 }
 
 static void state_of_panel(orr_panel *panel, Text *out) {
@@ -153,7 +174,11 @@ static void state_of_panel(orr_panel *panel, Text *out) {
     add_number(out, "stepsPerSecond", tally->steps / telemetry->seconds);
     add_number(out, "dispatchesPerFrame", tally->dispatches / tally->frames);
     add_string(out, "errors", panel->errors);
-    text_add(out, ",\"log\":[");
+    text_addf(out, ",\"notice\":{\"serial\":%u", panel->notice.serial);
+    add_string(out, "text", panel->notice.text);
+    add_string(out, "verb", panel->notice.verb);
+    add_bool(out, "isProblem", panel->notice.is_problem);
+    text_add(out, "},\"log\":[");
     size_t first = panel->lines_logged > PANEL_LOG_LINES ? panel->lines_logged - PANEL_LOG_LINES : 0;
     for (size_t i = first; i < panel->lines_logged; i++) {
         text_add(out, i > first ? "," : "");
@@ -206,4 +231,28 @@ const char *orr_panel_description(orr_panel *panel) {
 
 const char *orr_panel_state(orr_panel *panel) {
     return write_document((Document){.panel = panel, .write_own = state_of_panel, .write_sim = state_of_sim});
+}
+
+typedef struct Table {
+    orr_panel *panel;
+    const char *name;
+    size_t most_rows;
+    const char *csv;
+} Table;
+
+static orr_status write_table(orr_sim *sim, void *context) {
+    Table *table = context;
+    Text text = {.arena = &sim->scratch};
+    if (plots_write_csv(&table->panel->plots, table->name, table->most_rows, &text)) {
+        table->csv = text_string(&text);
+    }
+    return ORR_OK;
+}
+
+const char *orr_panel_plot_csv(orr_panel *panel, const char *name, size_t most_rows) {
+    Table table = {.panel = panel, .name = name, .most_rows = most_rows};
+    if (panel->sim) {
+        sim_enter(panel->sim, write_table, &table);
+    }
+    return table.csv;
 }

@@ -101,6 +101,29 @@ static void begin_frame(orr_panel *panel) {
     panel_run_commands(panel);
     if (orr_panel_sim(panel)) {
         plan_steps(panel);
+    } else if (panel->sim && panel->sim->tape) {
+        // The last samples of a run that has failed may show why.
+        tape_deliver(panel->sim);
+    }
+}
+
+// A schema that starts paused and has an `init` has been written to be looked at before its first step.
+static bool shows_step_zero(const orr_sim *sim) {
+    for (size_t i = 0; sim->schema->init && i < sim->schema->parameters.count; i++) {
+        if (clock_is_pause_parameter(sim, &sim->schema->parameters.items[i])) {
+            return sim->choices[i].written.items[0] != 0;
+        }
+    }
+    return false;
+}
+
+// Most pictures and labels are made by the script, so a paused run that has just restarted takes one step.
+static void step_if_blank(orr_panel *panel) {
+    Loop *loop = &panel->loop;
+    if (loop->follows_clock && !panel->sim->clock.steps && orr_sim_paused(panel->sim) &&
+        !shows_step_zero(panel->sim)) {
+        loop->follows_clock = false;
+        loop->steps_done = 0;
     }
 }
 
@@ -122,6 +145,7 @@ static orr_status run_steps(orr_panel *panel) {
         }
         loop->steps_done++;
         loop->single_steps -= loop->single_steps > 0;
+        step_if_blank(panel);
     }
     loop->phase = PHASE_FINISHING;
     return sim_enter_running(panel->sim, mark_stopwatch, NULL);
@@ -160,7 +184,6 @@ static void end_frame(orr_panel *panel) {
     panel->picture_version += steps || dispatches || any_camera_turns(panel->sim);
     panel->loop.phase = PHASE_BETWEEN;
     panel->loop.ended = now(panel);
-    plots_sample(panel);
 }
 
 orr_status orr_panel_advance(orr_panel *panel) {

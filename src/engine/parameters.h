@@ -21,6 +21,10 @@ typedef struct Setting {
     size_t count;
 } Setting;
 
+bool numbers_equal(Numbers a, Numbers b);
+// Adds finite numbers that stand between commas. Returns false if the text is anything else.
+bool setting_parse_numbers(Arena *arena, const char *text, Numbers *numbers);
+
 void parameters_describe(orr_sim *sim);
 
 // Each returns false after reporting an error, with nothing changed.

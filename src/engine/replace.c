@@ -58,27 +58,42 @@ const Program *replace_find_program(const orr_sim *earlier, const Shader *shader
     return same ? candidate : NULL;
 }
 
-// Returns false if a resource that held something has had to be made anew.
+static bool is_bound(const Schema *schema, const SchemaResource *resource) {
+    for (size_t i = 0; i < schema->shaders.count; i++) {
+        const SchemaShader *shader = &schema->shaders.items[i];
+        for (size_t k = 0; k < shader->interface.binding_count; k++) {
+            if (shader->bindings[k].resource == resource) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// For a resource that was made anew. `init` or a shader's first step may be what fills it.
+static bool needs_fresh_start(const orr_sim *sim, const orr_sim *earlier, const Resource *resource) {
+    return resource_holds_data(resource->schema) &&
+           (namesake(earlier, resource) || sim->schema->init || is_bound(sim->schema, resource->schema));
+}
+
+// Returns false if the run cannot go on from where it was.
 static bool take_resources(orr_sim *sim, const orr_sim *earlier) {
     bool kept_all = true;
     for (size_t i = 0; i < sim->schema->resources.count; i++) {
         Resource *resource = &sim->resources[i];
         const Resource *found = replace_find_resource(earlier, resource);
         if (!found) {
-            kept_all &= !resource_holds_data(resource->schema) || !namesake(earlier, resource);
+            kept_all &= !needs_fresh_start(sim, earlier, resource);
             continue;
         }
         resource->current = found->current;
         if (resource->schema->kind == RESOURCE_READBACK) {
             memcpy(resource->readback.bytes, found->readback.bytes, (size_t)resource->schema->size);
+            resource->readback.time = found->readback.time;
             resource->readback.has_value = found->readback.has_value;
         }
     }
     return kept_all;
-}
-
-static bool same_numbers(Numbers a, Numbers b) {
-    return a.count == b.count && (!a.count || !memcmp(a.items, b.items, a.count * sizeof *a.items));
 }
 
 // A value stays as it stood, unless its author has just written another.
@@ -87,7 +102,7 @@ static void take_values(orr_sim *sim, orr_sim *earlier) {
         const SchemaParameter *parameter = &sim->schema->parameters.items[i];
         const char *name = arena_format(&sim->scratch, "%s.%s", parameter->owner, parameter->key);
         const SchemaParameter *found = schema_find_parameter(earlier->schema, name, (Span){0}, NULL);
-        if (!found || !same_numbers(sim->choices[i].written, earlier->choices[found->index].written) ||
+        if (!found || !numbers_equal(sim->choices[i].written, earlier->choices[found->index].written) ||
             !same_type(parameter->type, found->type)) {
             continue;
         }

@@ -1,6 +1,7 @@
 #include "engine/replace.h"
 #include "engine/series.h"
 #include "engine/sim.h"
+#include "engine/tape.h"
 
 #include <inttypes.h>
 
@@ -192,6 +193,9 @@ void resources_copy(orr_sim *sim, const Resource *from, Resource *to) {
     if (to->schema->kind == RESOURCE_STORAGE) {
         mover_record(sim, resource_state(from, 0), resource_state(to, 0), from->schema->size);
         return;
+    }
+    if (sim->tape) {
+        tape_note_copy(sim, resource_state(from, 0), to->schema);
     }
     if (sim->series) {
         series_note_copy(sim, resource_state(from, 0), to);

@@ -16,7 +16,11 @@ static bool parse_word(const SchemaControl *control, const char *text, double *n
     return *number != 0 || !strcmp(text, "false");
 }
 
-static bool parse_numbers(Arena *arena, const char *text, Numbers *numbers) {
+bool numbers_equal(Numbers a, Numbers b) {
+    return a.count == b.count && (!a.count || !memcmp(a.items, b.items, a.count * sizeof *a.items));
+}
+
+bool setting_parse_numbers(Arena *arena, const char *text, Numbers *numbers) {
     for (char *end;; text = end + 1) {
         double number = strtod(text, &end);
         if (end == text || !isfinite(number)) {
@@ -50,7 +54,7 @@ bool setting_parse(orr_sim *sim, const char *text, Setting *setting) {
     }
     Numbers numbers = {0};
     double word;
-    bool understood = parse_numbers(&sim->scratch, equals + 1, &numbers);
+    bool understood = setting_parse_numbers(&sim->scratch, equals + 1, &numbers);
     if (!understood && parse_word(parameter ? parameter->control : NULL, equals + 1, &word)) {
         numbers.count = 0;
         LIST_ADD(&sim->scratch, numbers, word);

@@ -9,6 +9,7 @@
 #include "engine/mover.h"
 #include "engine/parameters.h"
 #include "engine/resources.h"
+#include "engine/screen.h"
 #include "engine/script.h"
 #include "engine/shaders.h"
 #include "engine/sources.h"
@@ -29,6 +30,7 @@ struct orr_sim {
     bool failed;
 
     orr_sim_desc loaded_with; // a copy, without the files
+    Screen launch;            // the preset and settings of `loaded_with`, without its constants
     const orr_sim *twin;      // whose translated shaders it shares, or NULL
     Sources sources;
     const Source *source;
@@ -69,6 +71,7 @@ struct orr_sim {
     struct Series *series;       // or NULL
     struct Scanner *scanner;     // or NULL
     struct Stopwatch *stopwatch; // of the live run that shows it, or NULL
+    struct Tape *tape;           // likewise
 };
 
 // orr_sim_load from the same texts as `twin`, which must outlive it. Translates only if the schemas may

@@ -6,6 +6,7 @@
 #include "orrery/results.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_IN_LABEL = 16 };
@@ -29,6 +30,12 @@ Numbers values_of_field(orr_sim *sim, const SchemaField *field) {
     return gathering.numbers;
 }
 
+const char *values_rounded(orr_sim *sim, const SchemaControl *control, double number) {
+    const char *text = arena_format(&sim->scratch, control->notation == NOTATION_SCIENTIFIC ? "%.*e" : "%.*f",
+                                    control->decimals, number);
+    return text + (*text == '-' && strtod(text, NULL) == 0);
+}
+
 const char *values_label_text(orr_sim *sim, const SchemaControl *label) {
     if (!sim->resources[label->field.resource->index].readback.has_value) {
         return "";
@@ -38,8 +45,7 @@ const char *values_label_text(orr_sim *sim, const SchemaControl *label) {
     for (size_t i = 0; i < numbers.count && i < MAX_IN_LABEL; i++) {
         text_add(&text, i ? ", " : "");
         if (isfinite(numbers.items[i])) {
-            text_addf(&text, label->notation == NOTATION_SCIENTIFIC ? "%.*e" : "%.*f", label->decimals,
-                      numbers.items[i]);
+            text_add(&text, values_rounded(sim, label, numbers.items[i]));
         } else {
             text_add_number(&text, numbers.items[i]);
         }
@@ -96,6 +102,10 @@ static void add_script_value(Text *out, LangValue value) {
     }
 }
 
+void values_write_parameter(const orr_sim *sim, const SchemaParameter *parameter, Text *out) {
+    add_script_value(out, parameter_entry(sim, parameter).value);
+}
+
 static void add_readbacks(orr_sim *sim, Text *out) {
     for (size_t i = 0; i < sim->readbacks.count; i++) {
         const Resource *resource = sim->readbacks.items[i];
@@ -108,7 +118,7 @@ static void add_parameters(orr_sim *sim, Text *out) {
     for (size_t i = 0; i < sim->schema->parameters.count; i++) {
         const SchemaParameter *parameter = &sim->schema->parameters.items[i];
         add_key(out, !i, arena_format(&sim->scratch, "%s.%s", parameter->owner, parameter->key));
-        add_script_value(out, parameter_entry(sim, parameter).value);
+        values_write_parameter(sim, parameter, out);
     }
 }
 

@@ -25,7 +25,7 @@ void views_release(orr_sim *sim) {
 
 void views_forget_cameras(orr_sim *sim) {
     for (size_t i = 0; i < sim->schema->canvases.count; i++) {
-        sim->views[i].has_camera = false;
+        sim->views[i].has_camera = sim->views[i].is_moved = sim->views[i].has_due_pose = false;
     }
 }
 
@@ -85,9 +85,13 @@ bool view_update_camera(orr_sim *sim, View *view) {
     for (size_t axis = 0; axis < 3; axis++) {
         follow(&camera->target[axis], view->written.target[axis], now.target[axis]);
     }
+    camera->yaw += now.orbit * (sim->clock.elapsed - view->elapsed);
+    if (view->has_due_pose) {
+        *camera = view->due_pose;
+        view->has_due_pose = false;
+    }
     camera->fov = now.fov;
     camera->orthographic = now.orthographic;
-    camera->yaw += now.orbit * (sim->clock.elapsed - view->elapsed);
     view->elapsed = sim->clock.elapsed;
     view->written = now;
     return true;
@@ -161,6 +165,7 @@ static orr_status move_camera(orr_sim *sim, void *context) {
         return ORR_FAILED;
     }
     view->camera = view_camera(view);
+    view->is_moved = true;
     gesture->move(&view->camera, gesture->x, gesture->y);
     return ORR_OK;
 }

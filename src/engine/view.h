@@ -16,6 +16,9 @@ typedef struct View {
     // The schema's camera as last read, and the one that the pointer and fitting have moved from there.
     CameraSettings written, camera;
     bool has_camera;
+    bool is_moved;           // by the pointer, or by a pose that was set
+    CameraSettings due_pose; // whose place the camera takes when it is next used
+    bool has_due_pose;
     double elapsed; // when the camera was last turned by its `orbit`
     Painter *painter;
     Unseen unseen;

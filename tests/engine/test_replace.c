@@ -49,6 +49,18 @@ static void a_new_schema_keeps_what_fits_and_takes_what_was_rewritten(void **sta
     orr_sim_destroy(sim);
 }
 
+static void a_new_buffer_that_init_may_fill_starts_the_run_again(void **state) {
+    (void)state;
+#define INIT "init() { state.amount = 100; execute(add); state.amount = 1; }," ADD_AND_COPY
+    orr_sim *sim = test_sim_start(EDITED("", "Old: { type: 'storage', format: 'f32' }", INIT, ""), NULL);
+    test_sim_frames(sim, 2);
+    sim = reload(sim, EDITED("", "New: { type: 'storage', format: 'f32' }", INIT, ""));
+    test_sim_frames(sim, 1);
+    assert_value(sim, "Readback.total", 102 + 101);
+    assert_value(sim, "Readback.time", 0);
+    orr_sim_destroy(sim);
+}
+
 static void a_broken_save_leaves_the_running_one_whole(void **state) {
     (void)state;
     orr_sim *sim = test_sim_start(EDITED("", "", ADD_AND_COPY, ""), NULL);
@@ -76,6 +88,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_shader_goes_on_from_inside_the_script_s_loops),
         cmocka_unit_test(a_new_schema_keeps_what_fits_and_takes_what_was_rewritten),
+        cmocka_unit_test(a_new_buffer_that_init_may_fill_starts_the_run_again),
         cmocka_unit_test(a_broken_save_leaves_the_running_one_whole),
         cmocka_unit_test(a_mended_save_revives_a_run_that_failed),
     };

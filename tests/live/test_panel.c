@@ -1,63 +1,23 @@
 // The live loop and its protocol, on a clock that the test turns by hand.
+#include "live/host.h"
 #include "support/check.h"
 #include "support/device.h"
 
 #include "base/heap.h"
 #include "orrery/orrery.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Host {
-    orr_panel *panel;
-    double time;
-    double seconds_per_step; // that the clock charges for the simulation's work
-    json_t *state;
-} Host;
-
-static orr_stats stats(const Host *host) {
-    return host->panel && orr_panel_sim(host->panel) ? orr_sim_stats(orr_panel_sim(host->panel))
-                                                     : (orr_stats){0};
-}
-
-static double now(void *context) {
-    Host *host = context;
-    return host->time + host->seconds_per_step * (double)stats(host).steps;
-}
-
-// Returns how many steps the frame took.
-static uint64_t frame(Host *host, double seconds, const char *commands) {
-    uint64_t before = stats(host).steps;
-    host->time += seconds;
-    assert_true(orr_panel_command(host->panel, commands));
-    while (orr_panel_advance(host->panel) == ORR_WAITING) {
-        orr_gpu_wait(test_gpu());
-    }
-    return stats(host).steps - before;
-}
-
-static json_t *read_state(Host *host) {
-    json_decref(host->state);
-    host->state = json_loads(orr_panel_state(host->panel), 0, NULL);
-    assert_non_null(host->state);
-    return host->state;
-}
-
 static int open_host(void **state) {
-    Host *host = *state = calloc(1, sizeof *host);
-    host->panel = orr_panel_create(&(orr_panel_desc){.gpu = test_gpu(), .now = now, .context = host});
-    orr_panel_load(host->panel, orr_sim_open(ORRERY_ROOT "/tests/live/dish", NULL));
-    return frame(host, 1.0 / 60, "") != 1;
+    *state = host_open(test_gpu(), NULL, NULL);
+    return host_frame(*state, 1.0 / 60, "") != 1;
 }
 
 static int close_host(void **state) {
-    Host *host = *state;
-    orr_panel_destroy(host->panel);
-    json_decref(host->state);
-    free(host);
+    host_close(*state);
     return 0;
 }
 
@@ -66,7 +26,7 @@ static void jitter_does_not_double_or_drop_steps(void **state) {
     double late = 0;
     for (int i = 0; i < 200; i++) {
         double later = (double)random_below(&seed, 6000) * 1e-6 - 0.003;
-        assert_int_equal(frame(*state, 1.0 / 60 + later - late, ""), 1);
+        assert_int_equal(host_frame(*state, 1.0 / 60 + later - late, ""), 1);
         late = later;
     }
 }
@@ -76,22 +36,22 @@ static void a_second_is_sixty_steps_at_any_frame_rate(void **state) {
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
         uint64_t steps = 0;
         for (int k = 0; k < rates[i]; k++) {
-            steps += frame(*state, 1.0 / rates[i], "");
+            steps += host_frame(*state, 1.0 / rates[i], "");
         }
         assert_near((double)steps, 60, 1);
     }
-    assert_int_equal(frame(*state, 100, ""), 4);
+    assert_int_equal(host_frame(*state, 100, ""), 4);
 }
 
 static void a_paused_run_steps_only_when_told(void **state) {
     Host *host = *state;
-    assert_int_equal(frame(host, 0.1, "pace 16\npause"), 0);
+    assert_int_equal(host_frame(host, 0.1, "pace 16\npause"), 0);
     uint32_t version = orr_panel_picture_version(host->panel);
-    assert_int_equal(frame(host, 0.1, ""), 0);
+    assert_int_equal(host_frame(host, 0.1, ""), 0);
     assert_int_equal(orr_panel_picture_version(host->panel), version);
-    uint64_t steps = frame(host, 0.1, "step\nstep\nstep");
+    uint64_t steps = host_frame(host, 0.1, "step\nstep\nstep");
     for (int i = 0; i < 4; i++) {
-        steps += frame(host, 0.1, "");
+        steps += host_frame(host, 0.1, "");
     }
     assert_int_equal(steps, 3);
     assert_int_not_equal(orr_panel_picture_version(host->panel), version);
@@ -99,9 +59,9 @@ static void a_paused_run_steps_only_when_told(void **state) {
 
 static uint64_t settled_steps(Host *host, const char *command) {
     for (int i = 0; i < 6; i++) {
-        frame(host, 0.001, command);
+        host_frame(host, 0.001, command);
     }
-    return frame(host, 0.001, "");
+    return host_frame(host, 0.001, "");
 }
 
 static void the_pace_gives_way_to_keep_frames_coming(void **state) {
@@ -112,18 +72,18 @@ static void the_pace_gives_way_to_keep_frames_coming(void **state) {
     assert_false(orr_panel_is_hurrying(host->panel));
     assert_near((double)settled_steps(host, "pace 1048576"), 0.025 / 0.002, 1);
     assert_true(orr_panel_is_hurrying(host->panel));
-    frame(host, 0.02, "");
-    assert_near((double)frame(host, 0.02, ""), 4 * 0.02 / 0.002, 1);
+    host_frame(host, 0.02, "");
+    assert_near((double)host_frame(host, 0.02, ""), 4 * 0.02 / 0.002, 1);
 }
 
 static void plots_pair_each_value_with_its_own_time(void **state) {
     Host *host = *state;
-    frame(host, 1.0 / 60, "plot Readback.circle\nplot Readback.squares");
+    host_frame(host, 1.0 / 60, "plot Readback.circle\nplot Readback.squares");
     for (int i = 0; i < 20; i++) {
-        frame(host, (1 + i % 3) / 60.0, "");
+        host_frame(host, (1 + i % 3) / 60.0, "");
     }
     json_t *circle, *squares, *sample;
-    assert_int_equal(json_unpack(read_state(host), "{s{s[{}{so}{so}]}}", "simulation", "plots", "samples",
+    assert_int_equal(json_unpack(host_state(host), "{s{s[{}{so}{so}]}}", "simulation", "plots", "samples",
                                  &circle, "samples", &squares),
                      0);
     size_t index;
@@ -145,10 +105,10 @@ static void plots_pair_each_value_with_its_own_time(void **state) {
 static void telemetry_counts_what_ran(void **state) {
     Host *host = *state;
     for (int i = 0; i < 100; i++) {
-        frame(host, 0.02, "pace 4");
+        host_frame(host, 0.02, "pace 4");
     }
     double frame_seconds, gpu_seconds, steps, dispatches;
-    json_unpack(read_state(host), "{sF sF sF sF}", "frameSeconds", &frame_seconds, "gpuSeconds", &gpu_seconds,
+    json_unpack(host_state(host), "{sF sF sF sF}", "frameSeconds", &frame_seconds, "gpuSeconds", &gpu_seconds,
                 "stepsPerSecond", &steps, "dispatchesPerFrame", &dispatches);
     assert_near(frame_seconds, 0.02, 1e-9);
     assert_near(steps, 200, 1e-6);
@@ -157,9 +117,11 @@ static void telemetry_counts_what_ran(void **state) {
 }
 
 static void no_command_stops_the_run_or_breaks_the_state(void **state) {
-    static const char *const verbs[] = {"set",   "act",  "preset", "step",     "resume",
-                                        "orbit", "pan",  "zoom",   "home",     "point",
-                                        "press", "plot", "unplot", "\"\\\x1b", ""};
+    static const char *const verbs[] = {
+        "set",          "act",      "preset", "step",  "resume",         "orbit",
+        "pan",          "zoom",     "home",   "point", "press",          "plot",
+        "unplot",       "defaults", "wheel",  "key",   "down 0 0 5 5 9", "move 1 0 9 -9 0",
+        "up 0 0 1 1 9", "\"\\\x1b", ""};
     static const char *const words[] = {"0",
                                         "1",
                                         "-1",
@@ -185,10 +147,10 @@ static void no_command_stops_the_run_or_breaks_the_state(void **state) {
             length += snprintf(command + length, sizeof command - (size_t)length, " %s",
                                words[random_below(&seed, COUNT_OF(words))]);
         }
-        frame(host, 0.004, command);
-        assert_string_equal(json_string_value(json_object_get(read_state(host), "errors")), "");
+        host_frame(host, 0.004, command);
+        assert_string_equal(json_string_value(json_object_get(host_state(host), "errors")), "");
     }
-    frame(host, 0.004, "orbit 0 1\nwobble 3");
+    host_frame(host, 0.004, "orbit 0 1\nwobble 3");
     assert_contains(orr_panel_state(host->panel),
                     "`orbit` takes 3 numbers\",\"warning: there is no command `wobble`");
     assert_non_null(orr_panel_sim(host->panel));
@@ -197,21 +159,16 @@ static void no_command_stops_the_run_or_breaks_the_state(void **state) {
 static void a_lost_device_is_reported(void **state) {
     (void)state;
     orr_gpu *gpu = orr_gpu_create(NULL);
-    Host host = {0};
-    host.panel = orr_panel_create(&(orr_panel_desc){.gpu = gpu, .now = now, .context = &host});
-    orr_panel_load(host.panel, orr_sim_open(ORRERY_ROOT "/tests/live/dish", NULL));
+    Host *host = host_open(gpu, NULL, NULL);
     for (int i = 0; i < 8; i++) {
         if (i == 3) {
             gpu_lose_device(gpu);
         }
-        host.time += 0.3;
-        while (orr_panel_advance(host.panel) == ORR_WAITING) {
-            orr_gpu_wait(gpu);
-        }
+        host_frame(host, 0.3, "");
     }
-    assert_null(orr_panel_sim(host.panel));
-    assert_contains(orr_panel_state(host.panel), "error: the GPU failed");
-    orr_panel_destroy(host.panel);
+    assert_null(orr_panel_sim(host->panel));
+    assert_contains(orr_panel_state(host->panel), "error: the GPU failed");
+    host_close(host);
     orr_gpu_destroy(gpu);
 }
 

@@ -60,7 +60,7 @@ class Plot {
     #chart: uPlot | null = null;
     #columns: (number | null)[][] = [];
     #lines: string[] = [];
-    #along: boolean = false;
+    #along: boolean = true;
     /** Of the samples that come, one in so many is kept. */
     #stride: number = 1;
     #skipped: number = 0;
