@@ -117,3 +117,16 @@ test("no part of a PNG is read as a picture", () => {
         assert.equal(openData(new Uint8Array(whole.subarray(0, length))).read(), undefined);
     }
 });
+
+test("a PNG is never inflated beyond what its header asks for", () => {
+    const honest = png(0, 8, [[[1], [2]]]);
+    const [start, end] = [honest.subarray(0, 33), chunk("IEND", [])];
+    const samples = Buffer.of(1, 1, 1, 255, 2, 2, 2, 255);
+    const flood = deflateSync(Buffer.alloc(1 << 20));
+    assert.equal(openData(Buffer.concat([start, chunk("IDAT", flood), end])).read(), undefined);
+    // A colour profile, a second header and an oversized palette are passed over. Each would fail if it were read.
+    const hugeHeader = chunk("IHDR", [...bigEndian([1 << 20, 1 << 20], 32), 8, 6, 0, 0, 0]);
+    for (const extra of [chunk("iCCP", "name\0\0not deflated"), hugeHeader, chunk("PLTE", Buffer.alloc(1000))]) {
+        assert.deepEqual(Buffer.from(openData(png(0, 8, [[[1], [2]]], extra)).read()), samples);
+    }
+});

@@ -27,6 +27,8 @@ export interface Message {
     formatted: string;
 }
 
+type OpenFile = DataFile & { folder: number };
+
 export interface PanelHost {
     message(message: Message): void;
     command(command: string): boolean;
@@ -54,7 +56,7 @@ export class Core {
     readonly exports: Exports;
     readonly memory: Memory;
     readonly #folders: Map<number, Files> = new Map();
-    readonly #dataFiles: Map<number, DataFile> = new Map();
+    readonly #dataFiles: Map<number, OpenFile> = new Map();
     #lastId: number = 0;
     #lastRead: number = 0;
     #host?: PanelHost;
@@ -83,9 +85,12 @@ export class Core {
             this.memory.setU32(size, bytes?.length ?? 0);
             return (this.#lastRead = bytes ? this.memory.put(bytes) : 0);
         },
-        page_open: (folder: number, name: number, data: number): number => {
+        page_open: (folder: number, name: number, data: number, pictureBytes: number): number => {
             const bytes = this.#find(folder, name);
-            return bytes ? this.#open(openData(bytes), data) : 0;
+            const file = bytes ? this.#open({ ...openData(bytes), folder }, data) : 0;
+            const pictures = [...this.#dataFiles.values()].filter((each) => each.folder === folder && each.bits);
+            this.memory.view.setFloat64(pictureBytes, pictures.reduce((sum, { size }) => sum + size, 0), true);
+            return file;
         },
         page_read_data: (file: number, offset: bigint, to: number, size: number): boolean => {
             const bytes = this.#dataFiles.get(file)?.read();
@@ -105,7 +110,7 @@ export class Core {
         return files?.get(this.memory.string(name)) ?? files?.get(plain(this.memory.string(name)));
     }
 
-    #open(file: DataFile, data: number): number {
+    #open(file: OpenFile, data: number): number {
         this.memory.view.setBigUint64(data + STRUCTS.orr_data.size, BigInt(file.size), true);
         (["width", "height", "bits"] as const).forEach((field) =>
             this.memory.setU32(data + STRUCTS.orr_data[field], file[field]),

@@ -1,6 +1,7 @@
 // A data file as the core wants it (orr_data). The browser's own decoder would round a picture's 16-bit samples and
 // multiply its colours by their alpha.
 import { decode, type DecodedPng, hasPngSignature } from "fast-png";
+import { essentialsOf, HEADER } from "./png.ts";
 
 export interface DataFile {
     size: number;
@@ -11,8 +12,6 @@ export interface DataFile {
     /** Undefined for a picture that cannot be decoded. */
     read(): Uint8Array | undefined;
 }
-
-const HEADER = { width: 16, height: 20, depth: 24, interlace: 28, end: 29 } as const;
 
 /** Samples of fewer than 8 bits share bytes, and each row starts a new one. */
 function sampleAt({ data, depth, width, channels }: DecodedPng, pixel: number, channel: number): number {
@@ -50,11 +49,12 @@ function toRgba(png: DecodedPng): Uint8Array {
     return rgba;
 }
 
-function decodePicture(bytes: Uint8Array): Uint8Array | undefined {
+function decodePicture(bytes: Uint8Array, size: number): Uint8Array | undefined {
     try {
         // The decoder misreads these.
         const isUnreadable = bytes[HEADER.interlace] !== 0 && bytes[HEADER.depth] < 8;
-        return isUnreadable ? undefined : toRgba(decode(bytes, { checkCrc: true }));
+        // Each row starts with a byte that names its filter, and a row may be one pixel of four bytes.
+        return isUnreadable ? undefined : toRgba(decode(essentialsOf(bytes, 1.25 * size), { checkCrc: true }));
     } catch {
         return undefined;
     }
@@ -71,6 +71,7 @@ export function openData(bytes: Uint8Array): DataFile {
         header.getUint32(HEADER.height),
         bytes[HEADER.depth] === 16 ? 16 : 8,
     ];
+    const size = (width * height * bits) / 2;
     let pixels: Uint8Array | undefined;
-    return { size: (width * height * bits) / 2, width, height, bits, read: () => (pixels ??= decodePicture(bytes)) };
+    return { size, width, height, bits, read: () => (pixels ??= decodePicture(bytes, size)) };
 }

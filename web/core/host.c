@@ -9,8 +9,9 @@
 
 // web/core/core.ts supplies these, and calls the four after them.
 const void *page_read(void *folder, const char *name, size_t *size);
-// Fills in the sizes, and returns the file, or NULL if there is none.
-void *page_open(void *folder, const char *name, orr_data *data);
+// Fills in the sizes, and returns the file, or NULL if there is none. `picture_bytes` gets the decoded size
+// of all the folder's open pictures.
+void *page_open(void *folder, const char *name, orr_data *data, double *picture_bytes);
 bool page_read_data(void *file, uint64_t offset, void *bytes, size_t size);
 void page_close(void *folder_or_file);
 double page_now(void *context);
@@ -67,11 +68,25 @@ static const char *read_data(void *file, uint64_t offset, void *bytes, size_t si
     return page_read_data(file, offset, bytes, size) ? NULL : unreadable;
 }
 
+// A page holds its pictures decoded, and a few kilobytes of PNG can stand for gigabytes.
+enum { MAX_PICTURE_BYTES = 256 << 20 };
+
+static const char *objection_to(const orr_data *file, double picture_bytes) {
+    // A picture with no width has no header.
+    if (file->bits && !file->width) {
+        return unreadable;
+    }
+    return picture_bytes > MAX_PICTURE_BYTES
+               ? "in a browser, a simulation's pictures may take 256 MiB in all, at 4 bytes a pixel (8 with "
+                 "16-bit samples)"
+               : NULL;
+}
+
 static bool open_data(void *folder, const char *name, orr_data *data, const char **problem) {
     orr_data opened = {.read = read_data, .close = page_close};
-    opened.context = page_open(folder, name, &opened);
-    // A picture with no width has no header.
-    *problem = opened.bits && !opened.width ? unreadable : NULL;
+    double picture_bytes = 0;
+    opened.context = page_open(folder, name, &opened, &picture_bytes);
+    *problem = objection_to(&opened, picture_bytes);
     if (*problem) {
         page_close(opened.context);
     } else if (opened.context) {
