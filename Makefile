@@ -24,7 +24,7 @@ NODE_MODULES := $(if $(ENV)$(shell command -v npm),node_modules/.package-lock.js
 # Some shells leave the ~ of PREFIX=~/folder as it is.
 PREFIX_PATH = $(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: all everything install package run web test test-install fuzz bench lint format clean
+.PHONY: all everything install package run web firefox test test-install fuzz bench lint format clean
 all: $(BUILD)/build.ninja
 	@env cmake --build $(BUILD) --target product
 
@@ -82,6 +82,13 @@ web: $(BUILD)/build.ninja
 	@env cmake $(BUILD) >/dev/null
 	@env cmake --build $(BUILD) --target web
 	@echo "The playground is in $(BUILD)/web. To try it: node_modules/.bin/esbuild --servedir=$(BUILD)/web --serve=127.0.0.1:8000"
+
+# For the tests, which look for it there. Building needs no Firefox, so it is not in environment.yml.
+firefox: build-firefox/bin/geckodriver
+
+build-firefox/bin/geckodriver:
+	"$(CONDA)" create --yes --quiet --prefix "$(CURDIR)/build-firefox" --override-channels --channel conda-forge \
+		firefox=157.0 geckodriver=0.37.1
 
 test: everything
 	@env ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')

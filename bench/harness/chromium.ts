@@ -3,18 +3,21 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { delimiter, extname, join, normalize } from "node:path";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 import { bundle } from "../../web/build/bundle.ts";
 import { BUILD } from "./orrery.ts";
 
 export const WASM: string = join(BUILD, "wasm", "orrery.wasm");
 
-const PROGRAM: string | undefined =
-    process.env.CHROMIUM ??
-    (process.env.PATH ?? "")
+/** The first of these programs that is on the PATH. */
+export function findProgram(...names: string[]): string | undefined {
+    return (process.env.PATH ?? "")
         .split(delimiter)
-        .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
+        .flatMap((folder) => names.map((name) => join(folder, name)))
         .find((path) => existsSync(path));
+}
+
+const PROGRAM: string | undefined = process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
 
 /** Why nothing can run in a browser here, or undefined. */
 export const LACK: string | undefined = !PROGRAM
@@ -63,8 +66,14 @@ export async function serveFolder(folder: string, headers: Record<string, string
     return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 }
 
+/** The part of Playwright's Page that another browser's driver has too. */
+export interface ScriptablePage {
+    goto(address: string): Promise<unknown>;
+    addScriptTag(script: { content: string }): Promise<unknown>;
+}
+
 /** Turns a page into an empty one that has run the script, and can fetch `orrery.wasm`. */
-export async function runInPage(page: Page, script: string): Promise<void> {
+export async function runInPage(page: ScriptablePage, script: string): Promise<void> {
     // An isolated page has a finer clock.
     const isolated = { "cross-origin-opener-policy": "same-origin", "cross-origin-embedder-policy": "require-corp" };
     await page.goto(`${await serveFolder(join(WASM, ".."), isolated)}imports.txt`);

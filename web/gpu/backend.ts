@@ -17,6 +17,8 @@ interface Read {
 
 /** A submit wakes another process, which costs as much as hundreds of dispatches. The core keeps 8 lists in flight. */
 const LISTS_PER_SUBMIT: number = 4;
+/** Firefox looks for finished work only every 100 ms, or when it is given more. So a wait gives it an empty list. */
+const NUDGE_MILLISECONDS: number = 1;
 const LOST: string = "the GPU device was lost";
 
 export class Backend implements Watcher {
@@ -31,6 +33,7 @@ export class Backend implements Watcher {
     readonly #strings: Map<string, number> = new Map();
     readonly #surfaces: Map<number, { canvas: HTMLCanvasElement; texture: number }> = new Map();
     #waiters: (() => void)[] = [];
+    #nudges?: number;
     #underWay: number = 0;
     #inFlight: number = 0;
     readonly #unsent: GPUCommandBuffer[] = [];
@@ -96,14 +99,18 @@ export class Backend implements Watcher {
 
     /** The browser's orr_gpu_wait: it resolves when a call that answered ORR_WAITING is worth making again. */
     progress(): Promise<void> {
-        return new Promise((resolve) =>
-            this.#underWay && !this.#isLost ? this.#waiters.push(resolve) : setTimeout(resolve),
-        );
+        if (!this.#underWay || this.#isLost) {
+            return new Promise((resolve) => setTimeout(resolve));
+        }
+        this.#nudges ??= window.setInterval(() => this.device.queue.submit([]), NUDGE_MILLISECONDS);
+        return new Promise((resolve) => this.#waiters.push(resolve));
     }
 
     #wake(): void {
         const waiters = this.#waiters;
         this.#waiters = [];
+        clearInterval(this.#nudges);
+        this.#nudges = undefined;
         waiters.forEach((resolve) => resolve());
     }
 

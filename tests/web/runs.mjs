@@ -1,0 +1,103 @@
+// What every browser is held to: the same simulations, in batch, in the browser and natively.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { PNG } from "pngjs";
+import { readFolder } from "../../bench/harness/chromium.ts";
+import { folderWith, orreryJson, readPng, root, scratch } from "../cli/support.mjs";
+import { examples as rulebook } from "../schema/rulebook.mjs";
+
+/** Too slow as they stand for a software GPU. These run smaller, and are compared with the native run. */
+const SMALLER = {
+    "mesh-deformer": { set: { RINGS: 16, SECTORS: 24 } },
+};
+
+const SIZE = [240, 160];
+const PICTURES = [
+    ["tests/web/commands", { frames: 1 }],
+    ["tests/cases/gray-scott", { frames: 4 }],
+    ["tests/cases/magnetic-dipole", { frames: 2 }],
+    ["tests/cases/catenary-banner", { frames: 2 }],
+    ["examples/pendulum-wave", { frames: 200 }],
+    ["examples/mesh-deformer", { frames: 20, set: { RINGS: 32, SECTORS: 48 } }],
+    ["examples/slime-mould", { frames: 2, set: { GRID: 256, count: 10000 } }],
+];
+
+const settingsOf = ({ set = {} }) => Object.entries(set).map(([name, value]) => `${name}=${value}`);
+
+/** Gives a function that runs a folder. `page` has run probe.ts. */
+export const runnerIn = (page) => (folder, order) =>
+    page.evaluate((all) => globalThis.probe(all), { ...order, settings: settingsOf(order), files: readFolder(folder) });
+
+function natively(folder, order) {
+    const png = path.join(scratch, "native.png");
+    const words = [
+        ...["frames", "preset", "seed", "dt"].flatMap((key) => (key in order ? [`--${key}=${order[key]}`] : [])),
+        ...settingsOf(order).map((setting) => `--set=${setting}`),
+        ...(order.actions ?? []).map((cue) => `--action=${cue}`),
+        ...(order.presses ?? []).map((cue) => `--press=${cue}`),
+        ...(order.size ? [`--size=${order.size.join("x")}`, `--png=${png}`] : []),
+    ];
+    return { readback: orreryJson(0, "run", folder, ...words).readback, picture: order.size && readPng(png) };
+}
+
+const valueIn = (readback, name) => name.match(/\w+/g).reduce((value, key) => value[key], readback);
+
+function assertNear(name, actual, { value, tol = 0 }) {
+    const [expected, tolerances] = [[value].flat(Infinity), [tol].flat(Infinity)];
+    assert.equal(actual.length, expected.length, name);
+    expected.forEach((number, i) => {
+        assert.ok(
+            Math.abs(actual[i] - number) <= (tolerances[i] ?? tol),
+            `${name} is ${actual}, not ${expected} within ${tol}`,
+        );
+    });
+}
+
+/** Two rasterisers differ along edges, so the pictures are compared in squares of 4 pixels. */
+function assertAlike(png, native) {
+    const { width, height, data } = PNG.sync.read(Buffer.from(png, "base64"));
+    assert.deepEqual([width, height], [native.width, native.height]);
+    const differences = new Float64Array((width * height * 4) / 16);
+    data.forEach((byte, at) => {
+        const [x, y] = [(at >> 2) % width, Math.floor((at >> 2) / width)];
+        differences[4 * ((y >> 2) * (width >> 2) + (x >> 2)) + (at & 3)] += (byte - native.data[at]) / 16;
+    });
+    const far = differences.filter((difference) => Math.abs(difference) > 12).length / differences.length;
+    const mean = differences.reduce((sum, difference) => sum + Math.abs(difference), 0) / differences.length;
+    assert.ok(far < 0.005 && mean < 1, `${100 * far}% of the squares differ, and the mean difference is ${mean}`);
+    assert.ok(new Set(native.data).size > 16, "the picture is blank");
+}
+
+export function testRuns(inBrowser) {
+    for (const file of fs.globSync("{tests/cases,examples}/*/expect.json", { cwd: root }).sort()) {
+        const [folder, name] = [path.join(root, path.dirname(file)), path.basename(path.dirname(file))];
+        test(`${name} reaches its known answers`, async () => {
+            const expect = JSON.parse(fs.readFileSync(path.join(root, file), "utf8"));
+            const names = Object.keys(expect.values);
+            const order = { ...expect, ...SMALLER[name], set: { ...expect.set, ...SMALLER[name]?.set }, names };
+            const { values } = await inBrowser(folder, order);
+            const native = SMALLER[name] && natively(folder, order).readback;
+            names.forEach((key, i) =>
+                assertNear(key, values[i], { ...expect.values[key], ...(native && { value: valueIn(native, key) }) }),
+            );
+        });
+    }
+
+    test("textures are written, copied and cleared, and a shader sizes a dispatch", async () => {
+        const { values } = await inBrowser(path.join(root, "tests/web/commands"), { frames: 2, names: ["Readback"] });
+        assert.deepEqual(values, [[(60 * 61) / 2, 0]]);
+    });
+
+    // Their devices have WebGPU's default limits and no optional feature, as a cheap phone's has.
+    for (const [folder, order] of [
+        ...PICTURES.map(([name, keys]) => [path.join(root, name), { ...keys, title: path.basename(name) }]),
+        ...[...rulebook].map(([title, files]) => [folderWith(files), { frames: 3, title: `the rulebook's ${title}` }]),
+    ]) {
+        test(`${order.title} shows the native picture on a modest device`, async () => {
+            const { png } = await inBrowser(folder, { ...order, size: SIZE, isModest: true });
+            assertAlike(png, natively(folder, { ...order, size: SIZE }).picture);
+        });
+    }
+}
