@@ -54,7 +54,7 @@ add_custom_command(OUTPUT ${player} DEPENDS orrery.wasm ${page_sources} VERBATIM
   COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/build/player.ts orrery.wasm ${player})
 
 set(site ${PROJECT_BINARY_DIR}/web)
-file(GLOB_RECURSE example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*)
+file(GLOB_RECURSE example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/* ${PROJECT_SOURCE_DIR}/cli/starter/*)
 add_custom_command(OUTPUT ${site}/index.html VERBATIM
   DEPENDS orrery.wasm ${page_sources} ${example_files} ${PROJECT_SOURCE_DIR}/docs/schema.md
   COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/build/site.ts orrery.wasm ${site})

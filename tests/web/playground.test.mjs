@@ -1,81 +1,15 @@
+// Running and editing a simulation in the playground, and finding the way about it.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { unzipSync } from "fflate";
-import { serveFolder } from "../../bench/harness/chromium.ts";
-import { toLink } from "../../web/playground/link.ts";
-import { build, counter, folderWith, orrery, orreryJson, root } from "../cli/support.mjs";
-import { decodePng, eventually, labelOf, newPage, saved, stepsPass } from "./support.mjs";
-
-// Served from a subfolder, as project pages are.
-const home = `${await serveFolder(build)}web/`;
-
-async function open(t, fragment, options) {
-    const page = await newPage(t, home, options);
-    await page.goto(`${home}#/${fragment}`);
-    return page;
-}
-
-const linkTo = async (files) =>
-    `link/${await toLink(new Map(Object.entries(files).map(([name, text]) => [name, Buffer.from(text)])))}`;
-const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const textOf = async (page) => (await page.locator(".cm-line").allTextContents()).join("\n");
-const totalBecomes = (page, text) =>
-    eventually(async () => assert.equal(await labelOf(page, "Total").textContent(), text));
-const setsTotal = (value) => counter["add.wgsl"].replace("+= params.rate", `= ${value}`);
-
-async function copied(page, name) {
-    await page.evaluate(() => navigator.clipboard.writeText(""));
-    await click(page, name);
-    return eventually(
-        async () => (await page.evaluate(() => navigator.clipboard.readText())) || assert.fail("nothing was copied"),
-    );
-}
-
-async function paste(page, box, text) {
-    await page.evaluate((copy) => navigator.clipboard.writeText(copy), text);
-    await box.press("ControlOrMeta+a");
-    await box.press("ControlOrMeta+v");
-}
-
-async function rewrite(page, name, text) {
-    await click(page, name);
-    await paste(page, page.locator(".cm-content"), text);
-}
-
-test("the five steps, with an error handed back, end in a folder that runs natively", async (t) => {
-    const page = await open(t, "");
-    await page.getByRole("link", { name: "Start a simulation" }).click();
-    await page.getByLabel("Your idea").fill("a counter");
-    const request = await copied(page, "Copy the rulebook");
-    assert.ok(request.startsWith(orrery(0, "rulebook").stdout) && request.includes("a counter"));
-
-    await paste(page, page.getByLabel("with the schema"), "I would rather not.");
-    await page.getByText("no schema or shader").waitFor();
-    await paste(
-        page,
-        page.getByLabel("with the schema"),
-        `Certainly!\r\n\r\n\`\`\`ts\r\n${counter["schema.ts"]}\`\`\`\r\nEnjoy.`,
-    );
-    await page.getByText("Took schema.ts").waitFor();
-    assert.ok((await copied(page, "Copy the skeletons")).includes(orrery(0, "skeleton", folderWith(counter)).stdout));
-
-    const reply = (code) =>
-        paste(page, page.getByLabel("with the shaders"), `Here it is.\n\`\`\`wgsl\n${code}\`\`\`\n`);
-    await reply(setsTotal("params.rat"));
-    assert.match(await copied(page, "Copy for a model"), /add\.wgsl:3:\d+: error: .*`rat`[^]*\^[^]*`rate`/);
-    await reply(setsTotal("6.5 * params.rate"));
-    await click(page, "Run from the start");
-    await totalBecomes(page, "6.50");
-    assert.ok(await page.locator(".problems").isHidden());
-
-    const [name, zip] = await saved(page, "Download");
-    const files = Object.entries(unzipSync(zip));
-    assert.deepEqual([name, ...files.map(([file]) => file)], ["counter.zip", "counter/schema.ts", "counter/add.wgsl"]);
-    const folder = folderWith(Object.fromEntries(files.map(([file, bytes]) => [path.basename(file), bytes])));
-    assert.equal(orreryJson(0, "run", folder, "--frames=2").readback.Readback.total, 6.5);
-});
+import { PNG } from "pngjs";
+import { counter, root } from "../cli/support.mjs";
+import {
+    click, copied, filesBecome, giveName, home, linkTo, open, openSavedCounter, reload, rewrite, savedNamesBecome, setsTotal,
+    textBecomes, textOf, totalBecomes, withSlider,
+} from "./playground.mjs";
+import { decodePng, eventually, newPage, saved, stepsPass } from "./support.mjs";
 
 test("an edit takes over without a restart, an error is marked on its line, and both survive a reload", async (t) => {
     const page = await open(t, await linkTo(counter));
@@ -95,75 +29,13 @@ test("an edit takes over without a restart, an error is marked on its line, and 
     await click(page, "Step");
     await totalBecomes(page, `-${steps}.00`);
 
-    await page.getByText("Saved in this browser").waitFor();
-    await page.reload();
-    await click(page, "add.wgsl");
+    await reload(page);
+    await page.locator(".cm-line").first().waitFor();
     assert.equal(await textOf(page), setsTotal("/* 😀 */ -f32(Result.frames)"));
     const colours = await page
         .locator(".cm-line span")
         .evaluateAll((spans) => spans.map((span) => globalThis.getComputedStyle(span).color));
     assert.ok(new Set(colours).size >= 5, "WGSL is highlighted");
-});
-
-test("a shared link runs, and neither it nor a second tab replaces saved work", async (t) => {
-    const page = await open(t, await linkTo(counter));
-    await rewrite(page, "add.wgsl", setsTotal("11.0"));
-    await page.waitForURL(/#\/saved\//);
-    const mine = page.url();
-    await click(page, "Share");
-    const link = await copied(page, "Copy the link");
-    const stale = await page.context().newPage();
-    await stale.goto(mine);
-    await stale.locator(".cm-content").waitFor();
-    await page.bringToFront();
-    await click(page, "Close");
-    await rewrite(page, "add.wgsl", setsTotal("22.0"));
-    await totalBecomes(page, "22.00");
-
-    await stale.bringToFront();
-    await rewrite(stale, "add.wgsl", setsTotal("33.0"));
-    await stale.waitForURL((url) => url.href !== mine);
-    await stale.close();
-    await page.goto(link);
-    await totalBecomes(page, "11.00");
-    await rewrite(page, "add.wgsl", setsTotal("44.0"));
-    await page.waitForURL(/#\/saved\//);
-    await page.goto(mine);
-    await totalBecomes(page, "22.00");
-    await page.goto(home);
-    await eventually(async () => assert.equal(await page.locator(".saved li").count(), 3));
-});
-
-test("work that the browser could not save is not left without asking", async (t) => {
-    const page = await open(t, await linkTo(counter));
-    await page.evaluate(() => {
-        globalThis.IDBObjectStore.prototype.put = () => {
-            throw new Error("no room");
-        };
-    });
-    await rewrite(page, "add.wgsl", setsTotal("4.0"));
-    await page.getByText("Not saved (no room)").waitFor();
-    const address = page.url();
-    const leave = async (answer) => {
-        const asked = page.waitForEvent("dialog").then((dialog) => dialog[answer]());
-        await Promise.all([asked, page.getByRole("link", { name: "the gallery" }).click()]);
-    };
-    await leave("dismiss");
-    await eventually(() => assert.equal(page.url(), address));
-    assert.match(await textOf(page), /= 4\.0/);
-    await leave("accept");
-    await page.getByRole("link", { name: "Start a simulation" }).waitFor();
-});
-
-test("what a reply replaces can be undone", async (t) => {
-    const page = await open(t, await linkTo(counter));
-    await click(page, "Ask a model");
-    await paste(page, page.getByLabel("with the shaders"), setsTotal("5.0"));
-    await totalBecomes(page, "5.00");
-    await click(page, "Code");
-    await click(page, "add.wgsl");
-    await page.locator(".cm-content").press("ControlOrMeta+z");
-    assert.equal(await textOf(page), counter["add.wgsl"]);
 });
 
 test("a stranger's text stays text, and a broken link says so", async (t) => {
@@ -209,7 +81,10 @@ test("without WebGPU, code is still checked and skeletons still made", async (t)
     await page.goto(`${home}#/${await linkTo({ "schema.ts": counter["schema.ts"] })}`);
     await page.getByText("has no WebGPU").waitFor();
     await page.locator(".problems").getByText("add.wgsl").first().waitFor();
-    await click(page, "Update skeletons");
+    assert.doesNotMatch(await page.locator(".problems").textContent(), /orrery/);
+    assert.doesNotMatch(await copied(page, "Copy for a model"), /orrery skeleton/);
+    await page.locator(".problems").getByRole("button", { name: "Update skeletons", exact: true }).click();
+    await click(page, "Code");
     await click(page, "add.wgsl");
     assert.match(await textOf(page), /fn main/);
     await page.locator(".problems").waitFor({ state: "hidden" });
@@ -251,4 +126,114 @@ test("on a phone, the gallery opens an example by keyboard, and a finger turns i
     await page.goto(`${home}#/rulebook`);
     await page.getByRole("heading", { name: "The schema", exact: true }).waitFor();
     await fits();
+});
+
+test("a link opens on its picture and controls on any screen, and all of them can be reached", async (t) => {
+    const page = await open(t, await linkTo(withSlider), { hasTouch: true });
+    await stepsPass(page);
+    for (const [width, height] of [[844, 390], [568, 320], [390, 844], [1280, 720]]) {
+        await page.setViewportSize({ width, height });
+        await click(page, "Controls");
+        const picture = await page.locator(".orrery-stage canvas").boundingBox();
+        assert.ok(picture.width * picture.height > 0.33 * width * height, `the picture is small at ${width} by ${height}`);
+        // A trial click fails if anything covers the control.
+        await page.getByRole("slider", { name: "Rate" }).click({ trial: true });
+        await page.getByRole("button", { name: "Pause" }).click({ trial: true });
+        await click(page, "Code");
+        assert.ok((await page.locator(".cm-editor").boundingBox()).height > 120);
+        const overflow = () => globalThis.document.body.scrollWidth - globalThis.innerWidth;
+        assert.equal(await page.evaluate(overflow), 0);
+    }
+});
+
+test("a link still opens with a sentence's punctuation after it", async (t) => {
+    const link = await linkTo(counter);
+    const page = await open(t, `${link}.`);
+    for (const ending of [")", "),", "%22", "。"]) {
+        await page.getByRole("button", { name: "Controls", pressed: true }).waitFor();
+        await page.goto(`${home}#/rulebook`);
+        await page.locator(".workspace").waitFor({ state: "detached" });
+        await page.goto(`${home}#/${link}${ending}`);
+    }
+    await stepsPass(page);
+});
+
+test("a page says that it is loading, and Back finds the gallery where it was", async (t) => {
+    const page = await newPage(t, home);
+    const { promise: arrival, resolve: arrive } = Promise.withResolvers();
+    const scroll = () => page.evaluate(() => globalThis.scrollY);
+    await page.route("**/orrery.wasm", async (route) => (await arrival, route.continue()));
+    await page.goto(home);
+    const card = page.getByRole("link", { name: "Pendulum wave" });
+    await card.scrollIntoViewIfNeeded();
+    await card.focus();
+    const before = await scroll();
+    assert.ok(before > 500);
+    await card.press("Enter");
+    await page.getByText("Loading…").waitFor();
+    arrive();
+    await page.locator(".workspace").waitFor();
+    assert.equal(await page.locator(".loading").count(), 0);
+    await page.goBack();
+    await card.waitFor();
+    assert.equal(await scroll(), before);
+});
+
+test("Update skeletons finds nothing to do in an example, and saves no copy", async (t) => {
+    const page = await newPage(t, home);
+    await page.addInitScript(() => delete Navigator.prototype.gpu);
+    // The first declares only some of what its shaders bind.
+    for (const name of ["mesh-deformer", "lorenz"]) {
+        await page.goto(`${home}#/example/${name}`);
+        await page.getByRole("button", { name: "About", pressed: true }).waitFor();
+        await click(page, "Code");
+        await click(page, "Update skeletons");
+        await page.getByText("already fit the schema").waitFor();
+    }
+    await savedNamesBecome(page, []);
+});
+
+test("Ctrl+Enter on broken code says so, and restarts nothing later", async (t) => {
+    const page = await openSavedCounter(t);
+    await stepsPass(page, 3);
+    await click(page, "Pause");
+    await page.getByRole("button", { name: "Resume" }).waitFor();
+    const clock = await page.locator(".clock").textContent();
+    await rewrite(page, "add.wgsl", setsTotal("nothing"));
+    await page.keyboard.press("ControlOrMeta+Enter");
+    await page.getByText("cannot run from the start").waitFor();
+    await page.locator(".problem").waitFor();
+    await rewrite(page, "add.wgsl", setsTotal("f32(Result.frames)"));
+    await page.locator(".problem").waitFor({ state: "hidden" });
+    await click(page, "Step");
+    await totalBecomes(page, `${/step (\d+)/.exec(clock)[1]}.00`);
+    assert.ok(await page.getByRole("button", { name: "Resume" }).isVisible());
+});
+
+test("a file can be renamed, but not over another, and a missing schema is an error", async (t) => {
+    const page = await open(t, await linkTo({ "schema.ts": counter["schema.ts"], "sum.wgsl": setsTotal("8.0") }));
+    await click(page, "Code");
+    await click(page, "sum.wgsl");
+    await click(page, "Rename");
+    await giveName(page, "schema.ts");
+    await page.getByText("already a file schema.ts").waitFor();
+    await giveName(page, "add.wgsl");
+    await filesBecome(page, ["schema.ts", "add.wgsl"]);
+    await totalBecomes(page, "8.00");
+
+    await click(page, "schema.ts");
+    await click(page, "Delete");
+    await page.locator(".problems").getByText("schema.ts").first().waitFor();
+    await click(page, "Undo");
+    await page.locator(".problems").waitFor({ state: "hidden" });
+    await textBecomes(page, "schema.ts", counter["schema.ts"]);
+});
+
+test("a link whose picture would fill the page's memory is refused by the limit", async (t) => {
+    const picture = PNG.sync.write(new PNG({ width: 1, height: 1 }));
+    [16, 20].forEach((side) => picture.writeUInt32BE(16384, side));
+    const resource = 'Land: { type: "texture", format: "rgba8unorm", width: 16384, height: 16384, data: "land.png" },';
+    const schema = counter["schema.ts"].replace("resources: {", `$& ${resource}`);
+    const page = await open(t, await linkTo({ ...counter, "schema.ts": schema, "land.png": picture }));
+    await page.locator(".problems").getByText(/land\.png.*256 MiB/).waitFor();
 });

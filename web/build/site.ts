@@ -11,17 +11,22 @@ import {
     writeFileSync,
 } from "node:fs";
 import { basename, join } from "node:path";
+import type { Files } from "../core/core.ts";
 import { decodeText, isSafeName, pack } from "../playground/folder.ts";
 import type { Example } from "../playground/site.ts";
 import { bundle, ROOT } from "./bundle.ts";
 
 const [wasm, site] = process.argv.slice(2);
 
-async function addExample(folder: string): Promise<Example> {
+function filesOf(folder: string): Files {
     const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
         (name) => isSafeName(name) && statSync(join(folder, name)).isFile(),
     );
-    const files = new Map(names.sort().map((name) => [name, readFileSync(join(folder, name))]));
+    return new Map(names.sort().map((name) => [name, readFileSync(join(folder, name))]));
+}
+
+async function addExample(folder: string): Promise<Example> {
+    const files = filesOf(folder);
     const [title, summary = ""] = decodeText(files.get("README.md")).split(/\r?\n\s*\n/);
     const name = basename(folder);
     writeFileSync(join(site, "examples", `${name}.bin`), await pack(files).bytes());
@@ -37,6 +42,7 @@ const examples: Example[] = await Promise.all(
     folders.filter((folder) => existsSync(join(folder, "schema.ts"))).map(addExample),
 );
 writeFileSync(join(site, "examples.json"), JSON.stringify(examples));
+writeFileSync(join(site, "starter.bin"), await pack(filesOf(join(ROOT, "cli/starter"))).bytes());
 writeFileSync(join(site, "playground.js"), bundle("web/playground/main.ts"));
 writeFileSync(join(site, "playground.css"), bundle("web/playground/playground.css"));
 copyFileSync(wasm, join(site, "orrery.wasm"));

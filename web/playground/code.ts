@@ -1,33 +1,49 @@
 // The Code tab: the list of files and the editor.
 import type { Message } from "../core/core.ts";
-import { inspect } from "../core/inspect.ts";
+import { inspect, type Inspection } from "../core/inspect.ts";
 import { button, element, setText } from "../panel/dom.ts";
-import { Editor } from "./editor.ts";
+import { UPDATE_SKELETONS } from "./advice.ts";
+import { askForName, tell } from "./dialogs.ts";
+import { type EditKind, Editor } from "./editor.ts";
 import { decodeText, encodeText, isSafeName, isText, MAX_FILES, schemaOf } from "./folder.ts";
+import { changeAndTell } from "./history.ts";
 import { fileButton, plain } from "./page.ts";
 import type { Project } from "./project.ts";
+import type { Bytes, Changes } from "./versions.ts";
 
 /** Beyond what the core takes as source, a file is data. */
 const MAX_EDITED_BYTES: number = 4 << 20;
+const EDIT_VERBS: Readonly<Record<EditKind, string>> = {
+    typing: "Edited",
+    paste: "Pasted into",
+    deletion: "Deleted text from",
+};
 
 const isEditable = (name: string, bytes?: Uint8Array): boolean =>
     isText(name) && (bytes?.length ?? 0) <= MAX_EDITED_BYTES;
-const rank = (name: string): number => (name.startsWith("schema.") ? 0 : name.endsWith(".wgsl") ? 1 : 2);
+/** The schema comes first, and the shaders next. */
+const rank = (name: string): number => [/^schema\./, /\.wgsl$/, /./].findIndex((kind) => kind.test(name));
 
 export class Code {
     readonly root: HTMLElement;
     readonly #project: Project;
+    readonly #module: WebAssembly.Module;
     readonly #editor: Editor;
     readonly #list: HTMLElement = element("div", { class: "files", role: "group", "aria-label": "Files" });
     readonly #data: HTMLElement = element("p", { class: "data" });
     #name: string = "";
-    #shown?: Uint8Array;
+    #shown?: Bytes;
     #messages: Message[] = [];
 
     constructor(project: Project, module: WebAssembly.Module, onRun: () => void) {
+        const edited = (name: string, text: string, kind: EditKind): void => {
+            this.#shown = encodeText(text);
+            project.change(`${EDIT_VERBS[kind]} ${name}`, [[name, this.#shown]], kind === "typing");
+        };
         this.#project = project;
-        this.#editor = new Editor((name, text) => project.change([[name, (this.#shown = encodeText(text))]]), onRun);
-        const refresh = plain(button("Update skeletons", () => void this.#refreshSkeletons(module)));
+        this.#module = module;
+        this.#editor = new Editor(project.undo, edited, onRun);
+        const refresh = plain(button(UPDATE_SKELETONS, () => void this.updateSkeletons()));
         refresh.title = "Create missing shaders, and bring the others' declarations up to date with the schema";
         const tools = element(
             "div",
@@ -35,21 +51,17 @@ export class Code {
             refresh,
             plain(button("New file", () => this.#create())),
             fileButton("Add files", (files) => this.#add(files)),
-            plain(button("Delete", () => this.#delete())),
+            plain(button("Rename", () => this.#rename())),
+            plain(button("Delete", () => changeAndTell(project, `Deleted ${this.#name}`, [[this.#name, undefined]]))),
         );
         this.root = element("section", { class: "code" }, this.#list, this.#editor.root, this.#data, tools);
-        let before = project.files;
-        project.addEventListener("change", () => {
-            // What a pasted reply replaces can be had back by Undo, even in a file that was never opened.
-            for (const [name, bytes] of before) {
-                if (project.files.get(name) !== bytes && isEditable(name, bytes)) {
-                    this.#editor.remember(name, () => decodeText(bytes));
-                }
-            }
-            before = project.files;
-            this.#show(this.#name);
-        });
-        this.#show("");
+        project.addEventListener("change", (event) => this.#follow((event as CustomEvent<Changes>).detail));
+        this.#show(project.desk.file ?? "");
+    }
+
+    /** The name of the one that is open. */
+    get file(): string {
+        return this.#name;
     }
 
     mark(messages: Message[]): void {
@@ -72,6 +84,38 @@ export class Code {
         this.#editor.destroy();
     }
 
+    async updateSkeletons(): Promise<void> {
+        const { files, id } = this.#project;
+        const errorIn = ({ messages }: Inspection): Message | undefined =>
+            messages.find(({ severity }) => severity === "error");
+        const refreshed = await inspect(this.#module, { files }, "refreshed skeletons");
+        // A refreshed shader comes back with plain line ends, which alone are no change.
+        const changed = [...refreshed.skeletons].filter(
+            ([name, text]) => text !== decodeText(files.get(name)).replaceAll("\r", ""),
+        );
+        // An example may leave out declarations that Orrery supplies. Spelling them out is no reason to save a copy.
+        const isSoundOriginal = !id && !errorIn(await inspect(this.#module, { files }, "errors"));
+        const error = errorIn(refreshed);
+        if (error) {
+            tell(`Mend this first: ${error.text}.`);
+        } else if (isSoundOriginal || !changed.length) {
+            tell("The shaders already fit the schema.");
+        } else if (files === this.#project.files) {
+            const label = `Updated ${changed.map(([name]) => name).join(", ")}`;
+            changeAndTell(this.#project, label, changed.map(([name, text]) => [name, encodeText(text)]));
+        }
+    }
+
+    #follow(before: Changes): void {
+        for (const [name, old] of before) {
+            const bytes = this.#project.files.get(name);
+            if (old && bytes && bytes !== this.#shown && isEditable(name, old) && isEditable(name, bytes)) {
+                this.#editor.replace(name, decodeText(old), decodeText(bytes));
+            }
+        }
+        this.#show(this.#name);
+    }
+
     #show(wanted: string): void {
         const { files } = this.#project;
         const names = [...new Set([schemaOf(files) ?? "schema.ts", ...files.keys()])].sort(
@@ -87,53 +131,70 @@ export class Code {
             return;
         }
         [this.#name, this.#shown] = [name, bytes];
-        const isSource = isEditable(name, bytes);
+        const isShown = isEditable(name, bytes);
         setText(
             this.#data,
-            isSource
+            isShown
                 ? ""
                 : `${bytes?.length.toLocaleString("en")} bytes. A resource takes its first contents from it with data: "${name}".`,
         );
-        if (isSource) {
+        if (isShown) {
             this.#editor.show(name, decodeText(bytes));
             this.mark(this.#messages);
         }
     }
 
-    #add(files: [string, Uint8Array<ArrayBuffer>][]): void {
-        const unsafe = files.find(([name]) => !isSafeName(name));
-        const replaced = files.map(([name]) => name).filter((name) => this.#project.files.has(name));
-        if (unsafe) {
-            alert(
-                `“${unsafe[0]}” cannot be a file's name here. A name cannot start with a dot or hold any of \\ : * ? " < > |`,
-            );
-        } else if (this.#project.files.size + files.length - replaced.length > MAX_FILES) {
-            alert(`A simulation here has at most ${MAX_FILES} files.`);
-        } else if (files.length && (!replaced.length || confirm(`Replace ${replaced.join(", ")}?`))) {
-            this.#project.change(files);
-            this.#show(files[0][0]);
+    /** Why these cannot be added, or empty. */
+    #objection(names: string[]): string {
+        const unsafe = names.find((name) => !isSafeName(name));
+        if (unsafe !== undefined) {
+            return `“${unsafe}” cannot be a file's name. A name cannot start with a dot or hold any of \\ : * ? " < > |`;
+        }
+        const count = new Set([...this.#project.files.keys(), ...names]).size;
+        return count > MAX_FILES ? `A simulation here has at most ${MAX_FILES} files.` : "";
+    }
+
+    #objectionToNew(name: string): string {
+        return this.#project.files.has(name) ? `There is already a file ${name}.` : this.#objection([name]);
+    }
+
+    #add(files: [string, Bytes][]): void {
+        const names = files.map(([name]) => name);
+        const objection = this.#objection(names);
+        if (objection) {
+            tell(objection);
+        } else if (files.length) {
+            const verb = names.some((name) => this.#project.files.has(name)) ? "Replaced" : "Added";
+            if (!changeAndTell(this.#project, `${verb} ${names.join(", ")}`, files)) {
+                tell(`No change: the simulation has ${names.join(", ")} already.`);
+            }
+            this.#show(names[0]);
         }
     }
 
     #create(): void {
-        const name = prompt("The new file's name", "common.wgsl")?.trim();
-        this.#add(name ? [[name, encodeText("")]] : []);
+        askForName({
+            title: "New file",
+            verb: "Create",
+            suggestion: "common.wgsl",
+            objection: (name) => this.#objectionToNew(name),
+            take: (name) => this.#add([[name, encodeText("")]]),
+        });
     }
 
-    #delete(): void {
-        if (confirm(`Delete ${this.#name}?`)) {
-            this.#project.change([[this.#name, undefined]]);
-        }
-    }
-
-    async #refreshSkeletons(module: WebAssembly.Module): Promise<void> {
-        const { files } = this.#project;
-        const { skeletons, messages } = await inspect(module, { files }, "refreshed skeletons");
-        const errors = messages.filter(({ severity }) => severity === "error");
-        if (errors.length) {
-            alert(`Mend this first.\n\n${errors[0].formatted}`);
-        } else if (files === this.#project.files) {
-            this.#project.change([...skeletons].map(([name, text]) => [name, encodeText(text)]));
-        }
+    #rename(): void {
+        const old = this.#name;
+        const rename = (name: string): void => {
+            const bytes = this.#project.files.get(old);
+            changeAndTell(this.#project, `Renamed ${old} to ${name}`, [[old, undefined], [name, bytes]]);
+            this.#show(name);
+        };
+        askForName({
+            title: `Rename ${old}`,
+            verb: "Rename",
+            suggestion: old,
+            objection: (name) => (name === old ? "" : this.#objectionToNew(name)),
+            take: (name) => name === old || rename(name),
+        });
     }
 }

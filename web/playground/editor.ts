@@ -1,6 +1,6 @@
-// One CodeMirror view over many files, each of which keeps its own selection and undo history.
+// One CodeMirror view over many files, each of which keeps its own selection and undo history, also through a reload.
 import { autocompletion, closeBrackets, closeBracketsKeymap, completeAnyWord } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyField, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
@@ -12,9 +12,37 @@ import {
     highlightActiveLineGutter,
     keymap,
     lineNumbers,
+    type ViewUpdate,
 } from "@codemirror/view";
 import type { Message } from "../core/core.ts";
 import { colours, languageOf } from "./languages.ts";
+
+/** A paste or a large deletion is a version of its own in the simulation's history, and typing is not. */
+export type EditKind = "typing" | "paste" | "deletion";
+
+/** More than a word or two. */
+const LARGE_DELETION: number = 24;
+const UNDO_DEPTH: number = 1000;
+const SAVED_FIELDS = { history: historyField };
+
+function kindOf({ transactions, changes }: ViewUpdate): EditKind {
+    if (transactions.some((each) => each.isUserEvent("input.paste") || each.isUserEvent("input.drop"))) {
+        return "paste";
+    }
+    let removed = 0;
+    changes.iterChangedRanges((from, to) => (removed += to - from));
+    return removed >= LARGE_DELETION && !transactions[0].isUserEvent("undo") && !transactions[0].isUserEvent("redo")
+        ? "deletion"
+        : "typing";
+}
+
+/** Text that differs comes in as one edit, which can be undone. */
+function withText(state: EditorState, text: string): EditorState {
+    const changes = { from: 0, to: state.doc.length, insert: text };
+    return state.doc.eq(state.toText(text))
+        ? state
+        : state.update({ changes, selection: { anchor: 0 }, annotations: isolateHistory.of("full") }).state;
+}
 
 /** A message's columns count characters, and CodeMirror's UTF-16 units. The text may have changed since. */
 function positionOf(text: Text, { line, column }: Message): number {
@@ -37,17 +65,24 @@ export class Editor {
     readonly root: HTMLElement = this.#view.dom;
     readonly #states: Map<string, EditorState> = new Map();
     readonly #common: Extension;
+    readonly #undo: Map<string, unknown>;
     #name: string = "";
 
-    constructor(onEdit: (name: string, text: string) => void, onRun: () => void) {
+    /** `undo` holds each file's history as JSON. It is read when a file is first shown, and kept up to date. */
+    constructor(
+        undo: Map<string, unknown>,
+        onEdit: (name: string, text: string, kind: EditKind) => void,
+        onRun: () => void,
+    ) {
         const run = (): boolean => (onRun(), true);
+        this.#undo = undo;
         this.#common = [
             lineNumbers(),
             lintGutter(),
             highlightActiveLine(),
             highlightActiveLineGutter(),
             drawSelection(),
-            history(),
+            history({ minDepth: UNDO_DEPTH }),
             indentOnInput(),
             bracketMatching(),
             closeBrackets(),
@@ -64,33 +99,50 @@ export class Editor {
                 ...historyKeymap,
                 indentWithTab,
             ]),
-            EditorView.updateListener.of(
-                ({ docChanged, state }) => docChanged && onEdit(this.#name, state.doc.toString()),
-            ),
+            EditorView.updateListener.of((update) => {
+                if (update.docChanged) {
+                    this.#keep(this.#name, update.state);
+                    onEdit(this.#name, update.state.doc.toString(), kindOf(update));
+                }
+            }),
         ];
     }
 
-    /** Starts a file's history with that text, unless it has one. */
-    remember(name: string, text: () => string): EditorState {
-        const label = EditorView.contentAttributes.of({ "aria-label": `${name}. Press Escape, then Tab, to leave.` });
-        const extensions = [this.#common, languageOf(name), label];
-        const state = this.#states.get(name) ?? EditorState.create({ doc: text(), extensions });
-        this.#states.set(name, state);
-        return state;
-    }
-
-    /** Text that differs from what the file last had here comes in as an edit, which can be undone. */
     show(name: string, text: string): void {
-        this.#states.set(this.#name, this.#view.state);
-        const state = this.remember(name, () => text);
-        const isCurrent = state.doc.eq(state.toText(text));
-        if (name !== this.#name || !isCurrent) {
+        const state = withText(this.#stateOf(name, text), text);
+        if (state !== this.#view.state) {
+            this.#states.set(this.#name, this.#view.state);
             this.#name = name;
-            this.#view.setState(
-                isCurrent ? state : state.update({ changes: { from: 0, to: state.doc.length, insert: text } }).state,
-            );
+            this.#view.setState(state);
             this.#view.dispatch({ scrollIntoView: true });
         }
+    }
+
+    /** Notes a change that was made elsewhere, so that Ctrl+Z undoes it even in a file that was never opened. */
+    replace(name: string, before: string, text: string): void {
+        const state = withText(withText(this.#stateOf(name, before), before), text);
+        this.#keep(name, state);
+        if (name === this.#name) {
+            this.#view.setState(state);
+        }
+    }
+
+    #keep(name: string, state: EditorState): void {
+        this.#states.set(name, state);
+        this.#undo.set(name, state.toJSON(SAVED_FIELDS));
+    }
+
+    /** A file with no history yet starts with that text. */
+    #stateOf(name: string, text: string): EditorState {
+        const state = name === this.#name ? this.#view.state : this.#states.get(name);
+        if (state) {
+            return state;
+        }
+        const label = EditorView.contentAttributes.of({ "aria-label": `${name}. Press Escape, then Tab, to leave.` });
+        const extensions = [this.#common, languageOf(name), label];
+        return this.#undo.has(name)
+            ? EditorState.fromJSON(this.#undo.get(name), { extensions }, SAVED_FIELDS)
+            : EditorState.create({ doc: text, extensions });
     }
 
     mark(messages: Message[]): void {

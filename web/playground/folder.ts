@@ -7,6 +7,7 @@ export const MAX_FILES: number = 256;
 export const encodeText = (text: string): Uint8Array<ArrayBuffer> => new TextEncoder().encode(text);
 export const decodeText = (bytes?: Uint8Array): string => new TextDecoder().decode(bytes);
 export const isText = (name: string): boolean => /\.(ts|js|wgsl|md|json|csv|txt)$/i.test(name);
+export const isSource = (name: string): boolean => /\.(ts|js|wgsl)$/i.test(name);
 export const schemaOf = (files: Files): string | undefined =>
     ["schema.ts", "schema.js"].find((name) => files.has(name));
 

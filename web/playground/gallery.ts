@@ -1,8 +1,8 @@
 // The first page: the examples, and the simulations saved in this browser.
-import { element, iconButton } from "../panel/dom.ts";
+import { element } from "../panel/dom.ts";
 import { phrase } from "./markdown.ts";
 import { page, plain, primary, type View } from "./page.ts";
-import { deleteSaved, listSaved, type Saved } from "./project.ts";
+import { Shelf } from "./shelf.ts";
 import { type Example, fetchExamples } from "./site.ts";
 
 function exampleCard({ name, title, summary }: Example): HTMLElement {
@@ -16,25 +16,9 @@ function exampleCard({ name, title, summary }: Example): HTMLElement {
     );
 }
 
-function savedCard([id, { title, time }]: [string, Saved]): HTMLElement {
-    const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const remove = iconButton("close", `Delete ${title}`, () => {
-        if (confirm(`Delete “${title}”? That cannot be undone.`)) {
-            void deleteSaved(id).then(() => card.remove());
-        }
-    });
-    const card: HTMLElement = element(
-        "li",
-        {},
-        element("a", { href: `#/saved/${id}` }, element("strong", {}, title), element("span", {}, when)),
-        remove,
-    );
-    return card;
-}
-
 export async function gallery(): Promise<() => View> {
-    // A browser that keeps nothing says so at the first edit.
-    const [examples, saved] = await Promise.all([fetchExamples(), listSaved().catch(() => [])]);
+    const shelf = new Shelf();
+    const [examples] = await Promise.all([fetchExamples(), shelf.refresh()]);
     const hero = element(
         "section",
         { class: "hero" },
@@ -51,19 +35,11 @@ export async function gallery(): Promise<() => View> {
             plain(element("a", { href: "#/rulebook" }, "Read the rulebook")),
         ),
     );
-    const lists = [
-        element(
-            "section",
-            { class: "saved" },
-            element("h2", {}, "Saved in this browser"),
-            element("ul", {}, ...saved.map(savedCard)),
-        ),
-        element(
-            "section",
-            { class: "examples" },
-            element("h2", {}, "Examples"),
-            element("ul", {}, ...examples.map(exampleCard)),
-        ),
-    ];
-    return () => page("", hero, ...lists);
+    const cards = element(
+        "section",
+        { class: "examples" },
+        element("h2", {}, "Examples"),
+        element("ul", {}, ...examples.map(exampleCard)),
+    );
+    return () => page("", hero, shelf.root, cards);
 }

@@ -5,40 +5,66 @@ import { fromLink } from "./link.ts";
 import { article } from "./markdown.ts";
 import { page, primary, type View } from "./page.ts";
 import { Project } from "./project.ts";
-import { fetchCore, fetchExample, fetchRulebook } from "./site.ts";
-import { type Opening, Workspace } from "./workspace.ts";
+import { fetchCore, fetchExample, fetchRulebook, fetchStarter } from "./site.ts";
+import { Visit } from "./visit.ts";
+import { Workspace } from "./workspace.ts";
 
-const OPENINGS: ReadonlyMap<string, (name: string) => Promise<Opening>> = new Map<
-    string,
-    (name: string) => Promise<Opening>
->([
-    ["new", async () => ({ project: new Project("A new simulation", new Map()), tab: "steps", origin: "" })],
-    ["saved", async (id) => ({ project: await Project.open(id), tab: "code", origin: "Saved in this browser" })],
+interface Opening {
+    project: Project;
+    /** Where it came from, if it is not saved. */
+    origin?: string;
+}
+
+type Opener = (name: string) => Promise<Opening>;
+
+const OPENERS: ReadonlyMap<string, Opener> = new Map<string, Opener>([
+    [
+        "new",
+        async () => ({
+            project: new Project("A new simulation", await fetchStarter(), { tab: "steps", draft: { mode: "new" } }),
+            origin: "A place to start. Change it, or ask a model for another.",
+        }),
+    ],
+    ["saved", async (id) => ({ project: await Project.open(id) })],
     [
         "example",
         async (name) => ({
-            project: new Project(name, await fetchExample(name)),
-            tab: "about",
+            project: new Project(name, await fetchExample(name), { tab: "about" }),
             origin: "An example. Editing saves your own copy.",
         }),
     ],
     [
         "link",
         async (link) => ({
-            project: new Project("A shared simulation", await fromLink(link)),
-            tab: "code",
+            project: new Project("A shared simulation", await fromLink(link), { tab: "controls" }),
             origin: "From a link. Editing saves your own copy.",
         }),
     ],
 ]);
 
+const loading: Element = document.querySelector(".loading") as Element;
+let visit: Visit | undefined;
+let view: View | undefined;
+
+/** Mail and chats take the punctuation after an address for a part of it. */
+function partsOfAddress(): string[] {
+    return /^#\/(.*[\p{L}\p{N}_-])/su.exec(decodeURIComponent(location.hash))?.[1].split("/") ?? [];
+}
+
+async function workspace(opening: Opening | Promise<Opening>): Promise<() => View> {
+    const [{ project, origin = "" }, module, rulebook] = await Promise.all([opening, fetchCore(), fetchRulebook()]);
+    return () => {
+        project.setDesk(visit?.recall().desk ?? project.desk);
+        return new Workspace(project, origin, { module, rulebook, openAnother });
+    };
+}
+
 /** Fetches what the view needs, and returns a way to make it. */
 async function prepare(): Promise<() => View> {
-    const [, kind, name = ""] = location.hash.split("/");
-    const open = OPENINGS.get(kind);
+    const [kind, name = ""] = partsOfAddress();
+    const open = OPENERS.get(kind);
     if (open) {
-        const parts = await Promise.all([open(decodeURIComponent(name)), fetchCore(), fetchRulebook()]);
-        return () => new Workspace(...parts);
+        return workspace(open(name));
     }
     if (kind === "rulebook") {
         const rulebook = await fetchRulebook();
@@ -62,27 +88,46 @@ function failure({ message }: Error): () => View {
         );
 }
 
-let view: View | undefined;
-let visits: number = 0;
-
-async function route(): Promise<void> {
-    const visit = ++visits;
-    view?.close?.();
-    view?.root.setAttribute("inert", "");
-    view = undefined;
-    const make = await prepare().catch(failure);
-    if (visit === visits) {
-        view = make();
-        document.body.replaceChildren(view.root);
-        scrollTo(0, 0);
+function remember(): void {
+    if (view) {
+        visit?.keep({ scroll: scrollY, desk: view.desk?.() });
     }
 }
 
+/** Shows a view in the present entry of the tab's history. */
+async function show(prepared: Promise<() => View>): Promise<void> {
+    remember();
+    view?.close?.();
+    view?.root.setAttribute("inert", "");
+    view = undefined;
+    document.querySelector("dialog")?.close();
+    document.body.append(loading);
+    const own = (visit = new Visit());
+    const make = await prepared.catch(failure);
+    if (own === visit) {
+        view = make();
+        document.body.replaceChildren(view.root);
+        scrollTo(0, own.recall().scroll ?? 0);
+    }
+}
+
+/** Back leads to the one that was open. */
+async function openAnother(project: Project): Promise<void> {
+    if (view?.mayClose?.() !== false) {
+        history.pushState(null, "", "#/new");
+        await show(project.save().then(() => workspace({ project })));
+    }
+}
+
+history.scrollRestoration = "manual";
+// A phone may discard a hidden page without another word.
+document.addEventListener("visibilitychange", remember);
+window.addEventListener("pagehide", remember);
 window.addEventListener("hashchange", ({ oldURL }) => {
     if (view?.mayClose?.() === false) {
-        history.pushState(null, "", oldURL);
+        visit?.resume(oldURL);
     } else {
-        void route();
+        void show(prepare());
     }
 });
-void route();
+void show(prepare());

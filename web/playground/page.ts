@@ -1,8 +1,11 @@
 // What the playground's views share.
-import { element } from "../panel/dom.ts";
+import { button, element, type Icon, icon } from "../panel/dom.ts";
+import type { Desk } from "./desk.ts";
 
 export interface View {
     root: HTMLElement;
+    /** What a reload should bring back. */
+    desk?(): Desk;
     /** False if the user would rather stay. */
     mayClose?(): boolean;
     close?(): void;
@@ -10,6 +13,11 @@ export interface View {
 
 export function setTitle(title: string): void {
     document.title = title ? `${title} · Orrery` : "Orrery";
+}
+
+/** A time from `Date.now`, as the user writes them. */
+export function momentOf(time: number): string {
+    return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
 export function brand(): HTMLElement {
@@ -48,6 +56,14 @@ export function primary<Control extends HTMLElement>(control: Control): Control 
 export function plain<Control extends HTMLElement>(control: Control): Control {
     control.classList.add("button");
     return control;
+}
+
+/** Where room is short, only its icon shows. */
+export function barButton(name: Icon, label: string, onClick: () => void): HTMLElement {
+    const made = plain(button("", onClick));
+    made.title = made.ariaLabel = label;
+    made.append(icon(name), element("span", {}, label));
+    return made;
 }
 
 export function fileButton(label: string, take: (files: [string, Uint8Array<ArrayBuffer>][]) => void): HTMLElement {

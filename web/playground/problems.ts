@@ -1,27 +1,26 @@
 // The errors and warnings of the latest version, as links to their lines and as a message for a model.
 import type { Message } from "../core/core.ts";
 import { button, copyButton, element, setText } from "../panel/dom.ts";
+import { UPDATE_SKELETONS } from "./advice.ts";
 import { plain } from "./page.ts";
-
-function forModel(messages: Message[]): string {
-    const report = messages.map(({ formatted }) => formatted).join("\n");
-    return `Orrery reports this:\n\n\`\`\`\n${report}\`\`\`\n\nMend it, and send each file that you change whole, in its own fenced block, with its name in a comment on the first line.\n`;
-}
+import { askForMend } from "./prompts.ts";
 
 export class Problems {
     readonly root: HTMLElement;
     readonly #count: HTMLElement = element("strong", { role: "status" });
     readonly #list: HTMLElement = element("ul");
+    readonly #update: HTMLElement;
     readonly #goTo: (message: Message) => void;
     #messages: Message[] = [];
 
-    constructor(goTo: (message: Message) => void) {
-        const copy = plain(copyButton("Copy for a model", () => forModel(this.#messages)));
+    constructor(goTo: (message: Message) => void, updateSkeletons: () => void) {
+        const copy = plain(copyButton("Copy for a model", () => askForMend(this.#messages)));
         this.#goTo = goTo;
+        this.#update = plain(button(UPDATE_SKELETONS, updateSkeletons));
         this.root = element(
             "section",
             { class: "problems", "aria-label": "Problems", hidden: "" },
-            element("div", {}, this.#count, copy),
+            element("div", {}, this.#count, this.#update, copy),
             this.#list,
         );
     }
@@ -33,6 +32,7 @@ export class Problems {
         );
         this.#messages = messages;
         this.root.hidden = !messages.length;
+        this.#update.hidden = !messages.some(({ mend }) => mend.includes(UPDATE_SKELETONS));
         this.root.classList.toggle("mild", !errors);
         setText(this.#count, counts.map(([noun, count]) => `${count} ${noun}${count > 1 ? "s" : ""}`).join(", "));
         this.#list.replaceChildren(...messages.map((message) => element("li", {}, this.#entry(message))));

@@ -1,108 +1,141 @@
-// The files being worked on, and their saving. An example or a link has no id, so its first edit is saved under a
-// new one and can replace nothing.
-import { createStore, del, entries, get, promisifyRequest, type UseStore } from "idb-keyval";
+// The files being worked on, their earlier versions, and their saving. An example or a link has no id, so its first
+// edit is saved under a new one and can replace nothing.
 import type { Files } from "../core/core.ts";
+import type { Desk } from "./desk.ts";
+import { nameOf, newId, readSaved, type Saved, type Stored, writeDesk, writeSaved } from "./storage.ts";
+import { type Bytes, type Changes, type Version, withVersion } from "./versions.ts";
 
-export interface Saved {
-    title: string;
-    files: Files;
-    time: number;
-    /** Tells whether another tab has saved since this one last did. */
-    revision: string;
-}
+/** Keystrokes in one file make one version for this long. The editor's own history undoes them one by one. */
+const TYPING_MILLISECONDS: number = 5 * 60_000;
 
-const store: UseStore = createStore("orrery", "simulations");
-const newId = (): string => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+const isSame = (a?: Bytes, b?: Bytes): boolean =>
+    a === b || (a?.length === b?.length && Boolean(a?.every((byte, index) => byte === b?.[index])));
 
-export const listSaved = async (): Promise<[string, Saved][]> =>
-    (await entries<string, Saved>(store)).sort(([, a], [, b]) => b.time - a.time);
-export const deleteSaved = (id: string): Promise<void> => del(id, store);
-
+/** Sends "change", with what was replaced as its detail, when the files change, and "save" after each try to save. */
 export class Project extends EventTarget {
-    id?: string;
-    title: string;
     /** Why the last save failed. */
     problem: string = "";
-    #files: Files;
-    #savedFiles: Files;
-    #revision?: string;
+    /** The editor's own history of each file, saved with the next change. */
+    undo: Map<string, unknown> = new Map();
+    #record: Saved;
+    #versions: readonly Version[] = [];
+    #desk: Desk;
+    #stored?: Stored;
+    #savedRevision: string;
     #isSaving: boolean = false;
 
-    constructor(title: string, files: Files) {
+    constructor(title: string, files: Files, desk: Desk) {
         super();
-        this.title = title;
-        this.#files = this.#savedFiles = files;
+        this.#record = { title, files, time: Date.now(), revision: newId() };
+        this.#savedRevision = this.#record.revision;
+        this.#desk = desk;
     }
 
     static async open(id: string): Promise<Project> {
-        const saved = await get<Saved>(id, store);
+        const { saved, versions = [], undo = new Map(), desk = { tab: "code" } } = await readSaved(id);
         if (!saved) {
             throw new Error(
                 "This browser has no such saved simulation. To pass one on, use Share rather than the address.",
             );
         }
-        const project = new Project(saved.title, saved.files);
-        project.id = id;
-        project.#revision = saved.revision;
+        const project = new Project(saved.title, saved.files, desk);
+        project.undo = new Map(undo);
+        project.#record = saved;
+        project.#versions = versions;
+        project.#stored = { id, saved, extras: { versions, undo, desk } };
+        project.#savedRevision = saved.revision;
         return project;
+    }
+
+    get id(): string | undefined {
+        return this.#stored?.id;
+    }
+
+    get name(): string {
+        return nameOf({ ...this.#record, copy: this.#stored?.saved.copy });
     }
 
     /** Never altered: a change makes a new map. */
     get files(): Files {
-        return this.#files;
+        return this.#record.files;
+    }
+
+    /** The newest comes first. */
+    get versions(): readonly Version[] {
+        return this.#versions;
+    }
+
+    get desk(): Desk {
+        return this.#desk;
     }
 
     get isSaved(): boolean {
-        return this.#files === this.#savedFiles;
+        return this.#record.revision === this.#savedRevision;
     }
 
-    /** A file given as `undefined` is deleted. Sends "change" now and "save" later. */
-    change(changes: Iterable<[string, Uint8Array<ArrayBuffer> | undefined]>): void {
-        const files = new Map(this.#files);
-        for (const [name, bytes] of changes) {
-            void (bytes ? files.set(name, bytes) : files.delete(name));
+    /** Returns the changes that undo it; none if the files were so already, and then nothing is saved. */
+    change(label: string, changes: Iterable<[string, Bytes | undefined]>, isTyping: boolean = false): Changes {
+        const files = new Map(this.files);
+        const before = new Map<string, Bytes | undefined>();
+        for (const [name, bytes] of new Map(changes)) {
+            if (!isSame(bytes, files.get(name))) {
+                before.set(name, files.get(name));
+                void (bytes ? files.set(name, bytes) : files.delete(name));
+            }
         }
-        this.#files = files;
-        this.dispatchEvent(new Event("change"));
-        void this.#save();
+        if (!before.size) {
+            return before;
+        }
+        const [time, last] = [Date.now(), this.#versions[0]];
+        if (!(isTyping && last?.label === label && time - last.time < TYPING_MILLISECONDS)) {
+            this.#versions = withVersion(this.#versions, { label, time, before });
+        }
+        this.#record = { ...this.#record, files, time, lastChange: label };
+        this.dispatchEvent(new CustomEvent<Changes>("change", { detail: before }));
+        void this.save();
+        return before;
     }
 
-    rename(title: string): void {
-        if (title && title !== this.title) {
-            this.title = title;
-            if (this.id) {
-                this.#files = new Map(this.#files);
-                void this.#save();
+    /** Follows the schema's `name`. That alone is no reason to save a copy of an example. */
+    setTitle(title: string): void {
+        if (title && title !== this.#record.title) {
+            this.#record = { ...this.#record, title };
+            if (this.id || !this.isSaved) {
+                void this.save();
             }
         }
     }
 
-    async #save(): Promise<void> {
+    rename(name: string): Promise<void> {
+        this.#record = { ...this.#record, name };
+        return this.save();
+    }
+
+    setDesk(desk: Desk): void {
+        this.#desk = desk;
+        if (this.id) {
+            // A browser that stores nothing more says so at the next edit.
+            writeDesk(this.id, desk).catch(() => undefined);
+        }
+    }
+
+    async save(): Promise<void> {
+        this.#record = { ...this.#record, revision: newId(), isDeleted: false };
         if (this.#isSaving) {
             return;
         }
         this.#isSaving = true;
         try {
             while (!this.isSaved) {
-                await this.#write({ title: this.title, files: this.#files, time: Date.now(), revision: newId() });
+                const extras = { versions: this.#versions, undo: new Map(this.undo), desk: this.#desk };
+                this.#stored = await writeSaved(this.#record, extras, this.#stored);
+                this.#savedRevision = this.#stored.saved.revision;
             }
             this.problem = "";
         } catch (error) {
-            this.problem = (error as Error).message || "the browser refused";
+            this.problem = (error as Error | null)?.message || "the browser refused";
         }
         this.#isSaving = false;
         this.dispatchEvent(new Event("save"));
-    }
-
-    async #write(saved: Saved): Promise<void> {
-        this.id = await store("readwrite", async (table) => {
-            const stored: Saved | undefined = this.id ? await promisifyRequest(table.get(this.id)) : undefined;
-            const id = this.id && stored?.revision === this.#revision ? this.id : newId();
-            table.put(saved, id);
-            await promisifyRequest(table.transaction);
-            return id;
-        });
-        this.#revision = saved.revision;
-        this.#savedFiles = saved.files;
     }
 }

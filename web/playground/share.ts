@@ -1,38 +1,29 @@
 // The two ways out of the playground: a link, and a folder that runs natively.
 import { zipSync } from "fflate";
-import { button, copyButton, element } from "../panel/dom.ts";
+import { copyButton, element } from "../panel/dom.ts";
 import { fileStem, saveFile } from "../player/save.ts";
+import { showDialog } from "./dialogs.ts";
 import { toLink } from "./link.ts";
-import { plain, primary } from "./page.ts";
+import { primary } from "./page.ts";
 import type { Project } from "./project.ts";
 
-export function download({ title, files }: Project): void {
-    const folder = fileStem(title);
-    const zip = zipSync(Object.fromEntries([...files].map(([name, bytes]) => [`${folder}/${name}`, bytes])));
+export function download({ name, files }: Project): void {
+    const folder = fileStem(name);
+    const zip = zipSync(Object.fromEntries([...files].map(([file, bytes]) => [`${folder}/${file}`, bytes])));
     saveFile(`${folder}.zip`, new Blob([zip as Uint8Array<ArrayBuffer>], { type: "application/zip" }));
 }
 
-export async function share({ files }: Project, parent: HTMLElement): Promise<void> {
-    const dialog = element("dialog", { "aria-label": "Share" }, element("h2", {}, "Share"));
-    const buttons = element("div", {}, plain(button("Close", () => dialog.close())));
+export async function share({ files }: Project): Promise<void> {
     try {
         const address = new URL(`#/link/${await toLink(files)}`, location.href).href;
         const field = element("input", { readonly: "", value: address, "aria-label": "The link" });
+        const copy = primary(copyButton("Copy the link", () => address));
+        const explanation =
+            "The link holds the files, values and view as they are now. Nothing is uploaded, and later edits do not change it.";
         field.addEventListener("focus", () => field.setSelectionRange(0, address.length, "backward"));
-        dialog.append(
-            element(
-                "p",
-                {},
-                "The link holds all the files as they are now. Nothing is uploaded, and later edits do not change it.",
-            ),
-            field,
-        );
-        buttons.append(primary(copyButton("Copy the link", () => address)));
-        buttons.lastElementChild?.setAttribute("autofocus", "");
+        copy.autofocus = true;
+        showDialog("Share", [element("p", {}, explanation), field], "Close", copy);
     } catch (error) {
-        dialog.append(element("p", {}, `${(error as Error).message} Download this one instead.`));
+        showDialog("Share", [element("p", {}, `${(error as Error).message} Download this one instead.`)], "Close");
     }
-    dialog.append(buttons);
-    dialog.addEventListener("close", () => dialog.remove());
-    parent.appendChild(dialog).showModal();
 }

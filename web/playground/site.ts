@@ -26,6 +26,9 @@ export const fetchCore = async (): Promise<WebAssembly.Module> =>
 export const fetchRulebook = async (): Promise<string> => (await fetchOwn("rulebook.md")).text();
 export const fetchExamples = async (): Promise<Example[]> => (await fetchOwn("examples.json")).json();
 
-export async function fetchExample(name: string): Promise<Files> {
-    return unpack(new Uint8Array(await (await fetchOwn(`examples/${encodeURIComponent(name)}.bin`)).arrayBuffer()));
-}
+const fetchFolder = async (path: string): Promise<Files> =>
+    unpack(new Uint8Array(await (await fetchOwn(path)).arrayBuffer()));
+
+export const fetchExample = (name: string): Promise<Files> => fetchFolder(`examples/${encodeURIComponent(name)}.bin`);
+/** The small simulation that `orrery new` also starts from. */
+export const fetchStarter = (): Promise<Files> => fetchFolder("starter.bin");

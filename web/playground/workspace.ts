@@ -1,30 +1,27 @@
 // One simulation: its article, code and steps on one side, its pictures and panel on the other.
 import type { Message } from "../core/core.ts";
-import { button, element, setText } from "../panel/dom.ts";
+import { button, element, icon, setText } from "../panel/dom.ts";
 import { Player } from "../player/player.ts";
+import { forPlayground } from "./advice.ts";
 import { Code } from "./code.ts";
-import { decodeText, schemaOf } from "./folder.ts";
+import { type Desk, type Tab, TABS } from "./desk.ts";
+import { askForSimulationName, tell } from "./dialogs.ts";
+import { decodeText } from "./folder.ts";
+import { showHistory } from "./history.ts";
 import { article } from "./markdown.ts";
-import { brand, plain, setTitle, type View } from "./page.ts";
+import { barButton, brand, setTitle, type View } from "./page.ts";
 import { Problems } from "./problems.ts";
 import type { Project } from "./project.ts";
 import { download, share } from "./share.ts";
-import { Steps } from "./steps.ts";
-
-const TABS = { controls: "Controls", about: "About", code: "Code", steps: "Ask a model" } as const;
-export type Tab = keyof typeof TABS;
+import { Steps, type StepsHost } from "./steps.ts";
 
 /** Long enough that half-typed words are seldom run. */
 const RELOAD_MILLISECONDS: number = 500;
+/** How often the desk is saved with a saved simulation. The tab's own copy, for a reload, is taken as it closes. */
+const DESK_MILLISECONDS: number = 1000;
 const MAX_MESSAGES: number = 100;
 const NO_ARTICLE: string = "This simulation has no article. To give it one, add a file named `README.md` under Code.";
-
-export interface Opening {
-    project: Project;
-    tab: Tab;
-    /** Where it came from, until it is saved. */
-    origin: string;
-}
+const SAVED: string = "Saved in this browser";
 
 export class Workspace implements View {
     readonly root: HTMLElement = element("div", { class: "workspace" });
@@ -34,63 +31,49 @@ export class Workspace implements View {
     readonly #steps: Steps;
     readonly #problems: Problems;
     readonly #about: HTMLElement = element("section", { class: "about", tabindex: 0 });
-    readonly #title: HTMLElement = element("h1");
+    readonly #title: HTMLElement = element("span");
     readonly #status: HTMLElement = element("span", { class: "status", role: "status" });
     readonly #tabs: Map<Tab, HTMLElement> = new Map();
     readonly #closing: AbortController = new AbortController();
+    readonly #deskTimer: number = window.setInterval(() => this.#saveDesk(), DESK_MILLISECONDS);
+    #id?: string;
     #messages: Message[] = [];
     #reload?: number;
     #restartsWhenLoaded: boolean = false;
 
-    constructor({ project, tab, origin }: Opening, module: WebAssembly.Module, rulebook: string) {
+    /** `origin` says where it came from, until it is saved. */
+    constructor(project: Project, origin: string, host: StepsHost) {
         const live = element("div", { class: "live" });
         const run = (): void => this.#runFromStart();
-        this.#project = project;
-        this.#player = new Player(module, {
-            keysFrom: live,
-            onMessage: (message) => this.#hear(message),
-            onStart: (name) => this.#started(name),
-        });
-        this.#code = new Code(project, module, run);
-        this.#steps = new Steps(project, module, rulebook, run);
-        this.#problems = new Problems((message) => {
+        const goTo = (message: Message): void => {
             this.#select("code");
             this.#code.goTo(message);
+        };
+        this.#project = project;
+        this.#player = new Player(host.module, {
+            keysFrom: live,
+            onMessage: (message) => this.#hear(forPlayground(message)),
+            onStart: (name) => this.#started(name),
         });
-        Object.entries(TABS).forEach(([name, label]) =>
-            this.#tabs.set(
-                name as Tab,
-                button(label, () => this.#select(name as Tab)),
-            ),
-        );
+        this.#code = new Code(project, host.module, run);
+        this.#steps = new Steps(project, host, run);
+        this.#problems = new Problems(goTo, () => void this.#code.updateSkeletons());
+        for (const [tab, label] of Object.entries(TABS) as [Tab, string][]) {
+            this.#tabs.set(tab, button(label, () => this.#select(tab)));
+        }
         const tabs = element("div", { class: "tabs", role: "group", "aria-label": "Views" }, ...this.#tabs.values());
-        const actions = [
-            plain(button("Share", () => void share(project, this.root))),
-            plain(button("Download", () => download(project))),
-        ];
+        const side = [tabs, this.#about, this.#code.root, this.#steps.root, this.#problems.root];
         live.append(this.#player.stage.root, this.#player.panel.root);
-        this.root.append(
-            element("header", { class: "bar" }, brand(), element("div", {}, this.#title, this.#status), ...actions),
-            element(
-                "main",
-                {},
-                element(
-                    "div",
-                    { class: "side" },
-                    tabs,
-                    this.#about,
-                    this.#code.root,
-                    this.#steps.root,
-                    this.#problems.root,
-                ),
-                live,
-            ),
-        );
+        this.root.append(this.#bar(), element("main", {}, ...side, live));
         setText(this.#status, origin);
-        this.#showTitle();
-        this.#select(tab);
+        this.#showSaving();
+        this.#select(project.desk.tab);
         this.#listen();
         this.#load();
+    }
+
+    desk(): Desk {
+        return { tab: this.root.dataset.tab as Tab, file: this.#code.file, draft: this.#steps.draft };
     }
 
     mayClose(): boolean {
@@ -98,51 +81,89 @@ export class Workspace implements View {
     }
 
     close(): void {
+        this.#saveDesk();
+        clearInterval(this.#deskTimer);
         clearTimeout(this.#reload);
         this.#closing.abort();
         this.#player.close();
         this.#code.close();
     }
 
+    #bar(): HTMLElement {
+        const project = this.#project;
+        const rename = button("", () => askForSimulationName(project.name, (name) => void project.rename(name)));
+        rename.title = "Rename this simulation";
+        rename.append(this.#title, icon("pencil"));
+        return element(
+            "header",
+            { class: "bar" },
+            brand(),
+            element("div", {}, element("h1", {}, rename), this.#status),
+            barButton("history", "History", () => showHistory(project)),
+            barButton("share", "Share", () => void share(project)),
+            barButton("download", "Download", () => download(project)),
+        );
+    }
+
     #listen(): void {
         const project = this.#project;
         const options = { signal: this.#closing.signal };
         const changed = (): void => {
+            this.#restartsWhenLoaded = false;
+            this.#showArticle();
             clearTimeout(this.#reload);
             this.#reload = window.setTimeout(() => this.#load(), RELOAD_MILLISECONDS);
         };
-        const saved = (): void => {
-            setText(
-                this.#status,
-                project.problem ? `Not saved (${project.problem}). Download it to keep it.` : "Saved in this browser",
-            );
-            this.#status.classList.toggle("wrong", project.problem !== "");
-            if (project.id) {
-                history.replaceState(null, "", `#/saved/${project.id}`);
-            }
-        };
         project.addEventListener("change", changed, options);
-        project.addEventListener("save", saved, options);
+        project.addEventListener("save", () => this.#showSaving(), options);
         window.addEventListener("beforeunload", (event) => project.isSaved || event.preventDefault(), options);
     }
 
+    #saveDesk(): void {
+        const desk = this.desk();
+        if (JSON.stringify(desk) !== JSON.stringify(this.#project.desk)) {
+            this.#project.setDesk(desk);
+        }
+    }
+
+    #showSaving(): void {
+        const { id, name, problem } = this.#project;
+        if (problem || id) {
+            setText(this.#status, problem ? `Not saved (${problem}). Download it to keep it.` : SAVED);
+        }
+        this.#status.classList.toggle("wrong", problem !== "");
+        if (id !== this.#id) {
+            history.replaceState(history.state, "", `#/saved/${id}`);
+            if (this.#id) {
+                tell(`Another tab has changed that simulation, so this one is now “${name}”.`);
+            }
+            this.#id = id;
+        }
+        this.#showTitle();
+    }
+
+    #showTitle(): void {
+        setText(this.#title, this.#project.name);
+        setTitle(this.#project.name);
+    }
+
     #select(tab: Tab): void {
-        const readme = this.#project.files.get("README.md");
         this.root.dataset.tab = tab;
         this.#tabs.forEach((control, name) => (control.ariaPressed = String(name === tab)));
-        if (tab === "about" || tab === "controls") {
+        this.#showArticle();
+    }
+
+    #showArticle(): void {
+        const readme = this.#project.files.get("README.md");
+        if (this.root.dataset.tab === "about") {
             this.#about.replaceChildren(article(readme ? decodeText(readme) : NO_ARTICLE));
         }
     }
 
     #load(): void {
-        const { files } = this.#project;
         this.#showMessages([]);
-        if (schemaOf(files)) {
-            this.root.classList.add("begun");
-            this.#player.load({ files });
-            void this.#steps.refresh();
-        }
+        this.#player.load({ files: this.#project.files });
+        void this.#steps.refresh();
     }
 
     #runFromStart(): void {
@@ -152,7 +173,7 @@ export class Workspace implements View {
     }
 
     #started(name: string): void {
-        this.#project.rename(name);
+        this.#project.setTitle(name);
         this.#showTitle();
         if (this.#restartsWhenLoaded) {
             this.#restartsWhenLoaded = false;
@@ -161,13 +182,12 @@ export class Workspace implements View {
         }
     }
 
-    #showTitle(): void {
-        setText(this.#title, this.#project.title);
-        setTitle(this.#project.title);
-    }
-
     #hear(message: Message): void {
         const isNew = !this.#messages.some(({ formatted }) => formatted === message.formatted);
+        if (message.severity === "error" && this.#restartsWhenLoaded) {
+            this.#restartsWhenLoaded = false;
+            tell("It cannot run from the start until its errors are mended.");
+        }
         if (message.severity !== "print" && isNew && this.#messages.length < MAX_MESSAGES) {
             this.#showMessages([...this.#messages, message]);
         }

@@ -1,0 +1,12 @@
+// How a simulation lies open: all that a reload brings back, apart from its files.
+import type { Draft } from "./steps.ts";
+
+export const TABS = { controls: "Controls", about: "About", code: "Code", steps: "Ask a model" } as const;
+export type Tab = keyof typeof TABS;
+
+export interface Desk {
+    tab: Tab;
+    /** The one in the editor. */
+    file?: string;
+    draft?: Draft;
+}
