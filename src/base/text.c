@@ -145,3 +145,13 @@ const char *arena_format(Arena *arena, const char *format, ...) {
     va_end(arguments);
     return text_string(&text);
 }
+
+void text_add_code_point(Text *text, uint32_t code) {
+    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    unsigned char bytes[4];
+    for (size_t i = length - 1; i > 0; i--, code >>= 6) {
+        bytes[i] = 0x80 | (code & 0x3f);
+    }
+    bytes[0] = (unsigned char)(length == 1 ? code : 0xff00U >> length | code);
+    text_add_bytes(text, bytes, length);
+}

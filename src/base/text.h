@@ -4,6 +4,7 @@
 #include "base/arena.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 
 #ifdef __GNUC__
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -19,6 +20,8 @@ typedef struct Text {
 } Text;
 
 void text_add_bytes(Text *text, const void *bytes, size_t length);
+// As UTF-8.
+void text_add_code_point(Text *text, uint32_t code);
 void text_add(Text *text, const char *string);
 void text_addf(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_vaddf(Text *text, const char *format, va_list arguments);

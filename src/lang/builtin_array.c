@@ -126,9 +126,7 @@ static LangValue splice(const NativeCall *call) {
     uint32_t removed = (uint32_t)fmin(fmax(asked, 0), after),
              added = call->count > 2 ? (uint32_t)call->count - 2 : 0;
     LangValue result = copy_of(array, from, removed);
-    if (vm_spend(call->vm, after / 3) && vm_resize(array, array->count - removed + added)) {
-        memmove(array->entries + from + added, array->entries + from + removed,
-                (after - removed) * sizeof(Entry));
+    if (vm_splice(array, from, removed, added)) {
         for (uint32_t i = 0; i < added; i++) {
             array->entries[from + i] = (Entry){.value = call->arguments[i + 2], .site = call->vm->site};
         }

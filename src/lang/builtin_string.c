@@ -10,16 +10,24 @@ static size_t offset_of(LangVm *vm, const String *string, uint32_t unit, bool *i
     if (string->units == string->length) {
         return unit;
     }
-    size_t at = 0, length;
-    vm_spend(vm, unit);
-    for (uint32_t passed = 0; passed < unit && at < string->length; at += length) {
-        passed += 1 + (vm_code_point(string->bytes + at, &length) > 0xffff);
-        if (passed > unit) {
+    StringCursor *cursor = &vm->cursor;
+    if (cursor->string != string || unit < cursor->unit / 2) {
+        *cursor = (StringCursor){.string = string};
+    }
+    vm_spend(vm, unit > cursor->unit ? unit - cursor->unit : cursor->unit - unit);
+    while (cursor->unit > unit && cursor->offset) {
+        unsigned char byte = (unsigned char)string->bytes[--cursor->offset];
+        cursor->unit -= ((byte & 0xc0) != 0x80) + (byte >= 0xf0);
+    }
+    for (size_t length; cursor->unit < unit && cursor->offset < string->length; cursor->offset += length) {
+        uint32_t units = 1 + (vm_code_point(string->bytes + cursor->offset, &length) > 0xffff);
+        if (cursor->unit + units > unit) {
             *is_inside = true;
             break;
         }
+        cursor->unit += units;
     }
-    return at;
+    return cursor->offset;
 }
 
 LangValue vm_substring(LangVm *vm, const String *string, uint32_t from, uint32_t to) {
@@ -63,7 +71,7 @@ static LangValue from_codes(const NativeCall *call) {
             vm_fail(call->vm, NULL, "%u is not the code of a whole character", code);
             break;
         }
-        vm_add_code_point(&call->vm->text, code);
+        text_add_code_point(&call->vm->text, code);
     }
     return vm_take_text(call->vm, start);
 }
@@ -124,7 +132,7 @@ static LangValue change_case(const NativeCall *call) {
             vm_fail(vm, "write the text out", "cannot change the case of `%.*s`", (int)length,
                     string->bytes + at);
         }
-        vm_add_code_point(&vm->text, call->variant ? code - 32 * is_small : code + 32 * is_capital);
+        text_add_code_point(&vm->text, call->variant ? code - 32 * is_small : code + 32 * is_capital);
     }
     return vm_take_text(vm, start);
 }

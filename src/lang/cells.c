@@ -1,7 +1,5 @@
-// Allocation, interned strings, and a mark-and-sweep collector.
+// Allocation, and a mark-and-sweep collector.
 #include "lang/vm.h"
-
-#include <string.h>
 
 enum { ALLOCATION_STEPS = 16, LEAST_COLLECTED_BYTES = 128 << 10 };
 
@@ -21,114 +19,6 @@ Function *vm_new_function(LangVm *vm, const Routine *routine) {
     return function;
 }
 
-// Only the ends of a long string count, so that growing one piece by piece costs little more than the copy.
-static uint32_t hash_string(const char *bytes, size_t length) {
-    enum { END = 64 };
-    if (length <= END + END) {
-        return (uint32_t)hash_bytes(bytes, length);
-    }
-    return (uint32_t)(hash_bytes(bytes, END) * 31 + hash_bytes(bytes + length - END, END) + length);
-}
-
-static uint32_t spelt_index(const char *bytes, size_t length) {
-    if (length == 0 || length > 10 || (bytes[0] == '0' && length > 1)) {
-        return NO_INDEX;
-    }
-    uint64_t index = 0;
-    for (size_t i = 0; i < length; i++) {
-        if (bytes[i] < '0' || bytes[i] > '9') {
-            return NO_INDEX;
-        }
-        index = index * 10 + (uint64_t)(bytes[i] - '0');
-    }
-    return index < NO_INDEX ? (uint32_t)index : NO_INDEX;
-}
-
-static uint32_t count_units(const char *bytes, size_t length) {
-    size_t ascii = 0;
-    for (uint64_t word; ascii + sizeof word <= length; ascii += sizeof word) {
-        memcpy(&word, bytes + ascii, sizeof word);
-        if (word & 0x8080808080808080U) {
-            break;
-        }
-    }
-    size_t units = ascii;
-    for (size_t i = ascii; i < length; i++) {
-        units += ((bytes[i] & 0xc0) != 0x80) + ((unsigned char)bytes[i] >= 0xf0);
-    }
-    return (uint32_t)units;
-}
-
-static String **bucket(const LangVm *vm, uint32_t hash) {
-    return &vm->strings[hash & (vm->string_capacity - 1)];
-}
-
-static void link_string(LangVm *vm, String *string) {
-    string->chain = *bucket(vm, string->hash);
-    *bucket(vm, string->hash) = string;
-}
-
-static void grow_strings(LangVm *vm) {
-    String **old = vm->strings;
-    uint32_t old_capacity = vm->string_capacity, capacity = old ? old_capacity * 2 : 256;
-    vm->strings = heap_alloc(vm->heap, capacity * sizeof *old);
-    vm->string_capacity = capacity;
-    for (uint32_t i = 0; old && i < old_capacity; i++) {
-        for (String *string = old[i], *next; string; string = next) {
-            next = string->chain;
-            link_string(vm, string);
-        }
-    }
-    heap_free(vm->heap, (void *)old);
-}
-
-// Adds to `*steps` for each string that it must compare in full.
-static String *find_string(const LangVm *vm, const char *bytes, size_t length, uint32_t hash, size_t *steps) {
-    for (String *string = *bucket(vm, hash); string; string = string->chain) {
-        if (string->hash == hash && string->length == length) {
-            *steps += 4 + length / 32;
-            if (!memcmp(string->bytes, bytes, length)) {
-                return string;
-            }
-        }
-    }
-    return NULL;
-}
-
-String *vm_existing_string(const LangVm *vm, const char *bytes, size_t length) {
-    size_t steps = 0;
-    return find_string(vm, bytes, length, hash_string(bytes, length), &steps);
-}
-
-String *vm_string(LangVm *vm, const char *bytes, size_t length) {
-    if (vm->string_count >= vm->string_capacity) {
-        grow_strings(vm);
-    }
-    uint32_t hash = hash_string(bytes, length);
-    size_t steps = length < 128 ? length / 2 : 64;
-    String *string = find_string(vm, bytes, length, hash, &steps);
-    vm->steps -= (int64_t)steps;
-    if (string) {
-        return string;
-    }
-    string = vm_new_cell(vm, LANG_STRING, sizeof(String) + length + 1);
-    memcpy(string->bytes, bytes, length);
-    string->hash = hash;
-    string->length = (uint32_t)length;
-    string->units = count_units(bytes, length);
-    string->index = spelt_index(bytes, length);
-    vm->steps -= string->units == length ? 0 : (int64_t)(length / 4);
-    link_string(vm, string);
-    vm->string_count++;
-    return string;
-}
-
-String *vm_permanent_string(LangVm *vm, const char *bytes, size_t length) {
-    String *string = vm_string(vm, bytes, length);
-    string->cell.permanent = true;
-    return string;
-}
-
 void vm_reach(LangVm *vm, LangValue value) {
     if (has_cell(value) && value.cell->visit != vm->visit) {
         value.cell->visit = vm->visit;
@@ -139,7 +29,8 @@ void vm_reach(LangVm *vm, LangValue value) {
 
 static void reach_within(LangVm *vm, LangValue value) {
     if (is_container(value)) {
-        const Container *container = as_container(value);
+        Container *container = as_container(value);
+        vm_close_holes(container);
         for (uint32_t i = 0; i < container->count; i++) {
             if (container->entries[i].key) {
                 vm_reach(vm, cell_value(container->entries[i].key));
@@ -184,16 +75,11 @@ void vm_reach_everything(LangVm *vm) {
 static void free_cell(LangVm *vm, Cell *cell) {
     LangValue value = cell_value(cell);
     if (value.kind == LANG_STRING) {
-        String **link = bucket(vm, as_string(value)->hash);
-        while (*link != as_string(value)) {
-            link = &(*link)->chain;
-        }
-        *link = as_string(value)->chain;
-        vm->string_count--;
+        vm_forget_string(vm, (String *)cell);
     } else if (is_container(value)) {
         Container *container = as_container(value);
-        if (container->entries != container->first_entries) {
-            heap_free(vm->heap, container->entries);
+        if (container->entries - container->head != container->first_entries) {
+            heap_free(vm->heap, container->entries - container->head);
         }
         heap_free(vm->heap, container->table);
     }

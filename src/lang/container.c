@@ -5,30 +5,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_UNHASHED = 12, MOST_INLINE = 32 };
+enum { MOST_UNHASHED = 12, SMALLEST_TABLE = 64, MOST_INLINE = 32 };
 
-static void account(Container *container, size_t added) {
-    container->cell.size += (uint32_t)added;
-    container->vm->bytes += added;
-    container->vm->steps -= (int64_t)(added / 8);
+static void account(Container *container, size_t old_bytes, size_t new_bytes) {
+    container->cell.size += (uint32_t)(new_bytes - old_bytes);
+    container->vm->bytes += new_bytes - old_bytes;
+    container->vm->steps -= (int64_t)(new_bytes / 16);
+}
+
+// Moves the entries to a block that has room for `head` before the first, and `capacity` from there on.
+static void reallocate(Container *container, size_t head, size_t capacity) {
+    Entry *old = container->entries - container->head;
+    size_t old_room = container->head + container->capacity;
+    Entry *block = heap_resize(container->vm->heap, NULL, (head + capacity) * sizeof(Entry));
+    memcpy(block + head, container->entries, container->count * sizeof(Entry));
+    if (old != container->first_entries) {
+        heap_free(container->vm->heap, old);
+    }
+    account(container, old_room * sizeof(Entry), (head + capacity) * sizeof(Entry));
+    container->entries = block + head;
+    container->head = (uint32_t)head;
+    container->capacity = (uint32_t)capacity;
+}
+
+static size_t doubled(size_t count) {
+    return count * 2 + 4 > MAX_ENTRIES ? MAX_ENTRIES : count * 2 + 4;
 }
 
 static void reserve(Container *container, size_t count) {
-    if (count <= container->capacity) {
-        return;
+    if (count > container->capacity) {
+        size_t capacity = doubled(container->capacity);
+        size_t head = container->head < container->count / 2 ? container->head : container->count / 2;
+        reallocate(container, head, capacity < count ? count : capacity);
     }
-    size_t capacity = container->capacity * 2 + 4;
-    capacity = capacity > MAX_ENTRIES ? MAX_ENTRIES : capacity;
-    capacity = capacity < count ? count : capacity;
-    bool is_inline = container->entries == container->first_entries;
-    Entry *entries =
-        heap_resize(container->vm->heap, is_inline ? NULL : container->entries, capacity * sizeof(Entry));
-    if (is_inline) {
-        memcpy(entries, container->entries, container->count * sizeof(Entry));
-    }
-    account(container, (capacity - container->capacity) * sizeof(Entry));
-    container->entries = entries;
-    container->capacity = (uint32_t)capacity;
 }
 
 Container *vm_new_container(LangVm *vm, LangKind kind, size_t capacity) {
@@ -54,25 +63,34 @@ static uint32_t *table_place(const Container *object, const String *key) {
 }
 
 static void rehash(Container *object) {
-    if (object->count > MOST_UNHASHED && object->count * 2 > object->table_size) {
-        uint32_t size = object->table_size ? object->table_size * 2 : 64;
+    if (!object->table && object->count <= MOST_UNHASHED) {
+        return;
+    }
+    uint32_t size = SMALLEST_TABLE;
+    while (size < object->count * 2) {
+        size *= 2;
+    }
+    if (size != object->table_size) {
         object->table = heap_resize(object->vm->heap, object->table, size * sizeof(uint32_t));
-        account(object, (size - object->table_size) * sizeof(uint32_t));
+        account(object, object->table_size * sizeof(uint32_t), size * sizeof(uint32_t));
         object->table_size = size;
     }
-    if (object->table) {
-        object->vm->steps -= object->table_size / 16 + object->count * 4;
-        memset(object->table, 0, object->table_size * sizeof(uint32_t));
-        for (uint32_t i = 0; i < object->count; i++) {
-            *table_place(object, object->entries[i].key) = i + 1;
-        }
+    object->vm->steps -= size / 16 + object->count * 4;
+    memset(object->table, 0, size * sizeof(uint32_t));
+    for (uint32_t i = 0; i < object->count; i++) {
+        *table_place(object, object->entries[i].key) = i + 1;
     }
+}
+
+static bool is_hole(const Entry *entry) {
+    return entry->value.kind == KIND_UNSET;
 }
 
 // 1 + the key's position, or 0.
 static uint32_t place_of(const Container *object, const String *key) {
     if (object->table) {
-        return *table_place(object, key);
+        uint32_t place = *table_place(object, key);
+        return place && object->holes && is_hole(&object->entries[place - 1]) ? 0 : place;
     }
     for (uint32_t i = 0; i < object->count; i++) {
         if (object->entries[i].key == key) {
@@ -93,6 +111,7 @@ void vm_define(Container *object, String *key, LangValue value, uint32_t site) {
         object->entries[place - 1] = (Entry){.value = value, .key = key, .site = site};
         return;
     }
+    vm_make_key(key);
     reserve(object, object->count + 1);
     object->unsorted |= object->count && key->index < object->entries[object->count - 1].key->index;
     object->entries[object->count++] = (Entry){.value = value, .key = key, .site = site};
@@ -103,10 +122,25 @@ void vm_define(Container *object, String *key, LangValue value, uint32_t site) {
     }
 }
 
-void vm_remove(Container *object, Entry *entry) {
-    object->count--;
-    memmove(entry, entry + 1, (size_t)(object->entries + object->count - entry) * sizeof *entry);
+void vm_close_holes(Container *object) {
+    if (!object->holes) {
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < object->count; i++) {
+        object->entries[kept] = object->entries[i];
+        kept += !is_hole(&object->entries[i]);
+    }
+    object->count = kept;
+    object->holes = 0;
     rehash(object);
+}
+
+void vm_remove(Container *object, Entry *entry) {
+    entry->value = UNSET;
+    if (++object->holes > object->count / 2 || !object->table) {
+        vm_close_holes(object);
+    }
 }
 
 static int compare_entries(const void *left, const void *right) {
@@ -118,6 +152,7 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 void vm_order(Container *object) {
+    vm_close_holes(object);
     if (!object->unsorted) {
         return;
     }
@@ -147,6 +182,30 @@ bool vm_resize(Container *array, double count) {
         array->vm->steps--;
     }
     array->count = (uint32_t)count;
+    return true;
+}
+
+// Moves whichever side is shorter, so that a queue costs nothing for its length.
+bool vm_splice(Container *array, uint32_t at, uint32_t removed, uint32_t added) {
+    uint32_t after = array->count - at - removed, count = at + added + after;
+    if (!vm_spend(array->vm, (at < after ? at : after) / 3)) {
+        return false;
+    }
+    if (at >= after || count > MAX_ENTRIES) {
+        if (!vm_resize(array, count)) {
+            return false;
+        }
+        memmove(array->entries + at + added, array->entries + at + removed, after * sizeof(Entry));
+        return true;
+    }
+    if (added > removed + array->head) {
+        reallocate(array, added + count / 2, array->capacity);
+    }
+    int32_t shift = (int32_t)removed - (int32_t)added;
+    array->entries = memmove(array->entries + shift, array->entries, at * sizeof(Entry));
+    array->head += (uint32_t)shift;
+    array->capacity -= (uint32_t)shift;
+    array->count = count;
     return true;
 }
 

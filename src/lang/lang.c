@@ -125,7 +125,7 @@ bool lang_top_level(const LangVm *vm, const char *name, LangEntry *entry) {
 }
 
 size_t lang_count(LangValue container) {
-    return is_container(container) ? as_container(container)->count : 0;
+    return is_container(container) ? as_container(container)->count - as_container(container)->holes : 0;
 }
 
 LangEntry lang_at(LangValue container, size_t index) {

@@ -108,7 +108,7 @@ static void read_escape(Lexer *lexer, Token *token) {
         invalid(token,
                 "this string holds a `\\x` or `\\u` that spells no character; write a backslash as `\\\\`");
     } else {
-        vm_add_code_point(&lexer->literal, code);
+        text_add_code_point(&lexer->literal, code);
     }
 }
 

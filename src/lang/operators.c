@@ -165,10 +165,7 @@ LangValue vm_binary(LangVm *vm, Op op, LangValue left, LangValue right) {
     left = to_primitive(vm, left);
     right = to_primitive(vm, right);
     if (op == OP_ADD && (left.kind == LANG_STRING || right.kind == LANG_STRING)) {
-        size_t start = vm->text.length;
-        vm_add_value(vm, left);
-        vm_add_value(vm, right);
-        return vm_take_text(vm, start);
+        return vm_concatenate(vm, vm_to_string(vm, left), vm_to_string(vm, right));
     }
     if (op >= OP_LESS && left.kind == LANG_STRING && right.kind == LANG_STRING) {
         return on_numbers(vm, op, compare_strings(vm, as_string(left), as_string(right)), 0);

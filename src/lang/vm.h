@@ -44,6 +44,14 @@ typedef struct LangCell {
     bool permanent;
 } Cell;
 
+// Room round a long string, into which it can grow at either end. The strings that it was before lie within.
+typedef struct StringBuffer {
+    LangVm *vm;
+    uint32_t users, capacity;
+    uint32_t begin, end; // of what is in use
+    char bytes[];
+} StringBuffer;
+
 // Interned, so equal strings are one cell.
 struct String {
     Cell cell;
@@ -51,10 +59,20 @@ struct String {
     struct Binding *binding; // what the name means at the place being compiled
     uint32_t global;         // 1 + its index among the globals, or 0
     uint32_t hash, length;
-    uint32_t units; // its length in UTF-16, which is what scripts count in
-    uint32_t index; // the array index that it spells, or NO_INDEX
-    char bytes[];
+    uint32_t units;       // its length in UTF-16, which is what scripts count in
+    uint32_t index;       // the array index that it spells, or NO_INDEX
+    bool is_key;          // of some object, now or earlier
+    StringBuffer *buffer; // that holds its bytes, or NULL if they are its own
+    char *bytes;
+    char own_bytes[];
 };
+
+// The place last found in a string that is not ASCII, from which the next one is looked for.
+typedef struct StringCursor {
+    const String *string;
+    uint32_t unit;
+    size_t offset;
+} StringCursor;
 
 typedef struct Entry {
     LangValue value;
@@ -70,6 +88,8 @@ typedef struct Container {
     Entry *entries;
     uint32_t *table; // hashed positions + 1, in a large object
     uint32_t count, capacity, table_size;
+    uint32_t head;  // spare entries before `entries`, so that an array can shrink and grow at its front
+    uint32_t holes; // deleted entries that a large object still counts, until vm_order or a traversal
     bool frozen, unsorted, is_vector;
     bool watched;       // lies within something pinned
     uint64_t stored_at; // by the machine's store_clock
@@ -168,6 +188,7 @@ struct LangVm {
     Cell *cells;
     String **strings;
     uint32_t string_count, string_capacity;
+    StringCursor cursor;
     size_t bytes, collect_at;
     uint64_t visit;
     LIST(Cell *) pending; // of the current traversal
@@ -190,8 +211,15 @@ struct LangVm {
 static inline LangValue cell_value(void *cell) {
     return (LangValue){.kind = (LangKind)((Cell *)cell)->kind, .cell = cell};
 }
+// Gives a string whose buffer has grown past its end a copy that ends in a zero.
+void vm_terminate(String *string);
+// Its bytes end in a zero until the next instruction.
 static inline String *as_string(LangValue value) {
-    return (String *)value.cell;
+    String *string = (String *)value.cell;
+    if (string->bytes[string->length]) {
+        vm_terminate(string);
+    }
+    return string;
 }
 static inline Container *as_container(LangValue value) {
     return (Container *)value.cell;
@@ -238,15 +266,24 @@ const char *vm_quote(const LangVm *vm, int *length);
 // ---- cells.c
 
 void *vm_new_cell(LangVm *vm, LangKind kind, size_t size);
-String *vm_string(LangVm *vm, const char *bytes, size_t length);
-String *vm_permanent_string(LangVm *vm, const char *bytes, size_t length);
-// NULL if no such string is held.
-String *vm_existing_string(const LangVm *vm, const char *bytes, size_t length);
 Function *vm_new_function(LangVm *vm, const Routine *routine);
 // A traversal starts by advancing vm->visit. vm_reach queues a cell in vm->pending, once.
 void vm_reach(LangVm *vm, LangValue value);
 void vm_reach_everything(LangVm *vm);
 void vm_collect(LangVm *vm);
+
+// ---- strings.c
+
+String *vm_string(LangVm *vm, const char *bytes, size_t length);
+String *vm_permanent_string(LangVm *vm, const char *bytes, size_t length);
+// NULL if no such string is held.
+String *vm_existing_string(const LangVm *vm, const char *bytes, size_t length);
+// Adding a little to a long string again and again takes time only for what is added.
+LangValue vm_concatenate(LangVm *vm, String *left, String *right);
+// From now on a zero stays after its bytes.
+void vm_make_key(String *string);
+// Before its cell is freed.
+void vm_forget_string(LangVm *vm, String *string);
 
 // ---- container.c
 
@@ -254,9 +291,12 @@ Container *vm_new_container(LangVm *vm, LangKind kind, size_t capacity);
 Entry *vm_find(const Container *object, const String *key);
 void vm_define(Container *object, String *key, LangValue value, uint32_t site);
 void vm_remove(Container *object, Entry *entry);
-// Puts an object's entries in JavaScript's order.
+void vm_close_holes(Container *object);
+// Puts an object's entries in JavaScript's order, with no holes.
 void vm_order(Container *object);
 bool vm_resize(Container *array, double count);
+// Puts `added` entries, for the caller to fill in, in place of `removed` ones. False, having failed.
+bool vm_splice(Container *array, uint32_t at, uint32_t removed, uint32_t added);
 void vm_append(Container *array, LangValue value, uint32_t site);
 // Every change by a script asks here first. False, having failed, if it is frozen.
 bool vm_will_store(Container *container);
@@ -272,7 +312,6 @@ String *vm_to_string(LangVm *vm, LangValue value);
 void vm_add_text(LangVm *vm, const char *bytes, size_t length);
 void vm_add_value(LangVm *vm, LangValue value);
 void vm_add_joined(LangVm *vm, const Container *array, const String *separator, unsigned depth);
-void vm_add_code_point(Text *text, uint32_t code);
 LangValue vm_take_text(LangVm *vm, size_t start);
 uint32_t vm_code_point(const char *bytes, size_t *length);
 // The length of the white space character at `bytes`, or 0.
