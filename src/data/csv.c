@@ -55,10 +55,26 @@ static bool split_at(DataReader *reader, const ArrayShape *shape, size_t split, 
     return fits;
 }
 
-// So that `Position X`, `position_x` and `position[0]` all name `position.x`.
+// Where the unit of `mass (kg)` or `speed [m/s]` begins, or else the name's end. `[0]` and `(x)` are
+// components.
+static const char *unit_of(const char *name) {
+    const char *end = name + strlen(name);
+    if (end == name || !strchr(")]", end[-1])) {
+        return end;
+    }
+    const char *unit = strrchr(name, end[-1] == ')' ? '(' : '[');
+    if (!unit || unit == name) {
+        return end;
+    }
+    size_t length = (size_t)(end - unit) - 2;
+    bool is_component = strspn(unit + 1, "0123456789") == length || (length == 1 && strchr("xyzw", unit[1]));
+    return is_component ? end : unit;
+}
+
+// So that `Position X`, `position_x`, `position[0]` and `position x (m)` all name `position.x`.
 static const char *plain_name(Arena *arena, const char *name) {
     Text text = {.arena = arena};
-    for (; *name; name++) {
+    for (const char *end = unit_of(name); name < end; name++) {
         char letter = (char)(*name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name);
         text_add_bytes(&text, &letter, !strchr(" ._-[]\n", letter));
     }
@@ -133,6 +149,31 @@ static bool looks_like_data(const CsvRows *rows) {
     return !rows->is_comment && !counts_columns && 2 * numbers > rows->cells.count;
 }
 
+// Units begin with no digit, apart from `1` for a pure number and the like of `1/s`.
+static bool looks_like_units(const Table *table) {
+    bool has_unit = false;
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const char *cell = csv_cell(&table->rows, table->cell_of[i]);
+        if (!*cell || !strcmp(cell, "1")) {
+            continue;
+        }
+        if (csv_is_number(cell) || (strchr("0123456789", *cell) && strncmp(cell, "1/", 2) != 0) ||
+            *cell == '#') {
+            return false;
+        }
+        has_unit = true;
+    }
+    return has_unit;
+}
+
+// Steps over a row of units under the heading, and holds any other for `fill`.
+static void skip_units(Table *table) {
+    while (!table->holds_row && csv_rows_next(&table->rows)) {
+        table->holds_row = !table->rows.is_comment;
+    }
+    table->holds_row = table->holds_row && !looks_like_units(table);
+}
+
 static bool refuse_heading(DataReader *reader, Table *table, const Heading *heading) {
     Text names = {.arena = reader->arena};
     for (size_t i = 0; i < table->columns.count && i < 24; i++) {
@@ -203,7 +244,8 @@ static bool find_table(DataReader *reader, Table *table) {
         }
         if (!last.missing) {
             table->width = last.width;
-            return true;
+            skip_units(table);
+            return !rows->failed;
         }
         best = last.matched > best.matched ? last : best;
     }
@@ -211,7 +253,9 @@ static bool find_table(DataReader *reader, Table *table) {
         return !rows->failed && refuse_heading(reader, table, &best);
     }
     data_error(reader, "no row at its top holds only numbers, or names the resource's fields");
-    diag_mend(reader->diags, "give a .npy, CSV or PNG file; in a CSV file, leave out units and other text");
+    diag_mend(
+        reader->diags,
+        "give a .npy, CSV or PNG file; in a CSV file, leave out units and other text beside the numbers");
     return false;
 }
 

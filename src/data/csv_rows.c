@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { END = -1, SAMPLE_LINES = 64, MAX_ROW_BYTES = 4 << 20, MAX_NUMBER_BYTES = 400 };
 
@@ -37,7 +38,8 @@ static int peek(CsvRows *rows) {
     const unsigned char *byte = data_at(rows->reader, rows->offset, 1);
     rows->failed = !byte;
     if (byte && !*byte) {
-        refuse(rows, rows->place, "the file is not UTF-8 text (it may be UTF-16)", "save it as CSV in UTF-8");
+        refuse(rows, rows->place, "the file is not text in UTF-8, or in UTF-16 with a byte-order mark",
+               "save it as CSV in UTF-8");
     }
     return rows->failed ? END : *byte == '\r' ? '\n' : *byte;
 }
@@ -85,7 +87,38 @@ static char find_separator(CsvRows *rows) {
     return (char)(candidates[best] ? candidates[best] : ',');
 }
 
+// Excel's "Unicode Text" and PowerShell's `>` write UTF-16. From here on, the reader has it all in UTF-8.
+// iconv would bring its tables into every exported page.
+static bool decode_utf16(DataReader *reader, bool is_big_endian) {
+    Text text = {.arena = reader->arena};
+    uint32_t lead = 0; // of a surrogate pair
+    for (uint64_t at = 2; at < reader->file->size; at += 2) {
+        const unsigned char *bytes = data_at(reader, at, 2);
+        if (!bytes) {
+            return false;
+        }
+        uint32_t unit = (uint32_t)bytes[!is_big_endian] << 8 | bytes[is_big_endian];
+        bool is_lead = unit >> 10 == 0xd800 >> 10 && !lead;
+        if (!is_lead) {
+            text_add_code_point(&text, lead ? 0x10000 + ((lead & 0x3ff) << 10 | (unit & 0x3ff)) : unit);
+        }
+        lead = is_lead ? unit : 0;
+    }
+    orr_data *decoded = ARENA_NEW(reader->arena, orr_data);
+    decoded->size = text.length;
+    reader->file = decoded;
+    reader->cache = (unsigned char *)text.bytes;
+    reader->cache_begin = 0;
+    reader->cache_end = decoded->size;
+    return true;
+}
+
 bool csv_rows_open(CsvRows *rows, DataReader *reader) {
+    const unsigned char *mark = reader->file->size >= 2 ? data_at(reader, 0, 2) : NULL;
+    if (mark && (!memcmp(mark, "\xff\xfe", 2) || !memcmp(mark, "\xfe\xff", 2)) &&
+        !decode_utf16(reader, *mark == 0xfe)) {
+        return false;
+    }
     const unsigned char *start = reader->file->size >= 3 ? data_at(reader, 0, 3) : NULL;
     *rows = (CsvRows){.reader = reader,
                       .offset = start && !memcmp(start, "\xef\xbb\xbf", 3) ? 3 : 0,
@@ -187,8 +220,12 @@ CsvPlace csv_place(const CsvRows *rows, size_t index) {
     return rows->cells.items[index < rows->cells.count ? index : rows->cells.count - 1].place;
 }
 
-// Takes a point or a comma as the decimal mark, and a typographer's minus.
+// Takes a point or a comma as the decimal mark, a typographer's minus, and true and false.
 static bool parse_number(const char *text, double *number) {
+    if (*text > '9' && (!strcasecmp(text, "true") || !strcasecmp(text, "false"))) {
+        *number = strlen(text) == strlen("true");
+        return true;
+    }
     char plain[MAX_NUMBER_BYTES];
     size_t length = 0;
     if (!strncmp(text, "\xe2\x88\x92", 3)) {

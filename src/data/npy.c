@@ -64,12 +64,25 @@ static const char *subject(DataReader *reader, const NpyArray *array) {
                        : "the array";
 }
 
+static char letter_of(const NpyArray *array) {
+    return (char)(array->descr ? array->descr[1] : 'V');
+}
+
+// A long double is left out, since its layout depends on the machine that wrote it.
+static bool is_numeric(const NpyArray *array) {
+    char letter = letter_of(array);
+    uint64_t size = letter == 'c' ? array->item_size / 2 : array->item_size;
+    bool is_wide = size == 2 || size == 4 || size == 8;
+    return letter == 'f' || letter == 'c' ? is_wide && array->item_size % 2 == 0
+                                          : strchr("iub", letter) && (is_wide || size == 1);
+}
+
 static bool plan_scalar(DataReader *reader, const NpyArray *array, const WgslType *scalar, Part *part) {
-    char letter = (char)(array->descr ? array->descr[1] : 'V'), wanted = array_scalar_letter(scalar);
+    char letter = letter_of(array), wanted = array_scalar_letter(scalar);
     *part = (Part){.count = 1, .size = array_scalar_size(scalar), .scalar = scalar};
-    bool is_same = array->descr && letter == wanted && array->item_size == part->size;
-    // For a channel of one byte, a float might run to 1 or to 255.
-    if (!is_same && (array->item_size != 8 || (letter != 'i' && (letter != 'f' || !scalar)))) {
+    bool is_same = letter == wanted && array->item_size == part->size;
+    // In a channel of one byte, full brightness might be 1 or 255.
+    if (!is_numeric(array) || (!scalar && letter != 'i' && letter != 'u')) {
         const char *dtype = spell_dtype(reader->arena, wanted, part->size);
         data_error(reader, "the values of %s are %s, but %s is needed", subject(reader, array),
                    array->descr ? spell_dtype(reader->arena, letter, array->item_size) : "structures", dtype);
@@ -78,6 +91,20 @@ static bool plan_scalar(DataReader *reader, const NpyArray *array, const WgslTyp
     }
     part->number = !is_same || array->descr[0] == '>' ? array : NULL;
     reader->is_sound &= is_same;
+    return true;
+}
+
+// A complex number fills the two components of `pair`.
+static bool plan_complex(DataReader *reader, const NpyArray *array, const WgslType *scalar, Axis pair,
+                         Part *part) {
+    NpyArray *half = ARENA_NEW(reader->arena, NpyArray);
+    *half = (NpyArray){.name = array->name,
+                       .item_size = array->item_size / 2,
+                       .descr = array->descr[0] == '>' ? ">f" : "<f"};
+    if (!plan_scalar(reader, half, scalar, part)) {
+        return false;
+    }
+    *part = repeated(reader->arena, *part, (Axis){2, half->item_size}, pair);
     return true;
 }
 
@@ -166,7 +193,17 @@ static bool plan_array(DataReader *reader, const NpyArray *array, const ArraySha
     bool agree = pair_axes(reader->arena, array, shape, &from, &to, &rank);
     const char *wanted = array_spell_axes(reader->arena, shape->axes, shape->rank);
     bool is_grid = shape->grid_rank;
-    if (!(wgsl_is(shape->item, WGSL_STRUCT) ? plan_struct : plan_scalar)(reader, array, shape->item, part)) {
+    bool is_struct = wgsl_is(shape->item, WGSL_STRUCT);
+    bool fills_pairs = !agree && !is_struct && letter_of(array) == 'c' && is_numeric(array) &&
+                       shape->rank > shape->grid_rank && shape->axes[shape->rank - 1].count == 2;
+    if (fills_pairs) {
+        ArrayShape *pairs = ARENA_NEW(reader->arena, ArrayShape);
+        *pairs = *shape;
+        pairs->rank--;
+        agree = pair_axes(reader->arena, array, pairs, &from, &to, &rank);
+    }
+    if (fills_pairs ? !plan_complex(reader, array, shape->item, shape->axes[shape->rank - 1], part)
+                    : !(is_struct ? plan_struct : plan_scalar)(reader, array, shape->item, part)) {
         return false;
     }
     if (!agree) {
@@ -186,38 +223,85 @@ static bool plan_array(DataReader *reader, const NpyArray *array, const ArraySha
     return true;
 }
 
+// One of the file's numbers. A double cannot hold every whole one.
+typedef struct Number {
+    double real, imaginary;
+    bool is_whole;
+    uint64_t magnitude; // of a whole one
+} Number;
+
+static uint64_t read_bits(const NpyArray *array, const unsigned char *bytes, size_t size) {
+    uint64_t bits = 0;
+    if (array->descr[0] != '>') {
+        memcpy(&bits, bytes, size);
+        return bits;
+    }
+    for (size_t i = 0; i < size; i++) {
+        bits = bits << 8 | bytes[i];
+    }
+    return bits;
+}
+
+static double read_float(const NpyArray *array, const unsigned char *bytes, size_t size) {
+    union {
+        uint64_t bits;
+        double real;
+    } value = {read_bits(array, bytes, size)};
+    return size == 8 ? value.real : wgsl_load(wgsl_scalar(size == 4 ? WGSL_F32 : WGSL_F16), &value);
+}
+
+static Number read_number(const NpyArray *array, const unsigned char *bytes) {
+    size_t size = (size_t)array->item_size;
+    char letter = letter_of(array);
+    if (letter == 'f') {
+        return (Number){.real = read_float(array, bytes, size)};
+    }
+    if (letter == 'c') {
+        return (Number){.real = read_float(array, bytes, size / 2),
+                        .imaginary = read_float(array, bytes + size / 2, size / 2)};
+    }
+    uint64_t bits = read_bits(array, bytes, size), sign = size ? UINT64_C(1) << (size * 8 - 1) : 0;
+    if (letter == 'i' && (bits & sign)) {
+        uint64_t magnitude = sign - (bits - sign);
+        return (Number){.real = -(double)magnitude, .is_whole = true, .magnitude = magnitude};
+    }
+    bits = letter == 'b' ? bits != 0 : bits;
+    return (Number){.real = (double)bits, .is_whole = true, .magnitude = bits};
+}
+
+// A float may be rounded, but a whole number must stay exact.
+static bool store_number(Number number, const WgslType *scalar, unsigned char *out) {
+    if (number.imaginary != 0 || !array_store(scalar, out, number.real)) {
+        return false;
+    }
+    double stored = scalar && number.is_whole ? fabs(wgsl_load(scalar, out)) : fabs(number.real);
+    return !number.is_whole || (stored < 0x1p64 && (uint64_t)stored == number.magnitude);
+}
+
+static const char *spell_number(Arena *arena, Number number) {
+    if (number.is_whole) {
+        return arena_format(arena, "%s%" PRIu64, number.real < 0 ? "-" : "", number.magnitude);
+    }
+    Text text = {.arena = arena};
+    text_add_number(&text, number.real);
+    if (number.imaginary != 0) {
+        text_addf(&text, "%+gj", number.imaginary);
+    }
+    return text_string(&text);
+}
+
 static bool convert(DataReader *reader, const Part *part, uint64_t from, unsigned char *out) {
     const NpyArray *array = part->number;
-    size_t size = (size_t)array->item_size;
-    const unsigned char *in = data_at(reader, from, size);
+    const unsigned char *in = data_at(reader, from, (size_t)array->item_size);
     if (!in) {
         return false;
     }
-    union {
-        unsigned char bytes[8];
-        double real;
-        int64_t whole;
-    } value;
-    if (array->descr[0] == '>') {
-        for (size_t i = 0; i < size; i++) {
-            (size < 8 ? out : value.bytes)[i] = in[size - 1 - i];
-        }
-        if (size < 8) {
-            return true;
-        }
-    } else {
-        memcpy(&value, in, sizeof value);
-    }
-    bool is_whole = array->descr[1] == 'i';
-    double number = is_whole ? (double)value.whole : value.real;
-    if (array_store(part->scalar, out, number) &&
-        (!is_whole || !part->scalar || (fabs(number) < 0x1p53 && wgsl_load(part->scalar, out) == number))) {
+    Number number = read_number(array, in);
+    if (store_number(number, part->scalar, out)) {
         return true;
     }
-    Text spelt = {.arena = reader->arena};
-    is_whole ? text_addf(&spelt, "%" PRId64, value.whole) : text_add_number(&spelt, number);
-    data_error(reader, "%s holds %s, which does not fit %s", subject(reader, array), text_string(&spelt),
-               array_scalar_name(part->scalar));
+    data_error(reader, "%s holds %s, which does not fit %s", subject(reader, array),
+               spell_number(reader->arena, number), array_scalar_name(part->scalar));
     diag_mend(reader->diags, "mend the value, or change the resource's `format`");
     return false;
 }

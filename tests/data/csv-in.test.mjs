@@ -27,6 +27,11 @@ test("a table of structs", () => checkAll(bodies, "[([1.5, -2], 1250, 7), ([0.25
     'Bodies, second try\n\n"place[0]"\t"place[1]"\tname\tmass\tkind\n"1.5"\t-2\t"Io,\n""I"""\t1250\t7\n0.25\t3\t\t0.001\t4000000000\t\n',
     ",place_x,place_y,mass,kind\n0,1.5,-2.0,1250.0,7.0\n1,0.25,+3,0.001,4000000000\n",
     "# place.x place.y mass kind\n1.5   -2 1250 7\n# halfway\n  0.25 3 0.001 4000000000\n",
+    "place.x,place.y,mass,kind\nm,m,kg,1\n1.5,-2,1250,7\n0.25,3,1e-3,4000000000\n",
+    "kind;mass;place.x;place.y\r\n;[kg];(µm);1/s\r\n7;1250;1,5;-2\r\n4000000000;1e-3;0,25;3\r\n",
+    "place[0] (m),Place Y [m/s],mass (kg),kind\n1.5,-2,1250,7\n0.25,3,1e-3,4000000000\n",
+    Buffer.from("\ufeffplace.x\tplace.y\tmass\tkind\r\n1.5\t\u22122\t1250\t7\r\n0.25\t3\t0.001\t4000000000\r\n", "utf16le"),
+    Buffer.from("\ufeff1.5,-2,1250,7\n0.25,3,.001,4e9", "utf16le").swap16(),
     'sep=,\nplace.x , place.y, mass ,kind\n"1,5", -2\u00a0, 1250 , 7\n"0,25",3,"0,001",4000000000',
 ]));
 
@@ -35,7 +40,7 @@ test("a grid", () => checkAll(grid, "[[1, 2.5, 3], [4, 5, 6]]", [
 ]));
 
 test("vectors go by name where they have names", () => checkAll({ format: "vec2f", count: 2 }, "[[1, 2], [3, 4]]", [
-    "y,x\n2,1\n4,3", "east,north\n1,2\n3,4",
+    "y,x\n2,1\n4,3", "y,x\nm,m\n2,True\n4,3", "east,north\nkm,km\n1,2\n3,4", "east,north\n1,2\n3,4",
 ]));
 
 test("a fault is named with its line, column and value", () => {
@@ -58,7 +63,8 @@ test("a fault is named with its line, column and value", () => {
         [grid, "1,2,0x3\n4,5,6", 1, 5, /`0x3` is not a number/],
         [grid, "1,2,3\n#DIV/0!,5,6", 2, 1, /`#DIV\/0!` is not a number/],
         [list, "1,5\n2,5", 1, 1, /2 rows, not 1/],
-        [list, Buffer.from("\ufeff1\n2", "utf16le"), 1, 4, /UTF-16/],
+        [list, Buffer.from("1\n2", "utf16le"), 1, 2, /UTF-16 with a byte-order mark/],
+        [bodies, `${head}1 m,2 m,3 kg,4\n1,2,3,4\n1,2,3,4\n`, 2, 1, /`1 m` is not a number/],
     ];
     const errors = orreryJson(1, "check", holdingEach(cases), "--no-device").messages;
     assert.equal(errors.length, cases.length, JSON.stringify(errors, null, 1));

@@ -59,13 +59,34 @@ for name in ${JSON.stringify(names)}:
     same(np.load(f"out-{name}.npy", max_header_size=1e6), np.load(f"want-{name}.npy", max_header_size=1e6))`);
 });
 
+test("every numeric and boolean type loads where its values fit", () => {
+    const dtypes = ["?", ...["i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "c8", "c16"].flatMap((type) => [`<${type}`, `>${type}`])];
+    const formats = { f32: "f4", i32: "i4", u32: "u4" };
+    const cases = dtypes.flatMap((dtype) => Object.entries(formats).map(([format, own]) => {
+        const least = /[ifc]/.test(dtype) && format !== "u32" ? -128 : 0;
+        return [{ format, count: 3 }, `np.array([${least}, 1, 127]).astype("${dtype}")`, `given.real, "${own}"`];
+    }));
+    for (const dtype of ["<c8", ">c16"]) {
+        const array = `np.asfortranarray(np.arange(6).reshape(2, 3) * (0.5 - 2j)).astype("${dtype}")`;
+        cases.push([{ format: "vec2f", width: 3, height: 2 }, array, 'np.stack([given.real, given.imag], -1), "f4"']);
+    }
+    const resources = Object.fromEntries(cases.map(([keys], i) => [`R${i}`, keys]));
+    const sim = holding(withData(resources));
+    python(sim, cases.map(([, array], i) => `np.save("R${i}.npy", ${array})`).join("\n"));
+    dumpAll(sim, Object.keys(resources));
+    python(sim, cases.map(([, array, wanted], i) => `given = ${array}; same(np.load("out-R${i}.npy"), ${wanted})`).join("\n"));
+});
+
 test("a wrong shape, type or value is named by check", () => {
     const grid = { format: "f32", width: 3, height: 2 }, list = { format: "u32", count: 2 }, bodies = { format: "Body", count: 2 };
     const cases = [
         [grid, "np.zeros((3, 2))", /shape \(3, 2\), but \(2, 3\)/],
         [grid, "np.zeros(6)", /shape \(6,\), but \(2, 3\)/],
-        [grid, "np.zeros((2, 3), 'i4')", /are int32, but float32/],
-        [grid, "np.zeros((2, 3), complex)", /complex128/],
+        [grid, "np.full((2, 3), 2**24 + 1, 'i4')", /holds 16777217/],
+        [grid, "np.full((2, 3), 2**64 - 1, 'u8')", /holds 18446744073709551615/],
+        [grid, "np.full((2, 3), 1 + 2j)", /holds 1\+2j/],
+        [grid, "np.full((2, 3), '1')", /not numbers/],
+        [list, "np.array([1, -128], 'i1')", /holds -128, which does not fit u32/],
         [grid, "np.full((2, 3), 1e39)", /holds 1e\+39, which does not fit f32/],
         [grid, "np.full((2, 3), 2**24 + 1)", /holds 16777217/],
         [list, "np.array([1, -1])", /holds -1, which does not fit u32/],
