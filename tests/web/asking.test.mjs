@@ -103,6 +103,16 @@ test("another simulation's schema replaces nothing, and takes along only the dat
     await savedNamesBecome(page, ["A new simulation", "Counter", "Counter (2)", "Gauge"]);
 });
 
+test("a change that was asked for, but has another name, is saved beside the first with its shaders", async (t) => {
+    const page = await openSavedCounter(t, { "README.md": "# Counter" });
+    await click(page, "Ask a model");
+    await copied(page, "Copy the request");
+    await reply(page, block("schema.ts", withSlider["schema.ts"].replace("Counter", "Dial")), "as a new simulation");
+    await totalBecomes(page, "11.00");
+    await filesBecome(page, ["schema.ts", "add.wgsl"]);
+    await savedNamesBecome(page, ["Counter", "Dial"]);
+});
+
 test("a fragment, a stray shader and a cut-off reply change nothing that they should not", async (t) => {
     const page = await openSavedCounter(t);
     await reply(page, block("add.wgsl", "Result.total = 1.0;\n"), "add.wgsl");

@@ -40,17 +40,19 @@ async function startingPoint(
     request?: Request,
 ): Promise<Pick<Outcome, "files" | "newTitle">> {
     const old = await inspect(module, { files: present }, "skeletons");
-    const { name } = await inspect(module, { files: new Map([["schema.ts", encodeText(schema)]]) }, "skeletons");
-    const isRenamed = name !== "" && old.name !== "" && name !== old.name;
+    const { name, skeletons } = await inspect(module, { files: new Map([["schema.ts", encodeText(schema)]]) }, "skeletons");
+    const areNamed = name !== "" && old.name !== "";
+    const isAlike = resembles(decodeText(present.get(schemaOf(present) ?? "")), schema);
+    const isSame = areNamed ? name === old.name && (isAlike || request === "change") : isAlike;
     const newTitle = name || "A new simulation";
-    const oldSchema = decodeText(present.get(schemaOf(present) ?? ""));
-    if (request === "new" || (!request && (isRenamed || !resembles(oldSchema, schema)))) {
+    if (request === "new" || (!request && !isSame)) {
         // Only data that it names goes along.
         return { newTitle, files: only(present, (file) => !isSource(file) && schema.includes(file)) };
     }
     // A skeleton that nobody has filled in gives way to the new schema's.
     const files = only(present, (file, bytes) => file !== "schema.js" && old.skeletons.get(file) !== decodeText(bytes));
-    return isRenamed ? { newTitle, files: only(files, (file) => file !== ARTICLE) } : { files };
+    const isDropped = (file: string): boolean => skeletons.size > 0 && old.skeletons.has(file) && !skeletons.has(file);
+    return isSame ? { files } : { newTitle, files: only(files, (file) => file !== ARTICLE && !isDropped(file)) };
 }
 
 export async function applyReply(

@@ -198,7 +198,8 @@ export class Steps {
             return this.#take(text, number);
         }
         const report = { step: number, ...this.#describe(outcome) };
-        const request = outcome.taken.includes("schema.ts") ? undefined : this.#draft.request;
+        const isAnswered = outcome.taken.some((name) => name === "schema.ts" || this.#draft.request === "change");
+        const request = isAnswered ? undefined : this.#draft.request;
         const progress = report.isWrong ? number - 1 : number;
         if (outcome.newTitle) {
             // The second step takes a schema in either mode, and only a new simulation's steps go on to its shaders.
