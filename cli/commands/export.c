@@ -59,11 +59,13 @@ static char *describe(const Arguments *arguments, const Recorder *recorder) {
     return json;
 }
 
-// Without a `<`, nothing can end the element or begin a comment in it.
+// Without a `<`, nothing can end the element or begin a comment in it. By the edition, a page that is
+// reloaded knows whether it has been exported anew.
 static char *make_page(const char *player, const char *json, size_t *size) {
     char *page = NULL;
     FILE *stream = must_have(open_memstream(&page, size));
-    fprintf(stream, "%s<script type=\"application/json\" id=\"simulation\">", player);
+    fprintf(stream, "%s<script type=\"application/json\" data-edition=\"%08x\" id=\"simulation\">", player,
+            libdeflate_crc32(0, json, strlen(json)));
     for (size_t plain; *json; json += plain + (json[plain] == '<')) {
         plain = strcspn(json, "<");
         fprintf(stream, "%.*s%s", (int)plain, json, json[plain] ? "\\u003c" : "");

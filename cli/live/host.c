@@ -3,14 +3,23 @@
 
 #include "batch/batch.h"
 
-void live_note(Live *live, const char *format, ...) {
+static void print_line(const char *text) {
+    print_plain(stderr, text);
+    fputc('\n', stderr);
+}
+
+void live_note(Live *live, const char *text) {
+    print_line(text);
+    orr_panel_log(live->panel, text);
+}
+
+void live_announce(Live *live, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *text = vformat_text(format, arguments);
     va_end(arguments);
-    print_plain(stderr, text);
-    fputc('\n', stderr);
-    orr_panel_log(live->panel, text);
+    print_line(text);
+    orr_panel_notify(live->panel, text);
     free(text);
 }
 
@@ -79,6 +88,9 @@ static bool ready_panel(Live *live) {
 bool live_load(Live *live) {
     if (!ready_panel(live)) {
         return false;
+    }
+    FOR_EACH_ARGUMENT(load, live->arguments, &option_load) {
+        watch_add_data(&live->watch, load->rest);
     }
     orr_sim *sim = session_open(&live->session, live->arguments,
                                 (orr_sim_desc){.files = watch_files(&live->watch, live->session.path)});

@@ -27,12 +27,22 @@ struct Page {
     size_t offset;
 };
 
+// It lies on the stack of the thread that waits for it.
+typedef struct Question {
+    struct Question *next;
+    const char *name;
+    size_t most_rows;
+    char *csv;
+    bool is_answered;
+} Question;
+
 struct Hub {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     Record *records[CHANNELS];
     uint64_t serial;
     Page *pages;
+    Question *questions;
     bool is_closed;
     char commands[COMMAND_BYTES];
     size_t command_bytes;
@@ -120,6 +130,31 @@ void hub_deliver_commands(Hub *hub, orr_panel *panel) {
         hub->command_bytes = 0;
     }
     pthread_mutex_unlock(&hub->lock);
+}
+
+void hub_answer_questions(Hub *hub, orr_panel *panel) {
+    pthread_mutex_lock(&hub->lock);
+    for (Question *question; (question = hub->questions); hub->questions = question->next) {
+        const char *csv = orr_panel_plot_csv(panel, question->name, question->most_rows);
+        question->csv = csv ? format_text("%s", csv) : NULL;
+        question->is_answered = true;
+        pthread_cond_broadcast(&hub->changed);
+    }
+    pthread_mutex_unlock(&hub->lock);
+}
+
+char *hub_ask_for_plot(Hub *hub, const char *name, size_t most_rows) {
+    pthread_mutex_lock(&hub->lock);
+    Question question = {.next = hub->questions, .name = name, .most_rows = most_rows};
+    hub->questions = &question;
+    while (!question.is_answered && !hub->is_closed) {
+        pthread_cond_wait(&hub->changed, &hub->lock);
+    }
+    if (hub->is_closed) {
+        hub->questions = NULL;
+    }
+    pthread_mutex_unlock(&hub->lock);
+    return question.csv;
 }
 
 bool hub_add_commands(Hub *hub, const char *commands) {

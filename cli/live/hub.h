@@ -20,9 +20,13 @@ void hub_publish(Hub *hub, size_t channel, const void *bytes, size_t size);
 bool hub_has_pages(Hub *hub);
 bool hub_wants_pictures(Hub *hub);
 void hub_deliver_commands(Hub *hub, orr_panel *panel);
+void hub_answer_questions(Hub *hub, orr_panel *panel);
 
 // Returns false when too many are waiting.
 bool hub_add_commands(Hub *hub, const char *commands);
+// orr_panel_plot_csv, waiting for the simulation's thread. The caller frees it. NULL if there is no such
+// plot, or the hub has closed.
+char *hub_ask_for_plot(Hub *hub, const char *name, size_t most_rows);
 // How many pictures that page may be sent, counting from when it joined.
 void hub_allow_pictures(Hub *hub, uint64_t page_id, uint64_t count);
 

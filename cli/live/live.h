@@ -29,7 +29,9 @@ typedef struct Live {
 bool live_load(Live *live);
 void live_open_browser(Live *live);
 // In the terminal and the panel's log.
-void live_note(Live *live, const char *format, ...) PRINTF_LIKE(2);
+void live_note(Live *live, const char *text);
+// Also as a notice in the panel.
+void live_announce(Live *live, const char *format, ...) PRINTF_LIKE(2);
 
 // Ctrl-C then ends the run in good order.
 void live_catch_signals(void);

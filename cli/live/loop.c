@@ -51,6 +51,7 @@ static void publish(Live *live, size_t channel, const char *json) {
 static void take_input(Live *live) {
     live->wants_to_end |= !live->video && !windows_take_input(&live->windows, live->panel);
     hub_deliver_commands(live->hub, live->panel);
+    hub_answer_questions(live->hub, live->panel);
 }
 
 // Also while one long step is running.
@@ -60,9 +61,14 @@ static void attend(Live *live) {
     }
     live->attended_at = seconds_now();
     take_input(live);
-    for (int gaps = 0; gaps < MAX_SAVE_GAPS && watch_look(&live->watch); gaps++) {
+    bool has_new_data = false;
+    for (int gaps = 0; gaps < MAX_SAVE_GAPS && watch_look(&live->watch, &has_new_data); gaps++) {
         live->wants_reload = true;
         SDL_Delay(SAVE_GAP_MILLISECONDS);
+    }
+    if (has_new_data) {
+        orr_panel_note_new_data(live->panel);
+        live_announce(live, "a data file has changed, so the run starts again");
     }
     if (hub_has_pages(live->hub)) {
         publish(live, CHANNEL_STATE, orr_panel_state(live->panel));
@@ -119,6 +125,8 @@ bool live_frame(Live *live) {
     }
     if (sim) {
         draw(live, sim);
+    } else if (live->wants_screenshot) {
+        live_announce(live, "a run that has stopped has no picture to save; restart it first");
     }
     live->wants_screenshot = false;
     return true;
@@ -144,13 +152,13 @@ static bool recover(Live *live) {
     }
     if (live->losses++) {
         live->is_loss_counted = true;
-        live_note(live, "the device was lost again; save or restart to open another");
+        live_announce(live, "the device was lost again; save or restart to open another");
         return true;
     }
     if (!live_load(live)) {
         return false;
     }
-    live_note(live, "the device was lost; started again on a new one");
+    live_announce(live, "the device was lost; started again on a new one");
     return true;
 }
 

@@ -31,6 +31,7 @@ static char *unused_path(const char *stem) {
 }
 
 void screenshot_save(Live *live, orr_sim *sim) {
+    char *saved = format_text("%s", "");
     for (size_t i = 0; i < orr_sim_canvas_count(sim); i++) {
         char stem[MAX_STEM_BYTES];
         char *name = format_text("%s %s", orr_sim_name(sim), i ? orr_sim_canvas(sim, i).id : "");
@@ -38,10 +39,14 @@ void screenshot_save(Live *live, orr_sim *sim) {
         char *path = unused_path(stem);
         char *whole_path = orr_sim_save_png(sim, i, path) == ORR_OK ? realpath(path, NULL) : NULL;
         if (whole_path) {
-            live_note(live, "saved %s", whole_path);
+            extend_text(&saved, "%s%s", *saved ? ", " : "", whole_path);
         }
         free(whole_path);
         free(path);
         free(name);
     }
+    if (*saved) {
+        live_announce(live, "saved %s", saved);
+    }
+    free(saved);
 }

@@ -184,6 +184,16 @@ static enum MHD_Result take_commands(const Server *server, Connection *connectio
                : say(server, connection, MHD_HTTP_TOO_MANY_REQUESTS, "Too many commands are waiting.\n");
 }
 
+static enum MHD_Result give_plot(const Server *server, Connection *connection) {
+    const char *name = query(connection, "name");
+    char *csv = name ? hub_ask_for_plot(server->hub, name, (size_t)query_number(connection, "rows")) : NULL;
+    if (!csv) {
+        return say(server, connection, MHD_HTTP_NOT_FOUND, "Nothing of that name is being plotted.\n");
+    }
+    return respond(server, connection, MHD_HTTP_OK, "text/csv; charset=utf-8",
+                   must_have(MHD_create_response_from_buffer(strlen(csv), csv, MHD_RESPMEM_MUST_FREE)));
+}
+
 // Called for a request's headers, then for each piece of its body, then once more.
 static enum MHD_Result answer(void *context, Connection *connection, const char *path, const char *method,
                               const char *version, const char *piece, size_t *piece_size, void **kept) {
@@ -210,6 +220,9 @@ static enum MHD_Result answer(void *context, Connection *connection, const char 
     if (gets && !strcmp(path, "/stream")) {
         return begin_stream(server, connection);
     }
+    if (gets && !strcmp(path, "/plot")) {
+        return give_plot(server, connection);
+    }
     if (!strcmp(method, "POST") && !strcmp(path, "/commands")) {
         return take_commands(server, connection, body);
     }
@@ -235,7 +248,8 @@ static void write_page(Server *server, const Secret nonce, bool shows_pictures) 
                     "viewBox='0 0 16 16' "
                     "fill='%%23f2b84b'><circle cx='8' cy='8' r='6' fill='none' stroke='%%23949cb0'/>"
                     "<circle cx='8' cy='8' r='3'/><circle cx='12.3' cy='3.7' r='2'/></svg>\">"
-                    "<style nonce=%s>%s</style><body%s><script type=module nonce=%s>%s</script>",
+                    "<style nonce=%s>%s</style><body%s><p class=orrery-loading role=status>Loading…</p>"
+                    "<script type=module nonce=%s>%s</script>",
                     nonce, style, shows_pictures ? " data-pictures" : "", nonce, script);
 }
 

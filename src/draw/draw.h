@@ -35,6 +35,7 @@ static inline uint32_t paint_layer_count(const PaintLayer *now, const SchemaLaye
 
 typedef struct PaintScene {
     uint32_t width, height;
+    double density; // how many of its pixels lie along one of the page that shows it; 0 counts as 1
     CameraSettings camera;
     PostSettings post;
     const PaintLayer *layers; // by resource index; only those of this canvas are read

@@ -90,7 +90,7 @@ const Grid *grids_arrange(Grids *grids, const PaintScene *scene, bool has_axes) 
         if (grid->visible) {
             uint32_t left = (uint32_t)(scene->width * column / columns);
             uint32_t right = (uint32_t)(scene->width * ++column / columns);
-            Margins margins = legend_margins(&grid->resource->layer, has_axes, scene->width, scene->height);
+            Margins margins = legend_margins(&grid->resource->layer, has_axes, scene);
             grid->panel = (Rect){left, 0, right - left, scene->height};
             grid->frame = frame_within(grid->panel, margins, grid->resource);
             first = first ? first : grid;

@@ -54,16 +54,20 @@ struct Legend {
     LIST(Mark) marks;
 };
 
-// Capitals are a whole number of pixels high, which keeps their bars sharp.
-static float font_unit(uint32_t width, uint32_t height) {
-    return fmaxf(8, roundf(fminf((float)width, (float)height) / 64)) / 10;
+// Capitals are a whole number of pixels high, which keeps their bars sharp. They stay legible where a page
+// shows the picture small, short of crowding it out.
+static float font_unit(const PaintScene *scene) {
+    enum { LEGIBLE_PIXELS = 8 };
+    double side = fmin(scene->width, scene->height);
+    double legible = fmax(LEGIBLE_PIXELS, fmin(LEGIBLE_PIXELS * scene->density, side / 16));
+    return (float)round(fmax(legible, side / 64)) / 10;
 }
 
-Margins legend_margins(const SchemaLayer *grid, bool has_axes, uint32_t width, uint32_t height) {
+Margins legend_margins(const SchemaLayer *grid, bool has_axes, const PaintScene *scene) {
     if (!has_axes && !grid->has_color_bar) {
         return (Margins){0};
     }
-    float unit = font_unit(width, height);
+    float unit = font_unit(scene);
     float bar = BAR_GAP + BAR_WIDTH + TICK_ROOM + LABEL_ROOM + (grid->title ? TITLE_ROOM : 0);
     return (Margins){
         .left = (uint32_t)(unit * (has_axes ? LABEL_ROOM : EDGE)),
@@ -275,7 +279,7 @@ static void add_space_axes(Legend *legend, const PaintScene *scene, const Camera
 }
 
 static void lay_out(Legend *legend, const PaintScene *scene, GpuCommands *commands) {
-    legend->unit = font_unit(scene->width, scene->height);
+    legend->unit = font_unit(scene);
     legend->rulers.count = legend->marks.count = 0;
     bool wants_axes = legend->canvas->has_axes;
     for (size_t i = 0; i < legend->grids->count; i++) {

@@ -10,7 +10,7 @@ typedef struct Margins {
     uint32_t left, top, right, bottom;
 } Margins;
 
-Margins legend_margins(const SchemaLayer *grid, bool has_axes, uint32_t width, uint32_t height);
+Margins legend_margins(const SchemaLayer *grid, bool has_axes, const PaintScene *scene);
 
 // NULL if the canvas has neither.
 Legend *legend_create(Kit *kit, const SchemaCanvas *canvas, const Grids *grids);

@@ -124,6 +124,13 @@ static void home(const Order *order) {
     sim_enter(order->sim, restore_cameras, &screen);
 }
 
+static void density(const Order *order) {
+    // A page may still show a canvas that the latest version has dropped.
+    if (canvas(order) < orr_sim_canvas_count(order->sim)) {
+        order->sim->views[canvas(order)].density = order->numbers[1];
+    }
+}
+
 static void point(const Order *order) {
     orr_sim_point(order->sim, order->numbers[0], order->numbers[1], order->numbers[2] != 0);
 }
@@ -200,7 +207,8 @@ static const Verb VERBS[] = {
     {"down", down, 8, false},       {"move", move, 8, false},
     {"up", up, 8, false},           {"cancel", cancel, 8, false},
     {"wheel", wheel, 2, false},     {"key", key, 1, true},
-    {"plot", plot, 0, true},        {"unplot", unplot, 0, true},
+    {"density", density, 2, false}, {"plot", plot, 0, true},
+    {"unplot", unplot, 0, true},
 };
 
 // Leaves the order's name at what follows the numbers.

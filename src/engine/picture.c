@@ -25,10 +25,12 @@ static uint32_t canvas_of(const orr_sim *sim, const View *view) {
 
 static bool describe_scene(orr_sim *sim, const View *view, Picture *picture) {
     PaintLayer *layers = ARENA_ARRAY(&sim->scratch, PaintLayer, sim->schema->resources.count);
-    *picture = (Picture){
-        .sim = sim,
-        .scene = {
-            .width = view->width, .height = view->height, .camera = view_camera(view), .layers = layers}};
+    *picture = (Picture){.sim = sim,
+                         .scene = {.width = view->width,
+                                   .height = view->height,
+                                   .density = view->density,
+                                   .camera = view_camera(view),
+                                   .layers = layers}};
     for (size_t i = 0; i < sim->schema->resources.count; i++) {
         const SchemaResource *resource = sim->resources[i].schema;
         if (resource->layer.kind == LAYER_NONE || resource->layer.canvas != canvas_of(sim, view)) {

@@ -13,6 +13,7 @@ typedef struct Unseen {
 typedef struct View {
     const SchemaCanvas *schema;
     uint32_t width, height;
+    double density; // as in PaintScene
     // The schema's camera as last read, and the one that the pointer and fitting have moved from there.
     CameraSettings written, camera;
     bool has_camera;

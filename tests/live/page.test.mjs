@@ -129,7 +129,7 @@ test("any readback value can be plotted", async () => {
     await button("Plot").click();
     const figure = page.locator("figure", { hasText: "Readback.squares[3]" });
     await figure.locator("output", { hasText: /^9$/ }).waitFor();
-    await figure.getByRole("button").click();
+    await figure.getByRole("button", { name: "Remove" }).click();
     await figure.waitFor({ state: "detached" });
 });
 
@@ -142,8 +142,8 @@ test("copied values give the same settings, as options and as a preset", async (
     const expected = { "Params.red": 1, "Params.green": 0.2, "Params.blue": 0, "Params.shape": 7 };
     const [options, preset] = [await copied("Copy as --set"), await copied("Copy as preset")];
     const other = copyOf();
-    edit(path.join(other, "schema.ts"), "presets: {", `presets: { Mine: ${preset},`);
-    for (const words of [options.split(" "), ["--preset", "Mine"]]) {
+    edit(path.join(other, "schema.ts"), "presets: {", `presets: { ${preset}`);
+    for (const words of [options.split(" "), ["--preset", "My preset"]]) {
         const batch = new Run(["run", other, "--frames", "0", "--json", ...words]);
         assert.equal(await batch.ended, 0, batch.stderr);
         assert.partialDeepStrictEqual(JSON.parse(batch.stdout).parameters, expected);

@@ -29,7 +29,8 @@ writeFileSync(
 <link rel="icon" href="data:,">
 <style>${bundle("web/player/player.css")}</style>
 <body>
-<noscript>This simulation needs JavaScript and WebGPU.</noscript>
+<noscript><style>.orrery-loading { display: none; }</style>This simulation needs JavaScript and WebGPU.</noscript>
+<p class="orrery-loading" role="status">Loading…</p>
 <script type="module">${script}</script>
 <script type="text/plain" id="core">${gzipSync(readFileSync(wasm), { level: 9 }).toString("base64")}</script>
 `,

@@ -92,7 +92,8 @@ export const EXPORTS = [
     "orr_sim_skeleton", "orr_sim_start", "orr_sim_frame", "orr_sim_finish", "orr_sim_act", "orr_sim_press",
     "orr_sim_get", "orr_sim_readback_json", "orr_sim_resize", "orr_sim_present", "orr_panel_load", "orr_panel_sim",
     "orr_panel_advance", "orr_panel_picture_version", "orr_panel_is_hurrying", "orr_panel_command",
-    "orr_panel_description_version", "orr_panel_description", "orr_panel_state",
+    "orr_panel_description_version", "orr_panel_description", "orr_panel_state", "orr_panel_plot_csv",
+    "orr_panel_note_new_data",
 ] as const;
 
 export type Exports = Record<(typeof EXPORTS)[number], (...words: number[]) => number>;

@@ -52,11 +52,15 @@ export function explainTrap(error: unknown): Message {
     };
 }
 
+/** As on a disk, `./a//b` is `a/b`. */
+const plainPath = (path: string): string => path.replace(/(?<=^|\/)\.?\//g, "");
+
 export class Core {
     readonly exports: Exports;
     readonly memory: Memory;
     readonly #folders: Map<number, Files> = new Map();
     readonly #dataFiles: Map<number, OpenFile> = new Map();
+    readonly #dataNames: Set<string> = new Set();
     #lastId: number = 0;
     #lastRead: number = 0;
     #host?: PanelHost;
@@ -87,6 +91,7 @@ export class Core {
         },
         page_open: (folder: number, name: number, data: number, pictureBytes: number): number => {
             const bytes = this.#find(folder, name);
+            this.#dataNames.add(plainPath(this.memory.string(name)));
             const file = bytes ? this.#open({ ...openData(bytes), folder }, data) : 0;
             const pictures = [...this.#dataFiles.values()].filter((each) => each.folder === folder && each.bits);
             this.memory.view.setFloat64(pictureBytes, pictures.reduce((sum, { size }) => sum + size, 0), true);
@@ -103,11 +108,14 @@ export class Core {
         page_command: (_: number, command: number) => this.#host?.command(this.memory.string(command)),
     } satisfies Imports<typeof PAGE_IMPORTS>;
 
-    /** As on a disk, `./a//b` is `a/b`. */
+    /** Whether any simulation that it has loaded has named this file as a resource's `data`. */
+    readsAsData(name: string): boolean {
+        return this.#dataNames.has(plainPath(name));
+    }
+
     #find(folder: number, name: number): Uint8Array<ArrayBuffer> | undefined {
-        const plain = (path: string): string => path.replace(/(?<=^|\/)\.?\//g, "");
         const files = this.#folders.get(folder);
-        return files?.get(this.memory.string(name)) ?? files?.get(plain(this.memory.string(name)));
+        return files?.get(this.memory.string(name)) ?? files?.get(plainPath(this.memory.string(name)));
     }
 
     #open(file: OpenFile, data: number): number {

@@ -123,6 +123,9 @@ orr_sim *host_load(void *folder, const char *schema, const char *preset, const c
 }
 
 orr_panel *host_create_panel(orr_gpu *gpu) {
-    return orr_panel_create(
-        &(orr_panel_desc){.gpu = gpu, .now = page_now, .message = page_message, .command = page_command});
+    return orr_panel_create(&(orr_panel_desc){.gpu = gpu,
+                                              .now = page_now,
+                                              .message = page_message,
+                                              .command = page_command,
+                                              .resets_to_settings = true});
 }

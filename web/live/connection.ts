@@ -1,35 +1,42 @@
-// The transport to cli/live/server.c: one stream of records comes down, and commands are posted up.
+// The transport to cli/live/server.c: records come down a line, and commands are posted up.
+import { notify } from "../panel/notice.ts";
 import type { Description, Listener, State, Transport } from "../panel/protocol.ts";
-import { CHANNEL_DESCRIPTION, CHANNEL_PICTURES, CHANNEL_STATE, records } from "./records.ts";
+import { Allowance } from "./allowance.ts";
+import { Line } from "./line.ts";
+import { CHANNEL_DESCRIPTION, CHANNEL_PICTURES } from "./records.ts";
 
-/** To wait for a frame, and to draw, encode and decode it. */
-const MAKING_MILLISECONDS: number = 25;
-const LONGEST_GAP_MILLISECONDS: number = 100;
-const MOST_PICTURES_AHEAD: number = 24;
-const RETRY_MILLISECONDS: number = 1500;
 /** The server takes 16 KiB, and a character is at most three bytes. */
 const MAX_POSTED_CHARACTERS: number = 5000;
+const POST_MILLISECONDS: number = 10_000;
+const PLOT_MILLISECONDS: number = 120_000;
 
 export type ShowPicture = (canvas: number, jpeg: Blob) => Promise<void>;
 
+/** Only the last of a run of moves of one slider, or of a pointer with no button down, matters. */
+function outdates(command: string, earlier: string): boolean {
+    const subject = (text: string): string | undefined => /^set [^=]*=|^move(?= .* 0 \d$)/.exec(text)?.[0];
+    return subject(command) !== undefined && subject(command) === subject(earlier);
+}
+
 export class Connection implements Transport {
     readonly #listeners: Listener[] = [];
+    #line: Line | null = null;
     #showPicture: ShowPicture | null = null;
-    #query: string = "";
+    /** This tab's own stream, if it has the one that all share. */
+    #stream: { page: number; allowance: Allowance } | null = null;
+    #isOnline: boolean = false;
     #unsent: string[] = [];
     #isPosting: boolean = false;
-    #picturesShown: number = 0;
-    #picturesAllowed: number = 0;
-    #quickestTrip: number = Infinity;
-    #lastPictureAt: number = 0;
-    /** Between pictures, smoothed. */
-    #pictureGap: number = LONGEST_GAP_MILLISECONDS;
+    #described: string = "";
+    /** By canvas, the newest picture that is not yet shown. */
+    readonly #pictures: Map<number, Blob> = new Map();
+    #isShowing: boolean = false;
 
     readonly send = (command: string): void => {
-        // Only the last of a run of moves of one slider, or of the pointer, matters.
-        const subject = (text: string): string => text.replace(/^(set [^=]*)=.*|^(point) \S+ \S+/, "$1$2");
-        const last = this.#unsent.at(-1);
-        if (last && subject(command) !== command && subject(last) === subject(command)) {
+        if (!this.#isOnline) {
+            return;
+        }
+        if (outdates(command, this.#unsent.at(-1) ?? "")) {
             this.#unsent.pop();
         }
         this.#unsent.push(command);
@@ -40,70 +47,69 @@ export class Connection implements Transport {
         this.#listeners.push(listener);
     }
 
-    /** Runs for as long as the page does, connecting again whenever the stream breaks. */
-    async run(showPicture: ShowPicture | null): Promise<never> {
-        this.#showPicture = showPicture;
-        document.addEventListener("visibilitychange", () => void this.#post());
-        for (;;) {
-            const reason = await this.#receive().catch(() => "Orrery has stopped, or cannot be reached.");
-            this.#query = "";
-            this.#listeners.forEach((listener) => listener.disconnected(reason));
-            await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
-        }
+    async plotCsv(name: string, mostRows: number): Promise<string> {
+        const address = `plot${location.search}&name=${encodeURIComponent(name)}&rows=${mostRows}`;
+        const response = await fetch(address, { signal: AbortSignal.timeout(PLOT_MILLISECONDS) });
+        return response.ok ? response.text() : Promise.reject(new Error(await response.text()));
     }
 
-    async #receive(): Promise<string> {
-        const query = `${location.search}&page=${crypto.getRandomValues(new Uint32Array(1))[0]}`;
-        const response = await fetch(`stream${query}`);
-        if (!response.ok || !response.body) {
-            return response.text();
-        }
-        this.#query = query;
-        this.#unsent = [];
-        this.#picturesShown = this.#picturesAllowed = 0;
-        this.#listeners.forEach((listener) => listener.disconnected(""));
-        void this.#post();
-        for await (const [channel, bytes] of records(response.body)) {
-            await this.#take(channel, bytes);
-        }
-        return "";
+    /** Goes on for as long as the page does, connecting again whenever the stream breaks. */
+    start(showPicture: ShowPicture | null): void {
+        this.#showPicture = showPicture;
+        this.#line = new Line({
+            isWatching: () => showPicture !== null && !document.hidden,
+            take: (channel, bytes) => this.#take(channel, bytes),
+            report: (problem) => {
+                this.#isOnline = !problem;
+                this.#unsent = [];
+                this.#listeners.forEach((listener) => listener.disconnected(problem));
+                void this.#post();
+            },
+            lead: (page) => {
+                this.#stream = page === null ? null : { page, allowance: new Allowance() };
+                void this.#post();
+            },
+            reconsider: () => void this.#post(),
+        });
     }
 
     async #take(channel: number, bytes: Uint8Array<ArrayBuffer>): Promise<void> {
-        if (!bytes.length) {
-            return;
-        }
         if (channel >= CHANNEL_PICTURES) {
-            await this.#showPicture?.(channel - CHANNEL_PICTURES, new Blob([bytes], { type: "image/jpeg" }));
-            const gap = Math.min(performance.now() - this.#lastPictureAt, LONGEST_GAP_MILLISECONDS);
-            this.#pictureGap += 0.1 * (gap - this.#pictureGap);
-            this.#lastPictureAt = performance.now();
-            this.#picturesShown++;
+            this.#pictures.set(channel - CHANNEL_PICTURES, new Blob([bytes], { type: "image/jpeg" }));
+            await this.#showPictures();
+            this.#stream?.allowance.notePicture();
             void this.#post();
             return;
         }
-        const parsed: unknown = JSON.parse(new TextDecoder().decode(bytes));
-        for (const listener of this.#listeners) {
-            if (channel === CHANNEL_DESCRIPTION) {
-                listener.describe(parsed as Description);
-            } else if (channel === CHANNEL_STATE) {
-                listener.update(parsed as State);
-            }
+        const text = new TextDecoder().decode(bytes);
+        if (channel !== CHANNEL_DESCRIPTION) {
+            const state: State = JSON.parse(text);
+            this.#listeners.forEach((listener) => listener.update(state));
+        } else if (text !== this.#described) {
+            const description: Description = JSON.parse((this.#described = text));
+            this.#listeners.forEach((listener) => listener.describe(description));
         }
     }
 
-    /**
-     * The server sends no more pictures than the page has allowed: enough to fill the line at their rate, and too few to
-     * queue up in a narrow tunnel. A hidden page allows none.
-     */
-    #allowance(): number {
-        // An allowance waits for the request before it, so it takes a trip and a half on average.
-        const trip = Number.isFinite(this.#quickestTrip) ? this.#quickestTrip : 0;
-        const onTheirWay = (1.5 * trip + MAKING_MILLISECONDS) / this.#pictureGap;
-        const ahead = Math.min(2 + Math.round(onTheirWay), MOST_PICTURES_AHEAD);
-        return this.#showPicture && !document.hidden
-            ? Math.max(this.#picturesShown + ahead, this.#picturesAllowed)
-            : this.#picturesAllowed;
+    /** A tab that cannot keep up with another's stream skips pictures. */
+    async #showPictures(): Promise<void> {
+        if (this.#isShowing) {
+            return;
+        }
+        this.#isShowing = true;
+        try {
+            for (const [canvas, jpeg] of this.#pictures) {
+                this.#pictures.delete(canvas);
+                await this.#showPicture?.(canvas, jpeg);
+            }
+        } finally {
+            this.#isShowing = false;
+        }
+    }
+
+    #wantsPictures(): boolean {
+        const allowance = this.#stream?.allowance;
+        return allowance !== undefined && this.#line?.isWatched === true && allowance.wanted > allowance.granted;
     }
 
     /** One request at a time keeps the commands in order. */
@@ -112,19 +118,31 @@ export class Connection implements Transport {
             return;
         }
         this.#isPosting = true;
-        while (this.#query && (this.#unsent.length || this.#allowance() !== this.#picturesAllowed)) {
+        for (let arrives = true; this.#isOnline && (this.#unsent.length || (arrives && this.#wantsPictures()));) {
             let body = "";
             while (this.#unsent.length && (!body || body.length + this.#unsent[0].length < MAX_POSTED_CHARACTERS)) {
                 body += `${this.#unsent.shift()}\n`;
             }
-            this.#picturesAllowed = this.#allowance();
-            const began = performance.now();
-            // A lost connection is reported by the stream.
-            await fetch(`commands${this.#query}&pictures=${this.#picturesAllowed}`, { method: "POST", body }).catch(
-                () => null,
-            );
-            this.#quickestTrip = Math.min(this.#quickestTrip, performance.now() - began);
+            arrives = await this.#postOnce(body);
+            if (!arrives && body && this.#isOnline) {
+                notify("That did not reach Orrery. Try it again.", true);
+            }
         }
         this.#isPosting = false;
+    }
+
+    /** Returns whether it arrived. */
+    async #postOnce(body: string): Promise<boolean> {
+        const stream = this.#stream;
+        const pictures = (this.#wantsPictures() ? stream?.allowance.wanted : stream?.allowance.granted) ?? 0;
+        const address = `commands${location.search}${stream ? `&page=${stream.page}&pictures=${pictures}` : ""}`;
+        const began = performance.now();
+        const signal = AbortSignal.timeout(POST_MILLISECONDS);
+        const response = await fetch(address, { method: "POST", body, signal }).catch(() => null);
+        if (stream && response) {
+            stream.allowance.granted = pictures;
+            stream.allowance.noteTrip(performance.now() - began);
+        }
+        return response?.ok === true;
     }
 }

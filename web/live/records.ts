@@ -6,7 +6,10 @@ export const CHANNEL_DESCRIPTION: number = 0;
 export const CHANNEL_STATE: number = 1;
 export const CHANNEL_PICTURES: number = 2;
 
-export async function* records(stream: ReadableStream<Uint8Array>): AsyncGenerator<[number, Uint8Array<ArrayBuffer>]> {
+export async function* records(
+    stream: ReadableStream<Uint8Array>,
+    onBytes?: () => void,
+): AsyncGenerator<[number, Uint8Array<ArrayBuffer>]> {
     const reader = stream.getReader();
     let spare: Uint8Array = new Uint8Array();
     const take = async (length: number): Promise<Uint8Array<ArrayBuffer>> => {
@@ -16,6 +19,7 @@ export async function* records(stream: ReadableStream<Uint8Array>): AsyncGenerat
             if (!spare.length) {
                 throw new Error("the stream has ended");
             }
+            onBytes?.();
             const part = spare.subarray(0, length - filled);
             bytes.set(part, filled);
             filled += part.length;

@@ -1,10 +1,13 @@
 // The controls that a schema declares.
 import { button, element, iconButton, section, setText } from "./dom.ts";
+import { notify } from "./notice.ts";
+import { readNumber, spellNumber } from "./numbers.ts";
 import type { Control, RangeControl, SelectControl, Send, SimulationState, Value } from "./protocol.ts";
 
 interface Widget {
     root: HTMLElement;
-    show(value: Value, state: SimulationState): void;
+    /** With `isLast`, no other state is on its way. */
+    show(value: Value, state: SimulationState, isLast: boolean): void;
 }
 
 /** States already on their way still hold the old value, and must not pull a control back. */
@@ -22,33 +25,30 @@ function setter(
         show((shown = value));
         send(`set ${control.name}=${value}`);
     };
-    const follow = (value: Value): void => {
+    const follow = (value: Value, _: SimulationState, isLast: boolean): void => {
         if (value === shown) {
             sentAt = -Infinity;
-        } else if (typeof value === "number" && performance.now() - sentAt > ECHO_MILLISECONDS) {
+        } else if (typeof value === "number" && (isLast || performance.now() - sentAt > ECHO_MILLISECONDS)) {
             show((shown = value));
         }
     };
     return [set, follow];
 }
 
-/** With the control's own decimals, unless those would hide what the value is. */
-function spell(value: number, decimals: number): string {
-    const fixed = value.toFixed(decimals);
-    return Math.abs(Number(fixed) - value) <= 1e-3 * Math.abs(value) ? fixed : String(Number(value.toPrecision(4)));
-}
-
 function range(control: RangeControl, send: Send): Widget {
     const { min, max, step, label } = control;
     const slider = element("input", { type: "range", min, max, step, "aria-label": label });
-    const field = element("input", { type: "text", inputmode: "decimal", "aria-label": `${label}, as a number` });
+    // A phone's decimal keypad may have no minus.
+    const inputmode = min < 0 ? "text" : "decimal";
+    const field = element("input", { type: "text", inputmode, "aria-label": `${label}, as a number` });
     let current = min;
     let isTyping = false;
     const show = (value: number): void => {
         slider.valueAsNumber = current = value;
         slider.style.setProperty("--filled", String(Math.min(Math.max((value - min) / (max - min), 0), 1)));
         if (!isTyping) {
-            field.value = spell(value, control.decimals);
+            field.value = spellNumber(value, control.decimals);
+            field.style.setProperty("--letters", String(field.value.length));
         }
     };
     const [set, follow] = setter(control, send, show);
@@ -59,9 +59,14 @@ function range(control: RangeControl, send: Send): Widget {
         show(current);
     });
     field.addEventListener("change", () => {
-        const typed = Number(field.value.trim().replace(",", ".") || NaN);
+        const typed = readNumber(field.value, control, navigator.language);
         isTyping = false;
-        (Number.isFinite(typed) ? set : show)(Number.isFinite(typed) ? typed : current);
+        if (typeof typed === "number") {
+            set(typed);
+        } else {
+            notify(typed.problem, true);
+            show(current);
+        }
     });
     return { root: element("div", { class: "row range" }, element("span", {}, label), field, slider), show: follow };
 }
@@ -138,7 +143,7 @@ export class Controls {
         );
     }
 
-    update(state: SimulationState): void {
-        this.#widgets.forEach((each, index) => each.show(state.values[index], state));
+    update(state: SimulationState, isLast: boolean): void {
+        this.#widgets.forEach((each, index) => each.show(state.values[index], state, isLast));
     }
 }

@@ -64,16 +64,35 @@ export function iconButton(name: Icon, label: string, onClick: () => void): HTML
     return made;
 }
 
-/** The clipboard needs a secure page and the user's leave; without them the text is offered to copy by hand. */
+/**
+ * An iframe or an insecure page is refused the clipboard, but may still copy a selection. If that fails too, the text
+ * stays on show, to be copied by hand. Returns whether it was copied.
+ */
+function copySelected(text: string): boolean {
+    const field = element("textarea", { readonly: "", rows: 5, "aria-label": "Text to copy" }, text);
+    const done = button("Done", () => dialog.close());
+    const dialog: HTMLDialogElement = element("dialog", { class: "orrery-copy" }, "Copy this text:", field, done);
+    dialog.addEventListener("close", () => dialog.remove());
+    document.body.appendChild(dialog).showModal();
+    field.select();
+    const isCopied = document.execCommand("copy");
+    if (isCopied) {
+        dialog.close();
+    }
+    return isCopied;
+}
+
 export function copyButton(label: string, text: () => string): HTMLButtonElement {
     const copy = async (): Promise<void> => {
         try {
             await navigator.clipboard.writeText(text());
-            made.textContent = "Copied";
-            setTimeout(() => (made.textContent = label), 1200);
         } catch {
-            prompt(label, text());
+            if (!copySelected(text())) {
+                return;
+            }
         }
+        made.textContent = "Copied";
+        setTimeout(() => (made.textContent = label), 1200);
     };
     const made: HTMLButtonElement = button(label, () => void copy());
     return made;

@@ -1,16 +1,28 @@
 // The control panel. Its styles are panel.css, all under the class `orrery-panel`.
 import { Controls } from "./controls.ts";
 import { button, copyButton, element, section, setText } from "./dom.ts";
+import { notify } from "./notice.ts";
 import { Plots } from "./plots.ts";
-import type { Description, Listener, Send, SimulationDescription, State, Transport, Value } from "./protocol.ts";
+import type {
+    Description, Listener, Notice, Send, SimulationDescription, SimulationState, State, Transport,
+} from "./protocol.ts";
+import { asOptions, asPreset } from "./screen.ts";
 import { Telemetry } from "./telemetry.ts";
 import { Toolbar, type Tool } from "./toolbar.ts";
-import { asOptions, asPreset } from "./values.ts";
 
 export interface PanelOptions {
     tools?: Tool[];
     /** Where the toolbar's keys are heard; by default, only within the panel. */
     keysFrom?: HTMLElement;
+}
+
+function titleOfProblem(simulation: SimulationState | null): string {
+    if (!simulation) {
+        return "The simulation cannot start.";
+    }
+    return simulation.failed
+        ? "The simulation has stopped. Mend it, or change a value and restart."
+        : "This version has errors. The last good one is still running.";
 }
 
 export class Panel implements Listener {
@@ -29,20 +41,23 @@ export class Panel implements Listener {
     readonly #log: HTMLElement = element("pre");
     readonly #logCard: HTMLElement = section("Log", this.#log);
     readonly #presets: HTMLElement = element("div", { class: "chips", role: "group", "aria-label": "Presets" });
+    readonly #reset: HTMLElement = button("Reset all", () => this.#send("act reset"));
     readonly #valuesCard: HTMLElement;
     readonly #cards: HTMLElement = element("div", { class: "cards" });
     #simulation: SimulationDescription | null = null;
-    #values: Value[] = [];
+    #state: SimulationState | null = null;
+    /** Null until the first state, whose notice is old news. */
+    #noticeSerial: number | null = null;
 
     constructor(transport: Transport, options: PanelOptions = {}) {
         const send = (this.#send = transport.send);
         this.#toolbar = new Toolbar(send, options.tools ?? []);
-        this.#plots = new Plots(send);
+        this.#plots = new Plots(transport);
         this.#valuesCard = section(
             "Values",
-            button("Reset all", () => send("act reset")),
-            copyButton("Copy as preset", () => asPreset(this.#simulation?.controls ?? [], this.#values)),
-            copyButton("Copy as --set", () => asOptions(this.#simulation?.controls ?? [], this.#values)),
+            this.#reset,
+            copyButton("Copy as preset", () => (this.#state ? asPreset(this.#state, this.#simulation?.presets) : "")),
+            copyButton("Copy as --set", () => (this.#state ? asOptions(this.#state.screen, this.#simulation?.loads) : "")),
         );
         const copyErrors = copyButton("Copy", () => this.#errors.textContent);
         this.#problem.append(element("div", { class: "row" }, this.#problemTitle, copyErrors), this.#errors);
@@ -50,9 +65,9 @@ export class Panel implements Listener {
         this.root = element(
             "div",
             { class: "orrery-panel" },
+            this.#offline,
             header,
             this.#toolbar.root,
-            this.#offline,
             this.#problem,
             this.#presets,
             this.#cards,
@@ -76,6 +91,7 @@ export class Panel implements Listener {
         if (isSame) {
             return;
         }
+        this.#state = null;
         this.#controls.describe(controls, this.#send);
         this.#presets.replaceChildren(
             ...(simulation?.presets ?? []).map((name) => button(name, () => this.#send(`preset ${name}`))),
@@ -98,9 +114,10 @@ export class Panel implements Listener {
         this.#toolbar.update(state);
         this.#telemetry.update(state);
         this.#showMessages(state);
+        this.#showNotice(state.notice);
         if (simulation && simulation.version === this.#simulation?.version) {
-            this.#values = simulation.values;
-            this.#controls.update(simulation);
+            this.#state = simulation;
+            this.#controls.update(simulation, false);
             this.#plots.update(simulation.plots);
             for (const chip of this.#presets.children) {
                 chip.ariaPressed = String(chip.textContent === simulation.preset);
@@ -108,20 +125,31 @@ export class Panel implements Listener {
         }
     }
 
+    /** What is on screen can still be copied and saved. */
     disconnected(reason: string): void {
+        const isOffline = reason !== "";
         setText(this.#offline, reason);
-        this.#cards.inert = this.#presets.inert = this.#toolbar.root.inert = reason !== "";
+        for (const part of [this.#toolbar.root, this.#presets, ...this.#controls.cards, this.#reset]) {
+            part.inert = isOffline;
+        }
+        this.#plots.setOffline(isOffline);
+        if (isOffline && this.#state) {
+            this.#controls.update(this.#state, true);
+        }
+    }
+
+    #showNotice({ serial, text, verb, isProblem }: Notice): void {
+        const isNew = serial !== 0 && this.#noticeSerial !== null && serial !== this.#noticeSerial;
+        this.#noticeSerial = serial;
+        if (isNew && !(verb === "plot" && this.#plots.showRefusal(text))) {
+            notify(text, isProblem);
+        }
     }
 
     #showMessages({ simulation, errors, log }: State): void {
-        const title = !simulation
-            ? "The simulation cannot start."
-            : simulation.failed
-              ? "The simulation has stopped. Mend it, or restart."
-              : "This version has errors. The last good one is still running.";
         const appears = errors && this.#problem.hidden;
         this.#problem.hidden = !errors;
-        setText(this.#problemTitle, title);
+        setText(this.#problemTitle, titleOfProblem(simulation));
         setText(this.#errors, errors.trimEnd());
         if (appears) {
             this.#problem.scrollIntoView({ block: "nearest" });

@@ -1,185 +1,129 @@
 // Live plots of readback values.
-import uPlot from "uplot";
-import { element, iconButton, section, setText } from "./dom.ts";
-import type { PlotState, Send, SimulationDescription } from "./protocol.ts";
-
-const COLORS: readonly string[] = ["#f2b84b", "#62b8ff", "#f27a8f", "#6fd6a8"];
-const HEIGHT: number = 132;
-/** Past this every other sample is dropped, so that a plot shows the whole run in bounded memory. */
-const MAX_SAMPLES: number = 2048;
-
-function short(value: number, digits: number): string {
-    const size = Math.abs(value);
-    const rounded = Number(value.toPrecision(digits));
-    return size !== 0 && (size < 1e-3 || size >= 1e7) ? rounded.toExponential().replace("e+", "e") : String(rounded);
-}
-
-/** With as few digits as tell the ticks apart. */
-function tickTexts(_: uPlot, ticks: number[]): string[] {
-    const gap = Math.abs(ticks[1] - ticks[0]) || 1;
-    const largest = Math.max(...ticks.map(Math.abs), gap);
-    const digits = Math.min(Math.ceil(Math.log10(largest / gap)) + 2, 12);
-    return ticks.map((tick) => short(Math.abs(tick) < gap * 1e-6 ? 0 : tick, digits));
-}
-
-function chartOptions(lines: string[], width: number, onCursor: () => void): uPlot.Options {
-    const axis: uPlot.Axis = {
-        stroke: "#949cb0",
-        font: "10px system-ui, sans-serif",
-        grid: { stroke: "#ffffff10", width: 1 },
-        ticks: { show: false },
-        gap: 4,
-        values: tickTexts,
-    };
-    const fitTexts = (_: uPlot, texts: string[] | null): number =>
-        10 + 6 * Math.max(3, ...(texts ?? []).map((text) => text.length));
-    return {
-        width,
-        height: HEIGHT,
-        padding: [8, 10, 0, 0],
-        legend: { show: false },
-        cursor: { y: false, drag: { x: false } },
-        scales: { x: { time: false } },
-        axes: [
-            { ...axis, size: 20 },
-            { ...axis, size: fitTexts, space: 24 },
-        ],
-        series: [
-            {},
-            ...lines.map((_, index) => ({ stroke: COLORS[index], width: 1.5, pxAlign: 0, points: { show: false } })),
-        ],
-        hooks: { setCursor: [onCursor] },
-    };
-}
+import { fileStem, saveFile } from "../player/save.ts";
+import { Chart, COLORS, short } from "./chart.ts";
+import { button, element, iconButton, section, setText } from "./dom.ts";
+import { notify } from "./notice.ts";
+import type { PlotState, SimulationDescription, Transport } from "./protocol.ts";
+import { Samples } from "./samples.ts";
 
 class Plot {
     readonly root: HTMLElement;
+    readonly #name: string;
+    readonly #transport: Transport;
+    readonly #samples: Samples;
     readonly #title: HTMLElement = element("span");
     readonly #readout: HTMLElement = element("output", { "aria-live": "off" });
     readonly #frame: HTMLElement = element("div", { class: "chart" });
-    #chart: uPlot | null = null;
-    #columns: (number | null)[][] = [];
+    readonly #remove: HTMLElement;
+    readonly #resizes: ResizeObserver = new ResizeObserver(() => this.#draw());
+    #chart: Chart | null = null;
     #lines: string[] = [];
-    #along: boolean = true;
-    /** Of the samples that come, one in so many is kept. */
-    #stride: number = 1;
-    #skipped: number = 0;
+    #along: boolean = false;
     #isStale: boolean = false;
 
-    constructor(name: string, send: Send) {
-        const remove = iconButton("close", `Remove the plot of ${name}`, () => send(`unplot ${name}`));
+    constructor(name: string, transport: Transport) {
+        this.#name = name;
+        this.#transport = transport;
+        this.#samples = new Samples(name, transport, () => this.#drawSoon());
+        this.#remove = iconButton("close", `Remove the plot of ${name}`, () => transport.send(`unplot ${name}`));
+        const save = iconButton("download", `Save the plot of ${name} as CSV`, () => void this.#save());
         this.root = element(
             "figure",
             {},
-            element("figcaption", { class: "row" }, this.#title, this.#readout, remove),
+            element("figcaption", { class: "row" }, this.#title, this.#readout, save, this.#remove),
             this.#frame,
         );
+        this.#resizes.observe(this.#frame);
     }
 
     update(state: PlotState, title: string): void {
         setText(this.#title, title);
-        if (state.samples.length && (state.along || this.#along || String(state.lines) !== String(this.#lines))) {
-            this.#clear(state);
-        }
-        for (const sample of state.samples) {
-            const last = this.#columns[0].at(-1) ?? -Infinity;
-            if (sample[0] < last) {
-                this.#clear(state);
-            }
-            this.#add(sample, sample[0] === last);
-        }
-        this.#draw();
-    }
-
-    destroy(): void {
-        this.#chart?.destroy();
-        this.#chart = null;
-    }
-
-    #clear(state: PlotState): void {
-        if (String(state.lines) !== String(this.#lines)) {
-            this.destroy();
+        if (state.lines.length !== this.#lines.length) {
+            this.#chart?.destroy();
+            this.#chart = null;
         }
         this.#lines = state.lines;
         this.#along = state.along;
-        this.#columns = [[], ...state.lines.map(() => [])];
-        this.#stride = 1;
-        this.#skipped = 0;
+        this.#samples.update(state);
     }
 
-    /** The newest sample is always shown, but stays only if the stride picks it. */
-    #add(sample: (number | null)[], replaces: boolean): void {
-        if (replaces || this.#skipped > 0) {
-            this.#columns.forEach((column) => column.pop());
+    setOffline(isOffline: boolean): void {
+        this.#remove.inert = isOffline;
+    }
+
+    destroy(): void {
+        this.#resizes.disconnect();
+        this.#chart?.destroy();
+        this.root.remove();
+    }
+
+    async #save(): Promise<void> {
+        const file = `${fileStem(this.#title.textContent)}.csv`;
+        const whole = this.#remove.inert ? "" : await this.#transport.plotCsv(this.#name, 0).catch(() => "");
+        saveFile(file, new Blob([whole || this.#samples.csv], { type: "text/csv" }));
+        notify(whole ? `Saved ${file}` : `Saved ${file}, with only the points on screen: the run is out of reach.`);
+    }
+
+    /** A hidden page gets no frames, and so draws nothing. */
+    #drawSoon(): void {
+        if (!this.#isStale) {
+            this.#isStale = true;
+            requestAnimationFrame(() => this.#draw());
         }
-        this.#columns.forEach((column, index) => column.push(sample[index]));
-        this.#skipped = replaces ? this.#skipped : (this.#skipped + 1) % this.#stride;
-        if (this.#columns[0].length > MAX_SAMPLES) {
-            this.#columns = this.#columns.map((column) => column.filter((_, index) => index % 2 === 0));
-            this.#stride *= 2;
-        }
-        this.#isStale = true;
     }
 
     #draw(): void {
+        this.#isStale = false;
         const width = this.#frame.clientWidth;
-        if (!width || !this.#lines.length || document.hidden) {
-            return;
-        }
-        const data = this.#columns as unknown as uPlot.AlignedData;
-        this.#chart ??= new uPlot(
-            chartOptions(this.#lines, width, () => this.#read()),
-            data,
-            this.#frame,
-        );
-        if (this.#chart.width !== width) {
-            this.#chart.setSize({ width, height: HEIGHT });
-        }
-        if (this.#isStale) {
-            this.#isStale = false;
-            this.#chart.setData(data);
+        if (width) {
+            this.#chart ??= new Chart(this.#frame, this.#lines.length, () => this.#read());
+            this.#chart.draw(this.#samples.rows, width);
             this.#read();
         }
     }
 
-    /** Shows the values under the pointer, or else the newest. */
+    /** Shows the sample under the pointer, with its time or index; or else the newest. */
     #read(): void {
-        const index = this.#chart?.cursor.idx ?? (this.#along ? null : this.#columns[0].length - 1);
-        this.#readout.replaceChildren(
-            ...this.#lines.map((line, at) => {
-                const value =
-                    index === null ? "" : short(this.#columns[at + 1][index] ?? NaN, this.#lines.length > 1 ? 3 : 6);
-                const part = element("span", {}, this.#lines.length > 1 ? `${line} ${value}` : value);
-                part.style.color = COLORS[at];
-                return part;
-            }),
-        );
+        const { rows } = this.#samples;
+        const hovered = rows[this.#chart?.hovered ?? -1];
+        const sample = hovered ?? (this.#along ? undefined : rows.at(-1));
+        const isAlone = this.#lines.length === 1;
+        const parts = this.#lines.map((line, index) => {
+            const value = sample ? short(sample[index + 1] ?? NaN, isAlone ? 6 : 3) : "";
+            const part = element("span", {}, isAlone ? value : `${line} ${value}`);
+            part.style.color = COLORS[index];
+            return part;
+        });
+        const place = hovered && (this.#along ? `[${hovered[0]}]` : `${short(hovered[0], 6)} s`);
+        this.#readout.replaceChildren(...(place ? [element("span", { class: "place" }, place)] : []), ...parts);
     }
 }
 
 export class Plots {
     readonly card: HTMLElement;
-    readonly #send: Send;
+    readonly #transport: Transport;
     readonly #plots: Map<string, Plot> = new Map();
     readonly #list: HTMLElement = element("div", { class: "plots" });
     readonly #names: HTMLElement = element("datalist", { id: `plottable-${Math.random()}` });
+    readonly #field: HTMLInputElement = element("input", {
+        list: this.#names.id,
+        "aria-label": "Value to plot",
+        placeholder: "A readback value",
+        autocapitalize: "off",
+        spellcheck: "false",
+    });
+    // No form, since a sandboxed iframe may not submit one.
+    readonly #adder: HTMLElement = element("div", { class: "row" }, this.#field, this.#names, button("Plot", () => this.#add()));
+    readonly #refusal: HTMLElement = element("p", { class: "refusal", role: "alert" });
     #titles: Map<string, string> = new Map();
+    /** The typed name that awaits its plot or its refusal. */
+    #asked: string = "";
 
-    constructor(send: Send) {
-        this.#send = send;
-        const field = element("input", {
-            list: this.#names.id,
-            "aria-label": "Value to plot",
-            placeholder: "A readback value",
-            required: "",
-        });
-        const form = element("form", { class: "row" }, field, this.#names, element("button", {}, "Plot"));
-        form.addEventListener("submit", (event: SubmitEvent) => {
-            event.preventDefault();
-            send(`plot ${field.value.trim()}`);
-            field.value = "";
-        });
-        this.card = section("Plots", this.#list, form);
+    constructor(transport: Transport) {
+        this.#transport = transport;
+        this.#field.addEventListener("keydown", (event: KeyboardEvent) => event.key === "Enter" && this.#add());
+        this.#field.addEventListener("input", () => setText(this.#refusal, ""));
+        this.card = section("Plots", this.#list, this.#adder, this.#refusal);
     }
 
     describe(simulation: SimulationDescription | null): void {
@@ -193,17 +137,44 @@ export class Plots {
         for (const [name, plot] of this.#plots) {
             if (!states.some((state) => state.name === name)) {
                 plot.destroy();
-                plot.root.remove();
                 this.#plots.delete(name);
             }
         }
         for (const state of states) {
             let plot = this.#plots.get(state.name);
             if (!plot) {
-                this.#plots.set(state.name, (plot = new Plot(state.name, this.#send)));
+                this.#plots.set(state.name, (plot = new Plot(state.name, this.#transport)));
                 this.#list.append(plot.root);
             }
             plot.update(state, this.#titles.get(state.name) ?? state.name);
+        }
+        if (this.#plots.has(this.#asked)) {
+            this.#field.value = this.#asked = "";
+        }
+    }
+
+    setOffline(isOffline: boolean): void {
+        this.#adder.inert = isOffline;
+        this.#plots.forEach((plot) => plot.setOffline(isOffline));
+    }
+
+    /** Beside the name that was typed. Returns false if none was. */
+    showRefusal(text: string): boolean {
+        if (!this.#asked) {
+            return false;
+        }
+        this.#asked = "";
+        setText(this.#refusal, text);
+        this.#refusal.scrollIntoView({ block: "nearest" });
+        return true;
+    }
+
+    #add(): void {
+        this.#asked = this.#field.value.trim();
+        const example = this.#names.firstElementChild?.getAttribute("value");
+        setText(this.#refusal, this.#asked ? "" : `Type what to plot, such as ${example}.`);
+        if (this.#asked) {
+            this.#transport.send(`plot ${this.#asked}`);
         }
     }
 }

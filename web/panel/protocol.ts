@@ -38,6 +38,8 @@ export interface SimulationDescription {
     name: string;
     description: string;
     takesPresses: boolean;
+    /** The data files that the command line gave, as `--load` takes them. */
+    loads: string[];
     controls: Control[];
     presets: string[];
     canvases: Canvas[];
@@ -57,6 +59,11 @@ export type Sample = [number, ...(number | null)[]];
 
 export interface PlotState {
     name: string;
+    /** Another one means that the samples have started afresh. */
+    id: number;
+    /** How many it had taken at the state before, and has now. `samples` holds those between, thinned if many. */
+    before: number;
+    total: number;
     /** The samples run along an array and replace the last ones; otherwise they follow them in time. */
     along: boolean;
     samples: Sample[];
@@ -65,6 +72,15 @@ export interface PlotState {
 
 /** A parameter's number, a label's text, or null for a button. */
 export type Value = number | string | null;
+
+/** All that is on screen, as the options that would start a run there (src/engine/screen.h). */
+export interface ScreenState {
+    preset: string | null;
+    seed: number;
+    /** Each is "name=value", as `--set` takes it. */
+    constants: string[];
+    settings: string[];
+}
 
 export interface SimulationState {
     /** Of the description that `values` runs beside. */
@@ -76,8 +92,22 @@ export interface SimulationState {
     bufferBytes: number;
     /** The one whose values all hold, or empty. */
     preset: string;
+    screen: ScreenState;
+    /** What a preset needs in order to give the same values, by the parameters' names. */
+    presetValues: Record<string, unknown>;
     values: Value[];
     plots: PlotState[];
+}
+
+/** News that the user should see at once. */
+export interface Notice {
+    /** Rises with each; 0 if there has been none. */
+    serial: number;
+    /** With its mend on a second line. */
+    text: string;
+    /** Of the command that it answers, or empty. */
+    verb: string;
+    isProblem: boolean;
 }
 
 export interface State {
@@ -90,6 +120,7 @@ export interface State {
     dispatchesPerFrame: number;
     /** Of the latest load, or of the run that failed. */
     errors: string;
+    notice: Notice;
     log: string[];
 }
 
@@ -108,5 +139,7 @@ export interface Listener {
 /** The way to a running core: a server on this machine, or WebAssembly in this page. */
 export interface Transport {
     send: Send;
+    /** A plot's samples, thinned to `mostRows` unless that is 0. Rejects if they cannot be had. */
+    plotCsv(name: string, mostRows: number): Promise<string>;
     listen(listener: Listener): void;
 }

@@ -1,5 +1,5 @@
 // A simulation's canvases in a page. The host draws on them; page.css lays them out beside the panel.
-import { element } from "./dom.ts";
+import { element, setText } from "./dom.ts";
 import { attachPointer } from "./pointer.ts";
 import type { Send, SimulationDescription } from "./protocol.ts";
 
@@ -8,11 +8,39 @@ export class Stage {
     /** By canvas number. A picture lasts through a reload, so that nothing flashes. */
     readonly pictures: HTMLCanvasElement[] = [];
     readonly #extras: HTMLElement = element("div");
+    readonly #cover: HTMLElement = element("aside", { hidden: "" });
+    readonly #reason: HTMLElement = element("p");
     readonly #send: Send;
+    readonly #resizes: ResizeObserver = new ResizeObserver(() => this.tellDensities());
+    #densities: string = "";
 
     constructor(send: Send) {
         this.#send = send;
-        this.root.append(this.#extras);
+        this.root.append(this.#extras, this.#cover);
+    }
+
+    /** Covers the pictures with why they are not to be believed, and any ways out. An empty reason uncovers them. */
+    announce(reason: string, kind: "waiting" | "problem" = "problem", ...buttons: HTMLElement[]): void {
+        if (!reason && this.#cover.hidden) {
+            return;
+        }
+        this.#cover.hidden = !reason;
+        this.#cover.classList.toggle("waiting", kind === "waiting");
+        this.#cover.role = kind === "problem" ? "alert" : "status";
+        setText(this.#reason, reason);
+        this.#cover.replaceChildren(this.#reason, element("div", {}, ...buttons));
+    }
+
+    /** So that the core can keep a picture's text legible. Call it when a picture's own size has changed. */
+    tellDensities(): void {
+        const commands = this.pictures.map(({ width, height, clientWidth, clientHeight }, index) => {
+            const density = clientWidth && clientHeight ? Math.max(width / clientWidth, height / clientHeight) : 1;
+            return `density ${index} ${density.toFixed(1)}`;
+        });
+        if (String(commands) !== this.#densities) {
+            this.#densities = String(commands);
+            commands.forEach(this.#send);
+        }
     }
 
     describe(simulation: SimulationDescription | null): void {
@@ -21,12 +49,15 @@ export class Stage {
         canvases.forEach(({ id, width, height }, index) => {
             if (!this.pictures[index]) {
                 const picture = (this.pictures[index] = element("canvas", { width, height, role: "application" }));
+                this.#resizes.observe(picture);
                 attachPointer(picture, index, this.#send);
                 this.#extras.insertAdjacentElement(index ? "beforeend" : "beforebegin", picture);
             }
             this.pictures[index].ariaLabel = `${index ? id : "The picture"}: arrows turn it, plus and minus zoom`;
             this.pictures[index].classList.toggle("pressable", simulation?.takesPresses);
         });
+        this.#densities = "";
+        this.tellDensities();
     }
 
     toggleFullScreen(): void {

@@ -68,7 +68,8 @@ export class Toolbar {
 
     handleKey(event: KeyboardEvent): void {
         const tool = this.#tools.find(({ key }) => key === event.key.toLowerCase());
-        if (!tool || event.ctrlKey || event.metaKey || event.altKey || usesKey(event.target, event.key)) {
+        const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+        if (!tool || hasModifier || this.root.inert || usesKey(event.target, event.key)) {
             return;
         }
         event.preventDefault();
@@ -89,9 +90,8 @@ export class Toolbar {
             this.#pause.title = `${this.#pause.ariaLabel} (Space)`;
             this.#pause.replaceChildren(icon(this.#paused ? "play" : "pause"));
         }
-        setText(
-            this.#clock,
-            simulation ? `${simulation.time.toFixed(2)} s · step ${simulation.step.toLocaleString("en")}` : "",
-        );
+        const clock = simulation && `${simulation.time.toFixed(2)} s · step ${simulation.step.toLocaleString("en")}`;
+        setText(this.#clock, simulation?.failed ? `Stopped at ${clock}` : (clock ?? ""));
+        this.#clock.classList.toggle("stopped", simulation?.failed === true);
     }
 }

@@ -2,9 +2,11 @@
 import { Core, explainTrap, type Message, type Source } from "../core/core.ts";
 import { inspect } from "../core/inspect.ts";
 import { openDevice } from "../gpu/device.ts";
-import { button, element, setText } from "../panel/dom.ts";
+import { button } from "../panel/dom.ts";
+import { notify } from "../panel/notice.ts";
 import { Panel } from "../panel/panel.ts";
-import type { Listener, Transport } from "../panel/protocol.ts";
+import type { Listener, ScreenState, State, Transport } from "../panel/protocol.ts";
+import { restoringCommands } from "../panel/screen.ts";
 import { Stage } from "../panel/stage.ts";
 import type { Tool } from "../panel/toolbar.ts";
 import { type Audience, Run } from "./run.ts";
@@ -16,6 +18,8 @@ export interface PlayerOptions {
     onMessage?(message: Message): void;
     /** A version has taken over. */
     onStart?(name: string): void;
+    /** What is on screen has changed. */
+    onScreen?(screen: ScreenState): void;
 }
 
 export class Player implements Transport {
@@ -25,19 +29,24 @@ export class Player implements Transport {
     readonly #module: WebAssembly.Module;
     readonly #options: PlayerOptions;
     readonly #listeners: Listener[] = [];
-    readonly #reason: HTMLElement = element("p");
     readonly #again: HTMLElement = button("Start again", () => void this.#start());
-    readonly #notice: HTMLElement = element("aside", { role: "alert", hidden: "" }, this.#reason, this.#again);
+    readonly #afresh: HTMLElement = button("Reset all and start", () => {
+        this.#screen = null;
+        void this.#start();
+    });
     #source: Source = { files: new Map() };
+    #screen: ScreenState | null = null;
+    /** Nothing has started in this run yet, so the screen is still to be restored. */
+    #isStarting: boolean = true;
+    #startsAgain: boolean = false;
     #run?: Run;
     #isBusy: boolean = false;
     #isClosed: boolean = false;
     #name: string = "";
 
     constructor(module: WebAssembly.Module, options: PlayerOptions) {
-        const capture = (): void => this.#run?.capture((png) => png && saveFile(`${fileStem(this.#name)}.png`, png));
         const tools: Tool[] = [
-            { icon: "camera", label: "Save a PNG", key: "s", run: capture },
+            { icon: "camera", label: "Save a PNG", key: "s", run: () => this.#run?.capture((png) => this.#savePicture(png)) },
             { icon: "expand", label: "Full screen", key: "f", run: () => this.stage.toggleFullScreen() },
         ];
         this.#module = module;
@@ -46,7 +55,22 @@ export class Player implements Transport {
             tools: document.fullscreenEnabled ? tools : tools.slice(0, 1),
             keysFrom: options.keysFrom,
         });
-        this.stage.root.append(this.#notice);
+    }
+
+    /** Null until something has started, or been restored. */
+    get screen(): ScreenState | null {
+        return this.#screen;
+    }
+
+    /** Starts from that state, now or at the first `load`. Values that the schema no longer has are left out. */
+    restore(screen: ScreenState): void {
+        this.#screen = screen;
+        this.#startsAgain = this.#run !== undefined;
+        this.#run?.stop();
+    }
+
+    async plotCsv(name: string, mostRows: number): Promise<string> {
+        return (await this.#run?.plotCsv(name, mostRows)) || Promise.reject(new Error("the plot is gone"));
     }
 
     listen(listener: Listener): void {
@@ -57,7 +81,7 @@ export class Player implements Transport {
     load(source: Source): void {
         this.#source = source;
         if (this.#run) {
-            this.#run.load(source);
+            this.#run.reload();
         } else {
             void this.#start();
         }
@@ -68,18 +92,28 @@ export class Player implements Transport {
         this.#run?.stop();
     }
 
+    #savePicture(png: Blob | null): void {
+        if (png) {
+            saveFile(`${fileStem(this.#name)}.png`, png);
+        }
+        notify(png ? `Saved ${fileStem(this.#name)}.png` : "A run that has stopped has no picture to save.", !png);
+    }
+
     #announce(reason: string, mayRetry: boolean = true): void {
-        setText(this.#reason, reason);
-        this.#notice.hidden = !reason;
-        this.#again.hidden = !mayRetry;
-        this.#listeners.forEach((listener) => listener.disconnected(reason && "The simulation is not running."));
+        // A value on screen may be what stopped it.
+        const hasValues = this.#screen?.preset || this.#screen?.settings.length;
+        const buttons = hasValues ? [this.#again, this.#afresh] : [this.#again];
+        this.stage.announce(reason, "problem", ...(mayRetry ? buttons : []));
+        this.#listeners.forEach((listener) => listener.disconnected("The simulation is not running."));
     }
 
     async #start(): Promise<void> {
         if (this.#isBusy) {
             return;
         }
-        this.#isBusy = true;
+        this.#isBusy = this.#isStarting = true;
+        this.#startsAgain = false;
+        this.stage.announce("Loading…", "waiting");
         const device = await openDevice().catch(({ message }: Error) =>
             this.#announce(message, Boolean(navigator.gpu)),
         );
@@ -92,18 +126,21 @@ export class Player implements Transport {
             this.#announce(`It has stopped: ${trap.text}. To mend that, ${trap.mend}.`);
             this.#options.onMessage?.(trap);
         } finally {
+            this.#run?.stop();
             this.#run = undefined;
             this.#isBusy = false;
             device?.destroy();
         }
-        if (!device && this.#options.onMessage) {
+        if (this.#startsAgain && !this.#isClosed) {
+            await this.#start();
+        } else if (!device && this.#options.onMessage) {
             (await inspect(this.#module, this.#source, "errors")).messages.forEach(this.#options.onMessage);
         }
     }
 
     async #play(device: GPUDevice): Promise<void> {
         const core = await Core.create(this.#module);
-        const run = (this.#run = new Run(core, device, this.#source, this.#audience()));
+        const run = (this.#run = new Run(core, device, this.#audience()));
         void device.lost.then(() => {
             if (this.#run === run) {
                 run.stop();
@@ -112,25 +149,53 @@ export class Player implements Transport {
                 );
             }
         });
-        this.#announce("");
+        this.#listeners.forEach((listener) => listener.disconnected(""));
         if (!this.#isClosed) {
             await run.play();
+        }
+    }
+
+    /** The seed and the constants can only be loaded. Values pass from each version to the next by themselves. */
+    #version(): [Source, string[]] {
+        const screen = this.#screen;
+        if (!screen) {
+            return [this.#source, []];
+        }
+        const settings = [...(this.#source.settings ?? []), ...screen.constants];
+        return [{ ...this.#source, seed: screen.seed, settings }, this.#isStarting ? restoringCommands(screen) : []];
+    }
+
+    #update(state: State): void {
+        const [before, screen] = [this.#screen, state.simulation?.screen];
+        this.#screen = screen ?? before;
+        if (state.errors) {
+            this.stage.announce("");
+        }
+        this.#listeners.forEach((listener) => listener.update(state));
+        if (before && screen && JSON.stringify(before) !== JSON.stringify(screen)) {
+            this.#options.onScreen?.(screen);
         }
     }
 
     #audience(): Audience {
         return {
             pictures: this.stage.pictures,
+            version: () => this.#version(),
             describe: (description) => {
                 this.stage.describe(description.simulation);
                 this.#listeners.forEach((listener) => listener.describe(description));
                 if (description.simulation) {
+                    this.#isStarting = false;
                     this.#name = description.simulation.name;
                     this.#options.onStart?.(this.#name);
                 }
             },
-            update: (state) => this.#listeners.forEach((listener) => listener.update(state)),
+            update: (state) => this.#update(state),
             message: (message) => this.#options.onMessage?.(message),
+            drawn: () => {
+                this.stage.announce("");
+                this.stage.tellDensities();
+            },
         };
     }
 }

@@ -1,16 +1,20 @@
 // A host of the core's live loop (include/orrery/panel.h), on one instance and one device. Every call into the
 // core is made from `play`, so that is the one place where a trap comes out.
 import { C } from "../core/abi.ts";
-import type { Core, Message, Source } from "../core/core.ts";
+import type { Core, Files, Message, Source } from "../core/core.ts";
 import type { Backend } from "../gpu/backend.ts";
 import type { Canvas, Description, State } from "../panel/protocol.ts";
 
 export interface Audience {
+    /** What to load, and the commands to follow it with. */
+    version(): [Source, string[]];
     /** By canvas number, as the latest description asks. */
     readonly pictures: readonly HTMLCanvasElement[];
     describe(description: Description): void;
     update(state: State): void;
     message(message: Message): void;
+    /** A frame's pictures are on their canvases. */
+    drawn(): void;
 }
 
 const STATE_MILLISECONDS: number = 50;
@@ -19,12 +23,16 @@ const MOST_PIXEL_RATIO: number = 2;
 const nextFrame = (): Promise<unknown> => new Promise(requestAnimationFrame);
 const nextTask = (): Promise<unknown> => new Promise((resolve) => setTimeout(resolve));
 
+const areEqual = (a: Uint8Array, b?: Uint8Array): boolean =>
+    a === b || (a.length === b?.length && a.every((byte, index) => byte === b[index]));
+
 export class Run {
     readonly #core: Core;
     readonly #backend: Backend;
     readonly #audience: Audience;
-    #source: Source;
+    #files: Files = new Map();
     #mustLoad: boolean = true;
+    #questions: ((panel: number) => void)[] = [];
     #commands: string[] = [];
     #captures: BlobCallback[] = [];
     #isOver: boolean = false;
@@ -33,15 +41,13 @@ export class Run {
     #drawn: string = "";
     #lastUpdate: number = 0;
 
-    constructor(core: Core, device: GPUDevice, source: Source, audience: Audience) {
+    constructor(core: Core, device: GPUDevice, audience: Audience) {
         this.#core = core;
         this.#backend = core.attach(device);
-        this.#source = source;
         this.#audience = audience;
     }
 
-    load(source: Source): void {
-        this.#source = source;
+    reload(): void {
         this.#mustLoad = true;
     }
 
@@ -49,7 +55,17 @@ export class Run {
         this.#commands.push(command);
     }
 
-    /** The main canvas as a PNG, when it is next drawn. */
+    /** Empty if there is no such plot. */
+    plotCsv(name: string, mostRows: number): Promise<string> {
+        const { exports, memory } = this.#core;
+        return new Promise((resolve) =>
+            this.#questions.push((panel) =>
+                resolve(panel ? memory.string(memory.lend([name], (at) => exports.orr_panel_plot_csv(panel, at, mostRows))) : ""),
+            ),
+        );
+    }
+
+    /** The main canvas as a PNG, when it is next drawn; or null if there is nothing to draw. */
     capture(take: BlobCallback): void {
         this.#captures.push(take);
         this.#drawn = "";
@@ -57,6 +73,7 @@ export class Run {
 
     stop(): void {
         this.#isOver = true;
+        this.#questions.splice(0).forEach((answer) => answer(0));
     }
 
     async play(): Promise<void> {
@@ -71,7 +88,10 @@ export class Run {
             this.#report(panel);
             if (status === C.ORR_OK) {
                 await this.#draw(panel);
+            } else {
+                this.#captures.splice(0).forEach((take) => take(null));
             }
+            this.#questions.splice(0).forEach((answer) => answer(panel));
             await (exports.orr_panel_is_hurrying(panel) && !document.hidden ? nextTask() : nextFrame());
         }
     }
@@ -84,11 +104,24 @@ export class Run {
         return status;
     }
 
+    #load(panel: number): void {
+        const [source, commands] = this.#audience.version();
+        const hasNewData = [...this.#files].some(
+            ([name, bytes]) => this.#core.readsAsData(name) && !areEqual(bytes, source.files.get(name)),
+        );
+        if (hasNewData) {
+            this.#core.exports.orr_panel_note_new_data(panel);
+        }
+        this.#files = new Map(source.files);
+        this.#commands.unshift(...commands);
+        this.#core.exports.orr_panel_load(panel, this.#core.load(source));
+    }
+
     #feed(panel: number): void {
         const { exports, memory } = this.#core;
         if (this.#mustLoad) {
             this.#mustLoad = false;
-            exports.orr_panel_load(panel, this.#core.load(this.#source));
+            this.#load(panel);
         }
         // Those that the core has no room for yet wait for the next frame.
         const refused = this.#commands.findIndex(
@@ -138,6 +171,9 @@ export class Run {
                 exports.orr_sim_resize(sim, index, width, height);
                 await this.#settle(() => this.#present(sim, index));
             }
+        }
+        if (!this.#isOver) {
+            this.#audience.drawn();
         }
     }
 
