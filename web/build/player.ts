@@ -27,7 +27,7 @@ writeFileSync(
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Orrery</title>
 <link rel="icon" href="data:,">
-<style>${bundle("web/player/player.css")}</style>
+<style>${bundle("web/panel/page.css")}</style>
 <body>
 <noscript><style>.orrery-loading { display: none; }</style>This simulation needs JavaScript and WebGPU.</noscript>
 <p class="orrery-loading" role="status">Loading…</p>

@@ -1,10 +1,10 @@
 // Live plots of readback values.
-import { fileStem, saveFile } from "../player/save.ts";
 import { Chart, COLORS, short } from "./chart.ts";
 import { button, element, iconButton, section, setText } from "./dom.ts";
 import { notify } from "./notice.ts";
 import type { PlotState, SimulationDescription, Transport } from "./protocol.ts";
 import { Samples } from "./samples.ts";
+import { fileStem, saveFile } from "./save.ts";
 
 class Plot {
     readonly root: HTMLElement;

@@ -1,5 +1,5 @@
-// Keeps an exported page's screen through a reload. It goes into the tab's history, which needs no storage and so
-// also works from disk and in a sandboxed iframe. A new tab starts as the exporter meant.
+// Keeps an exported page's screen through a reload. It goes into the tab's history, which needs no storage, also
+// works from disk, and fails quietly in a sandboxed iframe. A new tab starts as the exporter meant.
 import type { ScreenState } from "../panel/protocol.ts";
 import { asScreenState } from "../panel/screen.ts";
 

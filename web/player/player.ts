@@ -6,11 +6,11 @@ import { button } from "../panel/dom.ts";
 import { notify } from "../panel/notice.ts";
 import { Panel } from "../panel/panel.ts";
 import type { Listener, ScreenState, State, Transport } from "../panel/protocol.ts";
+import { fileStem, saveFile } from "../panel/save.ts";
 import { restoringCommands } from "../panel/screen.ts";
 import { Stage } from "../panel/stage.ts";
 import type { Tool } from "../panel/toolbar.ts";
 import { type Audience, Run } from "./run.ts";
-import { fileStem, saveFile } from "./save.ts";
 
 export interface PlayerOptions {
     /** Where the panel's keys are heard. */

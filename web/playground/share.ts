@@ -1,7 +1,7 @@
 // The two ways out of the playground: a link, and a folder that runs natively.
 import { zipSync } from "fflate";
 import { copyButton, element } from "../panel/dom.ts";
-import { fileStem, saveFile } from "../player/save.ts";
+import { fileStem, saveFile } from "../panel/save.ts";
 import { showDialog } from "./dialogs.ts";
 import { toLink } from "./link.ts";
 import { primary } from "./page.ts";

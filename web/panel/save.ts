@@ -1,4 +1,5 @@
-import { element } from "../panel/dom.ts";
+// Hands a file to the user, as a download.
+import { element } from "./dom.ts";
 
 /** A name that any file system takes. */
 export function fileStem(title: string): string {
