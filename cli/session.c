@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "batch/batch.h"
 #include "batch/progress.h"
 #include "batch/watchdog.h"
 #include "bundled.h"
@@ -104,6 +105,8 @@ orr_sim *session_open(const Session *session, const Arguments *arguments, orr_si
     const Value *seed = argument(arguments, &option_seed);
     desc.settings = settings;
     desc.preset = argument_text(arguments, &option_preset);
+    desc.condition = argument_text(arguments, &option_until);
+    desc.will_resume |= argument(arguments, &option_resume) != NULL;
     desc.seed = seed ? (uint32_t)seed->whole : 0;
     orr_sim *sim = must_have(desc.files.read ? orr_sim_load(&desc) : orr_sim_open(session->path, &desc));
     free(settings);

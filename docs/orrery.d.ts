@@ -160,8 +160,8 @@ interface CheckboxControl extends InputControl {
 
 interface ButtonControl extends ControlPlace {
     type: "button";
-    /** A key of `actions`, "restart", "reset", or a function. */
-    action: "restart" | "reset" | (string & {}) | ScriptFunction;
+    /** A key of `actions`, "restart", "reset", "reseed", or a function. */
+    action: "restart" | "reset" | "reseed" | (string & {}) | ScriptFunction;
     name?: string;
 }
 
@@ -266,7 +266,7 @@ interface ExecuteOptions {
 
 /** Dispatches a compute shader. */
 declare function execute(shader: Named, options?: ExecuteOptions): void;
-/** Copies one resource to another of the same size. */
+/** Copies one resource to another of the same size and types. */
 declare function copy(from: Named, to: Named): void;
 /** Fills a resource with zeros. */
 declare function clear(resource: Named): void;
@@ -274,6 +274,8 @@ declare function clear(resource: Named): void;
 declare function swap(resource: Named): void;
 /** Starts the simulation again from time 0. */
 declare function restart(): void;
+/** Restarts with this seed, or else with a new one. */
+declare function reseed(seed?: number): void;
 /** The whole numbers from 0 to below `count`. */
 declare function range(count: number): number[];
 

@@ -12,8 +12,22 @@ const Option option_until = {"--until", "CONDITION", &type_condition,
 const Option option_find_nan = {"--find-nan", NULL, NULL,
                                 "Stop at the first dispatch that writes a NaN or an infinity", false};
 
+// A schema starts paused to wait for its user, and a batch run has one only in its cues and settings.
+static bool leaves_pause_to_us(const Batch *batch) {
+    const Arguments *arguments = batch->arguments;
+    FOR_EACH_ARGUMENT(setting, arguments, &option_set) {
+        if (ends_with(setting->name, "paused")) {
+            return false;
+        }
+    }
+    return !batch->first_frame && !argument(arguments, &option_action) && !argument(arguments, &option_press);
+}
+
 static bool prepare(Batch *batch) {
     Session *session = batch->session;
+    if (orr_sim_paused(session->sim) && leaves_pause_to_us(batch)) {
+        orr_sim_pause(session->sim, false);
+    }
     const char *until = argument_text(batch->arguments, &option_until);
     batch->until = until ? orr_condition_create(session->sim, until, option_until.name) : NULL;
     orr_status status = until && !batch->until ? ORR_FAILED : ORR_OK;
@@ -41,7 +55,8 @@ static bool is_finite(Session *session, const char *resource) {
 }
 
 static bool finish(Batch *batch) {
-    bool ok = is_finite(batch->session, NULL);
+    bool ok = !batch->frame || session_check(batch->session, orr_sim_check_steps(batch->session->sim));
+    ok = is_finite(batch->session, NULL) && ok;
     for (size_t i = 0; i < batch->arguments->value_count; i++) {
         const Value *output = &batch->arguments->values[i];
         if (output->option == &option_dump || output->option == &option_vtk) {

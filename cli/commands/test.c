@@ -35,19 +35,23 @@ static bool names_fit(Session *session, const Expect *expect) {
     return ok;
 }
 
-static bool compare(orr_sim *sim, const Expect *expect, json_t *comparisons) {
+static bool compare(Session *session, const Expect *expect, json_t *comparisons) {
     bool all_ok = true;
     for (const Expectation *item = expect->items; item < expect->items + expect->count; item++) {
         double *actual = must_have(calloc(item->count, sizeof *actual));
-        bool ok = orr_sim_get(sim, item->name, actual, item->count) == item->count;
+        bool has_value =
+            orr_sim_has_value(session->sim, item->name) ||
+            session_fail(session, NULL, "`%s` has no value: nothing has been copied to it", item->name);
+        bool ok = has_value && orr_sim_get(session->sim, item->name, actual, item->count) == item->count;
         for (size_t i = 0; i < item->count; i++) {
             // A NaN compares false, so it never passes.
             ok = ok && fabs(actual[i] - item->values[i]) <= item->tolerances[i];
         }
-        json_array_append_new(comparisons, json_pack("{ss sb so so so}", "name", item->name, "ok", ok,
-                                                     "actual", numbers_json(actual, item->count), "expected",
-                                                     numbers_json(item->values, item->count), "tol",
-                                                     numbers_json(item->tolerances, item->count)));
+        json_array_append_new(comparisons,
+                              json_pack("{ss sb so so so}", "name", item->name, "ok", ok, "actual",
+                                        has_value ? numbers_json(actual, item->count) : json_null(),
+                                        "expected", numbers_json(item->values, item->count), "tol",
+                                        numbers_json(item->tolerances, item->count)));
         all_ok = all_ok && ok;
         free(actual);
     }
@@ -62,7 +66,7 @@ static json_t *test_one(const Arguments *arguments, const char *name, orr_gpu **
               session_load(&session, &expect.arguments, (orr_sim_desc){0}) &&
               session_start(&session, arguments, gpu, (orr_start_desc){0}) && names_fit(&session, &expect);
     BatchOutcome outcome = ok ? batch_run(&session, &expect.arguments) : BATCH_FAILED;
-    ok = outcome != BATCH_FAILED && compare(session.sim, &expect, comparisons) && outcome == BATCH_DONE;
+    ok = outcome != BATCH_FAILED && compare(&session, &expect, comparisons) && outcome == BATCH_DONE;
     json_t *result = session_json(&session, ok);
     json_object_set_new(result, "sim", json_text(name));
     json_object_set_new(result, "values", comparisons);

@@ -19,7 +19,8 @@ ORR_API size_t orr_sim_preset_count(const orr_sim *sim);
 ORR_API const char *orr_sim_preset_name(const orr_sim *sim, size_t index);
 
 /* Runs one of the schema's actions before the next step, even while paused. Every simulation has "restart",
- * which begins again with the parameters as they were set, and "reset", which restores their defaults too. */
+ * which begins again with the parameters as they were set, "reset", which restores their defaults too, and
+ * "reseed", which restarts with a new seed. */
 ORR_API orr_status orr_sim_act(orr_sim *sim, const char *action);
 /* False, with a message, for a name that orr_sim_act would refuse. */
 ORR_API bool orr_sim_has_action(orr_sim *sim, const char *action);

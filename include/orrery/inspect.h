@@ -24,6 +24,10 @@ ORR_API orr_status orr_sim_check_finite(orr_sim *sim, const char *resource);
  * one that leaves a NaN or an infinity. */
 ORR_API orr_status orr_sim_find_nan(orr_sim *sim);
 
+/* After some frames: fails, saying why, if the clock let no step run. One that resumed only gets a warning.
+ */
+ORR_API orr_status orr_sim_check_steps(orr_sim *sim);
+
 typedef enum orr_task_kind {
     ORR_TASK_COMPUTE, /* named by its shader */
     ORR_TASK_COPY,    /* "From to To" */

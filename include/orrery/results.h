@@ -6,10 +6,13 @@
 
 /* Copies up to `capacity` numbers of a readback ("Readback.centre", "Readback.bins[3]") or a parameter, and
  * returns how many it has; 0, with a message, for an unknown name. A readback gives what has arrived so far:
- * call orr_sim_finish first for the latest. */
+ * call orr_sim_finish first for the latest. Until a copy has arrived, its numbers are NaN. */
 ORR_API size_t orr_sim_get(orr_sim *sim, const char *name, double *values, size_t capacity);
+/* False for a readback that no copy has reached since the start or the last restart. */
+ORR_API bool orr_sim_has_value(orr_sim *sim, const char *name);
 /* {"Readback": {"field": value}}: integers exact, vectors as arrays, and "NaN", "Infinity" and "-Infinity" as
- * strings. Valid until the next call with this simulation. */
+ * strings; null for each number of a readback that no copy has reached. Valid until the next call with this
+ * simulation. */
 ORR_API const char *orr_sim_readback_json(orr_sim *sim);
 
 /* What a result should record: version, simulation, seed, frame, time, dt, device, constants, data and
@@ -53,7 +56,9 @@ ORR_API void orr_download_end(orr_download *download);
 ORR_API orr_status orr_sim_set_data(orr_sim *sim, const char *resource, const char *name,
                                     const orr_data *data);
 
-/* Writes into a storage buffer (whole 32-bit words) or a texture (whole rows), after all work so far. */
+/* Writes into a storage buffer (whole 32-bit words) or a texture (whole rows), after all work so far. That
+ * includes a restart, `init` and actions that have yet to run: they are run first, which may wait for the
+ * device. */
 ORR_API orr_status orr_sim_write(orr_sim *sim, const char *resource, uint32_t age, uint64_t offset,
                                  const void *bytes, size_t size);
 

@@ -43,6 +43,11 @@ typedef struct orr_sim_desc {
     bool schema_only;    /* leave the shaders unread: enough for skeletons, but it cannot be started */
     bool for_browser;    /* what a browser would refuse is an error */
     size_t memory_limit; /* on the host; 0 for 1 GiB */
+    /* A setting that nothing reads is refused. Give here a condition that will be tested, since it may read
+     * one. */
+    const char *condition;
+    /* It is to go on from a checkpoint, so its constants and copies are taken as they were in that run. */
+    bool will_resume;
 } orr_sim_desc;
 
 /* Reads and checks everything that can be checked without a GPU. Returns NULL only when out of memory. */

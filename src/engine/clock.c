@@ -40,6 +40,7 @@ void clock_finish_step(Clock *clock) {
     }
     clock->ticks++;
     clock->steps++;
+    clock->has_stepped = true;
     clock->steps_due--;
 }
 

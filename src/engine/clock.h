@@ -18,6 +18,7 @@ typedef struct Clock {
     double elapsed;   // the frames' own seconds, paused or not
     uint32_t rewinds; // how often the time has gone back to 0
     bool is_live;
+    bool has_stepped;      // in this process, before a restart or since
     bool frame_is_counted; // its steps are due, and it has answered ORR_WAITING
     LangPin time_object;   // whose `time` the script sees, or 0
 } Clock;

@@ -10,7 +10,8 @@ static orr_status set(orr_sim *sim, void *context) {
     const Setting *setting = context;
     const SchemaParameter *parameter =
         schema_find_parameter(sim->schema, setting->name, sim->schema->at, sim_diags(sim));
-    return status_of(parameter && parameters_set(sim, parameter, setting->numbers, setting->count));
+    return status_of(parameter && effects_check_spelling(sim, setting->name, parameter) &&
+                     parameters_set(sim, parameter, setting->numbers, setting->count));
 }
 
 orr_status orr_sim_set(orr_sim *sim, const char *name, const double *values, size_t count) {
@@ -49,8 +50,9 @@ static orr_status act(orr_sim *sim, void *name) {
     if (!action->function && !strcmp(action->name, "reset")) {
         return status_of(screen_restore(sim, &(Screen){0}));
     }
-    EventKind kind = action->function ? EVENT_CALL : EVENT_RESTART;
-    return status_of(events_add(sim, (Event){.kind = kind, .function = action->function}));
+    EventKind built_in = strcmp(action->name, "reseed") ? EVENT_RESTART : EVENT_RESEED;
+    return status_of(events_add(
+        sim, (Event){.kind = action->function ? EVENT_CALL : built_in, .function = action->function}));
 }
 
 orr_status orr_sim_act(orr_sim *sim, const char *action) {

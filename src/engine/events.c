@@ -25,7 +25,8 @@ bool events_add(orr_sim *sim, Event event) {
         return diag_error(sim_diags(sim), sim->schema->at,
                           "more than %d actions and presses came between two steps", MAX_EVENTS);
     }
-    events->restart_is_due |= event.kind == EVENT_RESTART || event.kind == EVENT_RESET;
+    events->restart_is_due |=
+        event.kind == EVENT_RESTART || event.kind == EVENT_RESET || event.kind == EVENT_RESEED;
     LIST_ADD(&sim->arena, events->list, event);
     return true;
 }
@@ -49,11 +50,15 @@ bool events_take(orr_sim *sim) {
         events->next = events->list.count = 0;
     }
     LangValue argument = {0};
+    if (event.kind == EVENT_RESEED) {
+        restart_take_seed(sim, &event);
+    }
     switch (event.kind) {
+    case EVENT_RESEED:
     case EVENT_RESTART:
     case EVENT_RESET:
         events->restart_is_due = false;
-        restart_whole(sim, event.kind == EVENT_RESTART);
+        restart_whole(sim, event.kind != EVENT_RESET);
         return true;
     case EVENT_REWIND:
         restart_rewind(sim);

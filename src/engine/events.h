@@ -9,6 +9,7 @@ enum { MAX_EVENTS = 4096 };
 typedef enum EventKind {
     EVENT_RESTART,
     EVENT_RESET,
+    EVENT_RESEED, // and restart
     EVENT_REWIND,
     EVENT_CALL,
     EVENT_CHANGE,
@@ -21,6 +22,8 @@ typedef struct Event {
     uint32_t parameter; // that changed
     uint32_t canvas;    // that was pressed
     double x, y;
+    bool has_seed; // else the next is taken
+    uint32_t seed;
 } Event;
 
 typedef struct Events {

@@ -1,4 +1,6 @@
 // Frames and steps. Each call picks up where an ORR_WAITING left off.
+#include "engine/frame.h"
+
 #include "engine/bind.h"
 #include "engine/download.h"
 #include "engine/profiler.h"
@@ -161,6 +163,17 @@ orr_status frame_settle(orr_sim *sim) {
         status = sim->clock.frame_is_counted ? advance(sim, &(Frame){0}) : run_events(sim);
     }
     return status == ORR_OK ? collect(sim, NULL) : status == ORR_FAILED ? sim_fail(sim) : status;
+}
+
+orr_status frame_catch_up(orr_sim *sim) {
+    bool is_behind = sim->script.needs_init || sim->script.running == RUNNING_ACTION ||
+                     events_peek(&sim->events) || sim->input_feed.is_due;
+    if (!is_behind) {
+        return ORR_OK;
+    }
+    orr_status status = downloads_capture(sim);
+    status = status == ORR_OK ? run_events(sim) : status;
+    return status == ORR_FAILED ? sim_fail(sim) : status;
 }
 
 orr_status orr_sim_finish(orr_sim *sim) {

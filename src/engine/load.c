@@ -67,6 +67,7 @@ static void keep_desc(orr_sim *sim, const orr_sim_desc *desc) {
     sim->loaded_with.files = (orr_files){0};
     sim->loaded_with.settings = settings;
     sim->loaded_with.preset = desc->preset ? arena_string(&sim->arena, desc->preset) : NULL;
+    sim->loaded_with.condition = desc->condition ? arena_string(&sim->arena, desc->condition) : NULL;
 }
 
 // The same texts give the same schema, unless constants or random numbers have come into it.
@@ -97,6 +98,9 @@ static orr_status load(orr_sim *sim, void *context) {
     if (!desc->schema_only) {
         sound &= shaders_translate(sim);
         sound &= inputs_open(sim);
+    }
+    if (sound && !desc->schema_only) {
+        effects_survey(sim);
     }
     if (!sound || sim_diags(sim)->error_count) {
         return sim_fail(sim);

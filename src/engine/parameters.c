@@ -147,12 +147,21 @@ static bool follow_control(orr_sim *sim, const SchemaParameter *parameter) {
            (!control->rewinds || events_add(sim, (Event){.kind = EVENT_REWIND}));
 }
 
+// Going back to the schema's own value asks for nothing new.
+static bool may_change(orr_sim *sim, const SchemaParameter *parameter, Numbers given) {
+    return numbers_equal(given, sim->choices[parameter->index].written) ||
+           effects_check_parameter(sim, parameter);
+}
+
 bool parameters_set(orr_sim *sim, const SchemaParameter *parameter, const double *numbers, size_t count) {
     Numbers before = parameter_numbers(&sim->scratch, sim, parameter);
     if (!check_numbers(sim, parameter, numbers, count, before.count)) {
         return false;
     }
     Numbers given = {.items = (double *)numbers, .count = count};
+    if (!may_change(sim, parameter, given)) {
+        return false;
+    }
     parameters_store(sim, parameter, given);
     if (!is_acceptable(sim, parameter)) {
         parameters_store(sim, parameter, before);
@@ -168,7 +177,13 @@ bool parameters_set(orr_sim *sim, const SchemaParameter *parameter, const double
 
 bool parameters_apply_preset(orr_sim *sim, const char *name) {
     const SchemaPreset *preset = schema_find_preset(sim->schema, name, sim->schema->at, sim_diags(sim));
-    bool applied = preset && (sim->stage != STAGE_RUNNING || events_add(sim, (Event){.kind = EVENT_RESTART}));
+    bool applied = preset != NULL;
+    for (size_t i = 0; applied && i < preset->values.count; i++) {
+        const SchemaPresetValue *value = &preset->values.items[i];
+        applied = may_change(sim, value->parameter,
+                             (Numbers){.items = (double *)value->numbers, .count = value->count});
+    }
+    applied = applied && (sim->stage != STAGE_RUNNING || events_add(sim, (Event){.kind = EVENT_RESTART}));
     for (size_t i = 0; applied && i < preset->values.count; i++) {
         const SchemaPresetValue *value = &preset->values.items[i];
         applied = parameters_set(sim, value->parameter, value->numbers, value->count);

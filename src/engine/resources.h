@@ -10,7 +10,8 @@ struct Resource {
     // A buffer, texture or sampler; with history, one for each state.
     GpuHandle states[SCHEMA_MAX_HISTORY + 1];
     uint32_t current;
-    uint32_t usage; // of a buffer, beyond storage
+    uint32_t usage;                  // of a buffer, beyond storage
+    const Resource *agreeing_source; // the last whose type was found to suit a copy to this one
     Uniform uniform;
     Readback readback;
     Input input;

@@ -1,6 +1,7 @@
 #include "engine/restart.h"
 
 #include "engine/sim.h"
+#include "orrery/controls.h"
 
 void restart_rewind(orr_sim *sim) {
     clock_rewind(&sim->clock);
@@ -30,4 +31,10 @@ void restart_whole(orr_sim *sim, bool keep_paused) {
     }
     resources_clear_all(sim);
     restart_begin(sim);
+}
+
+void restart_take_seed(orr_sim *sim, const Event *event) {
+    // It visits every seed before it repeats. Adding 1 would give the runs of a sweep each other's samples.
+    uint32_t next = sim->builtins.seed * 1664525U + 1013904223U;
+    orr_sim_seed(sim, event->has_seed ? event->seed : next);
 }

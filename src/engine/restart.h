@@ -1,6 +1,7 @@
 // The ways of going back to time 0.
 #pragma once
 
+#include "engine/events.h"
 #include "orrery/sim.h"
 
 // Prepares the first step, for a machine and resources that are as they were when created.
@@ -9,3 +10,5 @@ void restart_begin(orr_sim *sim);
 void restart_rewind(orr_sim *sim);
 // As if loaded anew with the parameters that were set from outside.
 void restart_whole(orr_sim *sim, bool keep_paused);
+// That of an EVENT_RESEED, at once.
+void restart_take_seed(orr_sim *sim, const Event *event);

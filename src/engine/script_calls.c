@@ -1,9 +1,12 @@
 // The functions that the engine gives to scripts.
+#include "engine/copy_types.h"
 #include "engine/profiler.h"
+#include "engine/restart.h"
 #include "engine/scanner.h"
 #include "engine/script_arguments.h"
 #include "engine/sim.h"
 
+#include <math.h>
 #include <string.h>
 
 static orr_status execute(orr_sim *sim, const Call *call) {
@@ -49,7 +52,8 @@ static orr_status copy(orr_sim *sim, const Call *call) {
     if (!ends[0] || !ends[1]) {
         return ORR_OK;
     }
-    if (!resources_check_copy(ends[0]->schema, ends[1]->schema, call->at, sim_diags(sim))) {
+    if (!resources_check_copy(ends[0]->schema, ends[1]->schema, call->at, sim_diags(sim)) ||
+        !copy_types_agree(sim, ends[0], ends[1], call->at)) {
         return ORR_FAILED;
     }
     bool skip;
@@ -110,6 +114,30 @@ static orr_status restart(orr_sim *sim, const Call *call) {
     return status_of(!is_needed || events_add(sim, (Event){.kind = EVENT_RESTART}));
 }
 
+static orr_status reseed(orr_sim *sim, const Call *call) {
+    Event event = {.kind = EVENT_RESEED, .has_seed = call->count > 0};
+    if (event.has_seed && argument_is_known(call, 0)) {
+        LangValue given = call->arguments[0].value;
+        double seed = given.kind == LANG_NUMBER ? given.number : NAN;
+        if (!(seed >= 0 && seed <= UINT32_MAX && seed == floor(seed))) {
+            diag_error(sim_diags(sim), call->arguments[0].at,
+                       "a seed is a whole number from 0 to 4294967295");
+            diag_mend(sim_diags(sim), "round it with `Math.floor`, or write `reseed()` for a new one");
+            return ORR_FAILED;
+        }
+        event.seed = (uint32_t)seed;
+    }
+    if (call->is_check || sim->script.is_rehearsing) {
+        return ORR_OK;
+    }
+    // From `init`, a restart would never end.
+    if (!sim->script.has_run) {
+        restart_take_seed(sim, &event);
+        return ORR_OK;
+    }
+    return status_of(events_add(sim, event));
+}
+
 static orr_status print(orr_sim *sim, const Call *call) {
     if (call->is_check || sim->script.is_rehearsing || sim->messages.prints_so_far > MESSAGES_MAX_PRINTS) {
         return ORR_OK;
@@ -120,6 +148,7 @@ static orr_status print(orr_sim *sim, const Call *call) {
     return ORR_OK;
 }
 
+// Checkpoints know these by their places, so a new one goes last.
 static const struct Function {
     const char *name;
     orr_status (*run)(orr_sim *sim, const Call *call);
@@ -132,6 +161,7 @@ static const struct Function {
     {"swap", swap, 1, 1, "swap(Resource), for a resource with history"},
     {"restart", restart, 0, 0, "restart()"},
     {"console.log", print, 0, SIZE_MAX, ""},
+    {"reseed", reseed, 0, 1, "reseed() or reseed(seed)"},
 };
 
 const char *script_function_name(uint32_t index) {

@@ -80,5 +80,6 @@ bool parameters_set_text(orr_sim *sim, const char *text) {
         return diag_error(sim_diags(sim), sim->schema->at,
                           "the constants that were set leave no parameter `%s`", setting.name);
     }
-    return parameters_set(sim, setting.parameter, setting.numbers, setting.count);
+    return effects_check_spelling(sim, setting.name, setting.parameter) &&
+           parameters_set(sim, setting.parameter, setting.numbers, setting.count);
 }

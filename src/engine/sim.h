@@ -3,6 +3,7 @@
 
 #include "engine/batch.h"
 #include "engine/clock.h"
+#include "engine/effects.h"
 #include "engine/events.h"
 #include "engine/host.h"
 #include "engine/messages.h"
@@ -44,6 +45,7 @@ struct orr_sim {
     Shader *shaders;
     View *views;
     Choice *choices;
+    Effects effects;
 
     Gpu *gpu;
     orr_sim *earlier; // that it is to replace, while it starts

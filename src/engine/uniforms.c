@@ -168,7 +168,8 @@ bool uniform_refresh(orr_sim *sim, Resource *resource) {
     }
     LangEntry whole = {
         .key = schema->name, .value = lang_pinned(sim->vm, schema->object), .value_at = schema->at};
-    if (!uniform_pack(schema->type, &whole, uniform->bytes, sim_diags(sim))) {
+    if (!effects_check_arrival(sim, schema->object) ||
+        !uniform_pack(schema->type, &whole, uniform->bytes, sim_diags(sim))) {
         return false;
     }
     if (uniform->time) {

@@ -1,6 +1,5 @@
+#include "engine/frame.h"
 #include "engine/sim.h"
-
-#include "orrery/results.h"
 
 #include <inttypes.h>
 
@@ -56,11 +55,14 @@ static orr_status write_resource(orr_sim *sim, void *context) {
                   schema->size, unit);
         return ORR_FAILED;
     }
-    return status_of(upload_write(sim, resource, upload->age, upload->offset, upload->bytes, upload->size));
+    orr_status status = frame_catch_up(sim);
+    return status != ORR_OK ? status
+                            : status_of(upload_write(sim, resource, upload->age, upload->offset,
+                                                     upload->bytes, upload->size));
 }
 
-orr_status orr_sim_write(orr_sim *sim, const char *resource, uint32_t age, uint64_t offset, const void *bytes,
-                         size_t size) {
+orr_status sim_write(orr_sim *sim, const char *resource, uint32_t age, uint64_t offset, const void *bytes,
+                     size_t size) {
     Upload upload = {.name = resource, .age = age, .offset = offset, .bytes = bytes, .size = size};
     return sim_enter_running(sim, write_resource, &upload);
 }

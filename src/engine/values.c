@@ -70,9 +70,10 @@ static void add_key(Text *out, bool is_first, const char *key) {
     }
 }
 
+// Without `bytes`, each number is null.
 static void add_memory(Text *out, const WgslType *type, const unsigned char *bytes) {
     if (!wgsl_has_parts(type)) {
-        add_json_number(out, wgsl_load(type, bytes));
+        bytes ? add_json_number(out, wgsl_load(type, bytes)) : text_add(out, "null");
         return;
     }
     bool is_struct = type->kind == WGSL_STRUCT;
@@ -80,7 +81,7 @@ static void add_memory(Text *out, const WgslType *type, const unsigned char *byt
     for (uint64_t i = 0; i < type->count; i++) {
         WgslMember part = wgsl_part(type, i);
         add_key(out, !i, part.name);
-        add_memory(out, part.type, bytes + part.offset);
+        add_memory(out, part.type, bytes ? bytes + part.offset : NULL);
     }
     text_add(out, is_struct ? "}" : "]");
 }
@@ -110,7 +111,8 @@ static void add_readbacks(orr_sim *sim, Text *out) {
     for (size_t i = 0; i < sim->readbacks.count; i++) {
         const Resource *resource = sim->readbacks.items[i];
         add_key(out, !i, resource->schema->name);
-        add_memory(out, resource->schema->type, resource->readback.bytes);
+        add_memory(out, resource->schema->type,
+                   resource->readback.has_value ? resource->readback.bytes : NULL);
     }
 }
 
@@ -154,6 +156,7 @@ const char *orr_sim_parameters_json(orr_sim *sim) {
 typedef struct Query {
     const char *name;
     Numbers numbers;
+    bool is_unfilled;
 } Query;
 
 static orr_status find_numbers(orr_sim *sim, void *context) {
@@ -169,17 +172,25 @@ static orr_status find_numbers(orr_sim *sim, void *context) {
         schema_find_parameter(schema, query->name, schema->at, sim_diags(sim));
     } else if (schema_find_field(schema, query->name, &field, schema->at, sim_diags(sim))) {
         query->numbers = values_of_field(sim, &field);
+        query->is_unfilled = !sim->resources[field.resource->index].readback.has_value;
     }
     return ORR_OK;
 }
 
-size_t orr_sim_get(orr_sim *sim, const char *name, double *values, size_t capacity) {
+static Query query_of(orr_sim *sim, const char *name) {
     Query query = {.name = name};
-    if (sim->stage == STAGE_LOADING || sim_enter(sim, find_numbers, &query) != ORR_OK) {
-        return 0;
-    }
+    return sim->stage != STAGE_LOADING && sim_enter(sim, find_numbers, &query) == ORR_OK ? query : (Query){0};
+}
+
+size_t orr_sim_get(orr_sim *sim, const char *name, double *values, size_t capacity) {
+    Query query = query_of(sim, name);
     for (size_t i = 0; i < query.numbers.count && i < capacity; i++) {
-        values[i] = query.numbers.items[i];
+        values[i] = query.is_unfilled ? NAN : query.numbers.items[i];
     }
     return query.numbers.count;
+}
+
+bool orr_sim_has_value(orr_sim *sim, const char *name) {
+    Query query = query_of(sim, name);
+    return query.numbers.count && !query.is_unfilled;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/host.h"
 #include "orrery/gpu.h"
+#include "orrery/results.h"
 
 orr_status orr_sim_run(orr_sim *sim, uint64_t frames) {
     orr_status status = ORR_OK;
@@ -14,6 +15,15 @@ orr_status orr_sim_run(orr_sim *sim, uint64_t frames) {
         while ((status = orr_sim_finish(sim)) == ORR_WAITING) {
             orr_gpu_wait(sim_gpu(sim));
         }
+    }
+    return status;
+}
+
+orr_status orr_sim_write(orr_sim *sim, const char *resource, uint32_t age, uint64_t offset, const void *bytes,
+                         size_t size) {
+    orr_status status;
+    while ((status = sim_write(sim, resource, age, offset, bytes, size)) == ORR_WAITING) {
+        orr_gpu_wait(sim_gpu(sim));
     }
     return status;
 }

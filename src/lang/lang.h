@@ -156,6 +156,23 @@ LangValue lang_new_vector(LangVm *vm, size_t count);
 // The `yield` at which the thread rests.
 Span lang_resting_place(const LangVm *vm, unsigned thread);
 
+// ---- What functions can do, found without running them
+
+// Valid until the machine next runs.
+typedef struct LangUsage LangUsage;
+
+LangUsage *lang_usage(Arena *arena, LangVm *vm);
+// Adds a function that the host will call, or a value all of which it reads.
+void lang_usage_add(LangUsage *usage, LangValue value);
+// False only if it is certain that nothing reads this property of an object, or of one of the host's names.
+bool lang_may_read(const LangUsage *usage, LangValue owner, const char *key);
+// Whether a function has a plain `name.key = value` for it.
+bool lang_stores(const LangUsage *usage, LangValue owner, const char *key);
+// Where a function assigns to this top-level name, or nowhere.
+Span lang_assignment(const LangUsage *usage, const char *name);
+// Whether any code at all reads this top-level name, the top level's included.
+bool lang_file_reads(const LangVm *vm, const char *name);
+
 // ---- A machine for one expression
 
 // In place of lang_load. The expression may not assign, and its operators take only numbers, booleans and

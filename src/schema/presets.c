@@ -66,6 +66,11 @@ const SchemaAction *add_action(Reader *reader, const char *name, LangPin functio
     if (same && same->function == function) {
         return same;
     }
+    // It is a natural name for an action of the author's, which then takes its place.
+    if (same && !same->function && !strcmp(name, "reseed")) {
+        schema->actions.items[same - schema->actions.items].function = function;
+        return same;
+    }
     SchemaAction *action = &schema->actions.items[schema->actions.count];
     *action = (SchemaAction){arena_string(reader->arena, name), function};
     const char *noun = same && !same->function ? "a built-in action" : "an action";
@@ -76,9 +81,10 @@ const SchemaAction *add_action(Reader *reader, const char *name, LangPin functio
 void read_actions(Reader *reader, const Given *actions, size_t control_count) {
     Schema *schema = reader->schema;
     schema->actions.items =
-        ARENA_ARRAY(reader->arena, SchemaAction, 2 + given_count(actions) + control_count);
+        ARENA_ARRAY(reader->arena, SchemaAction, 3 + given_count(actions) + control_count);
     add_action(reader, "restart", 0, schema->at);
     add_action(reader, "reset", 0, schema->at);
+    add_action(reader, "reseed", 0, schema->at);
     for (size_t i = 0; i < given_count(actions); i++) {
         LangEntry entry = given_entry(actions, i);
         KeyRule rule = {entry.key, KEY_FUNCTION, .example = "() => { execute(push); }"};

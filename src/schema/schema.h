@@ -154,7 +154,7 @@ typedef struct SchemaParameter {
 
 typedef struct SchemaAction {
     const char *name;
-    LangPin function; // 0 for the built-in "restart" and "reset"
+    LangPin function; // 0 for the built-in "restart", "reset" and "reseed"
 } SchemaAction;
 
 typedef enum ControlKind {

@@ -17,14 +17,16 @@ static bool classify(orr_sim *model, Varied *axis) {
     axis->parameter = schema_find_parameter(model->schema, axis->name, (Span){0}, NULL);
     if (axis->parameter) {
         axis->kind = VARIED_PARAMETER;
-    } else if (lang_top_level(model->vm, axis->name, &entry) && entry.value.kind == LANG_NUMBER) {
-        axis->kind = VARIED_CONSTANT;
-    } else if (!strcmp(axis->name, "seed") || !strcmp(axis->name, "orrery.seed")) {
-        axis->kind = VARIED_SEED;
-    } else {
-        return schema_find_parameter(model->schema, axis->name, model->schema->at, sim_diags(model));
+        return effects_check_spelling(model, axis->name, axis->parameter) &&
+               effects_check_parameter(model, axis->parameter);
     }
-    return true;
+    if (lang_top_level(model->vm, axis->name, &entry) && entry.value.kind == LANG_NUMBER) {
+        axis->kind = VARIED_CONSTANT;
+        return effects_check_constant(model, axis->name);
+    }
+    axis->kind = VARIED_SEED;
+    return !strcmp(axis->name, "seed") || !strcmp(axis->name, "orrery.seed") ||
+           schema_find_parameter(model->schema, axis->name, model->schema->at, sim_diags(model));
 }
 
 static bool check_value(orr_sim *model, const Varied *axis, const Item *item, const char *value) {
@@ -69,6 +71,18 @@ static bool same_target(const Varied *a, const Varied *b) {
            (a->kind == VARIED_CONSTANT ? !strcmp(a->name, b->name) : a->parameter == b->parameter);
 }
 
+static bool is_also_set(orr_sim *model, const Varied *axis) {
+    for (size_t i = 0; axis->kind != VARIED_SEED && i < model->loaded_with.setting_count; i++) {
+        const char *text = model->loaded_with.settings[i];
+        const char *name = arena_copy(&model->scratch, text, strcspn(text, "="));
+        if (axis->parameter ? schema_find_parameter(model->schema, name, (Span){0}, NULL) == axis->parameter
+                            : !strcmp(name, axis->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool add_axis(orr_sweep *sweep, const char *text) {
     orr_sim *model = sweep->model;
     Diags *diags = sim_diags(model);
@@ -79,6 +93,11 @@ static bool add_axis(orr_sweep *sweep, const char *text) {
     Varied axis = {.name = arena_copy(&model->arena, text, (size_t)(equals - text)), .stride = 1};
     if (!classify(model, &axis) || !list_values(model, &axis, equals + 1)) {
         return false;
+    }
+    if (is_also_set(model, &axis)) {
+        return diag_error(diags, (Span){0},
+                          "`%s` is both set and varied; leave out the setting, which would change nothing",
+                          axis.name);
     }
     for (size_t i = 0; i < sweep->varied.count; i++) {
         sweep->varied.items[i].stride *= axis.values.count;

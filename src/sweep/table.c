@@ -25,7 +25,7 @@ static void add_axis_cell(Text *line, const char *value) {
     }
 }
 
-// `numbers` are those of a readback's scalar or of a whole parameter.
+// `numbers` are those of a readback's scalar or of a whole parameter; none if it was never copied.
 typedef void CellVisitor(void *context, const char *name, bool is_result, Numbers numbers);
 
 static bool is_recorded(const orr_sweep *sweep, const orr_sim *sim, const SchemaParameter *parameter) {
@@ -49,7 +49,8 @@ static bool visit_cells(const orr_sweep *sweep, const orr_sim *sim, CellVisitor 
         }
         for (const Column *column = columns.items; column < columns.items + columns.count; column++) {
             double number = wgsl_load(column->scalar, resource->readback.bytes + column->offset);
-            visit(context, column->name, true, (Numbers){.items = &number, .count = 1});
+            visit(context, column->name, true,
+                  (Numbers){.items = &number, .count = resource->readback.has_value});
         }
     }
     for (size_t i = 0; i < sim->schema->parameters.count; i++) {

@@ -71,9 +71,9 @@ test("integers and padding are not floats", () => {
     const throughPadding = (word) =>
         counterWith([
             ["schema.ts", "total: f32, frames: u32, time: f32, luck: f32, pair: vec2f", "first: f32, rest: vec3f"],
-            ["schema.ts", 'format: "Tally", count: 1', 'format: "u32", count: 8'],
+            ["schema.ts", 'format: "Tally", count: 1', 'format: "atomic<u32>", count: 8'],
             ["schema.ts", 'name: "total"', 'name: "first"'],
-        ], { "add.wgsl": `@compute @workgroup_size(1) fn main() { ${word.map((w) => `Result[${w}] = 0xffffffffu;`).join(" ")} }` });
+        ], { "add.wgsl": `@compute @workgroup_size(1) fn main() { ${word.map((w) => `atomicStore(&Result[${w}], bitcast<u32>(-1i));`).join(" ")} }` });
     orrery(0, "run", throughPadding([1, 2, 3, 7]), "--frames", 2, "--find-nan");
     assert.equal(found(throughPadding([1, 6])).message, "in frame 0, the copy from `Result` made NaN in `Readback.rest.z`");
 });

@@ -18,7 +18,7 @@
 #define COUNTER_SHADER(extra)                                                                                \
     "@compute @workgroup_size(1) fn main() {\n"                                                              \
     "  Result.total += Params.amount; Result.time = Params.time; Result.step = orrery.step;\n"               \
-    "  Result.dice = Result.dice * 31u + random_u32();\n" extra "\n}"
+    "  Result.dice = Result.dice * 31u + random_u32(); _ = Params.mode;\n" extra "\n}"
 
 #define COUNTER(top_level, keys)                                                                             \
     FILES("schema.ts", COUNTER_SCHEMA(top_level, "", keys), "add.wgsl", COUNTER_SHADER(""))

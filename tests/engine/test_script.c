@@ -25,7 +25,10 @@ static void shaders_see_time_stand_still_through_a_pass(void **state) {
     static const double seen_frame[] = {0, 0, 2, 2, 2, 4, 6, 6};
     for (size_t frame = 0; frame < 8; frame++) {
         test_sim_frames(sim, 1);
-        assert_value(sim, "Readback.time", seen_frame[frame] / 60);
+        assert_int_equal(orr_sim_has_value(sim, "Readback"), frame > 0);
+        if (frame > 0) {
+            assert_value(sim, "Readback.time", seen_frame[frame] / 60);
+        }
         assert_value(sim, "Params.time", (double)frame / 60);
     }
     orr_sim_destroy(sim);

@@ -32,7 +32,7 @@ static const char *errors(Host *host) {
 
 static void the_screen_holds_the_preset_seed_constants_values_and_camera(void **state) {
     (void)state;
-    const char *const *files = COUNTER("const N = 4, M = 1;", CONTROLS ADD_AND_COPY);
+    const char *const *files = COUNTER("const N = 4, M = 1, SIZE = N * M;", CONTROLS ADD_AND_COPY);
     Host *host = host_open(test_gpu(), files, NULL);
     host_settle(host, "pause");
     assert_screen(host, "{'preset':null,'seed':0,'constants':[],'settings':[]}");

@@ -2,4 +2,5 @@
 fn main() {
     Result.sum += Params.rate * orrery.dt;
     Result.hits += 1u;
+    Result.centre = vec3f(Params.spot, Params.on + Params.mode);
 }
