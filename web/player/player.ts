@@ -16,6 +16,8 @@ export interface PlayerOptions {
     /** Where the panel's keys are heard. */
     keysFrom: HTMLElement;
     onMessage?(message: Message): void;
+    /** A version is about to be loaded, for an edit or a restart. Messages so far were of earlier ones. */
+    onLoad?(): void;
     /** A version has taken over. */
     onStart?(name: string): void;
     /** What is on screen has changed. */
@@ -85,11 +87,26 @@ export class Player implements Transport {
         } else {
             void this.#start();
         }
+        void this.#dropLostConstants(source);
     }
 
     close(): void {
         this.#isClosed = true;
         this.#run?.stop();
+    }
+
+    /** A constant that the schema no longer has would fail every load, and no control could take it away. */
+    async #dropLostConstants(source: Source): Promise<void> {
+        const screen = this.#screen;
+        const loadsWith = async (constants: string[]): Promise<boolean> => {
+            const settings = [...(source.settings ?? []), ...constants];
+            const { messages } = await inspect(this.#module, { ...source, settings }, "skeletons");
+            return messages.every(({ severity }) => severity !== "error");
+        };
+        if (screen?.constants.length && !(await loadsWith(screen.constants)) && (await loadsWith([]))) {
+            notify(`Started without ${screen.constants.join(", ")}, which this schema does not take.`, true);
+            this.restore({ ...screen, constants: [] });
+        }
     }
 
     #savePicture(png: Blob | null): void {
@@ -180,7 +197,10 @@ export class Player implements Transport {
     #audience(): Audience {
         return {
             pictures: this.stage.pictures,
-            version: () => this.#version(),
+            version: () => {
+                this.#options.onLoad?.();
+                return this.#version();
+            },
             describe: (description) => {
                 this.stage.describe(description.simulation);
                 this.#listeners.forEach((listener) => listener.describe(description));

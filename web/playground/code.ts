@@ -2,8 +2,9 @@
 import type { Message } from "../core/core.ts";
 import { inspect, type Inspection } from "../core/inspect.ts";
 import { button, element, setText } from "../panel/dom.ts";
+import { notify } from "../panel/notice.ts";
 import { UPDATE_SKELETONS } from "./advice.ts";
-import { askForName, tell } from "./dialogs.ts";
+import { askForName } from "./dialogs.ts";
 import { type EditKind, Editor } from "./editor.ts";
 import { decodeText, encodeText, isSafeName, isText, MAX_FILES, schemaOf } from "./folder.ts";
 import { changeAndTell } from "./history.ts";
@@ -97,9 +98,9 @@ export class Code {
         const isSoundOriginal = !id && !errorIn(await inspect(this.#module, { files }, "errors"));
         const error = errorIn(refreshed);
         if (error) {
-            tell(`Mend this first: ${error.text}.`);
+            notify(`Mend this first: ${error.text}.`, true);
         } else if (isSoundOriginal || !changed.length) {
-            tell("The shaders already fit the schema.");
+            notify("The shaders already fit the schema.");
         } else if (files === this.#project.files) {
             const label = `Updated ${changed.map(([name]) => name).join(", ")}`;
             changeAndTell(this.#project, label, changed.map(([name, text]) => [name, encodeText(text)]));
@@ -162,11 +163,11 @@ export class Code {
         const names = files.map(([name]) => name);
         const objection = this.#objection(names);
         if (objection) {
-            tell(objection);
+            notify(objection, true);
         } else if (files.length) {
             const verb = names.some((name) => this.#project.files.has(name)) ? "Replaced" : "Added";
             if (!changeAndTell(this.#project, `${verb} ${names.join(", ")}`, files)) {
-                tell(`No change: the simulation has ${names.join(", ")} already.`);
+                notify(`No change: the simulation has ${names.join(", ")} already.`);
             }
             this.#show(names[0]);
         }

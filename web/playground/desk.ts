@@ -1,4 +1,5 @@
 // How a simulation lies open: all that a reload brings back, apart from its files.
+import type { ScreenState } from "../panel/protocol.ts";
 import type { Draft } from "./steps.ts";
 
 export const TABS = { controls: "Controls", about: "About", code: "Code", steps: "Ask a model" } as const;
@@ -9,4 +10,5 @@ export interface Desk {
     /** The one in the editor. */
     file?: string;
     draft?: Draft;
+    screen?: ScreenState | null;
 }

@@ -1,8 +1,6 @@
-// How the playground asks and tells.
+// How the playground asks.
 import { button, element, setText } from "../panel/dom.ts";
 import { plain, primary } from "./page.ts";
-
-const NOTE_MILLISECONDS: number = 12_000;
 
 /** It has a button that closes it, before any others. */
 export function showDialog(title: string, content: Node[], closeLabel: string, ...buttons: Node[]): HTMLDialogElement {
@@ -48,15 +46,4 @@ export function askForName({ title, verb, suggestion, objection, take }: Questio
 
 export function askForSimulationName(present: string, take: (name: string) => void): void {
     askForName({ title: "Name this simulation", verb: "Rename", suggestion: present, take });
-}
-
-/** A note over the page for a while, in place of any earlier one. */
-export function tell(text: string, undo?: () => void): void {
-    const note = element("div", { class: "note", role: "alert" }, element("span", {}, text));
-    if (undo) {
-        note.append(button("Undo", () => (note.remove(), undo())));
-    }
-    document.querySelector(".note")?.remove();
-    document.body.firstElementChild?.append(note);
-    setTimeout(() => note.remove(), NOTE_MILLISECONDS);
 }

@@ -1,6 +1,7 @@
 // Undoing changes to the files: the last one at once, or any from the list of them all.
 import { button, element } from "../panel/dom.ts";
-import { showDialog, tell } from "./dialogs.ts";
+import { notify } from "../panel/notice.ts";
+import { showDialog } from "./dialogs.ts";
 import { momentOf, plain } from "./page.ts";
 import type { Project } from "./project.ts";
 import { type Bytes, changesBackTo } from "./versions.ts";
@@ -11,7 +12,7 @@ const undoing = (count: number): string => (count > 1 ? `Undid ${count} changes`
 export function changeAndTell(project: Project, label: string, changes: Iterable<[string, Bytes | undefined]>): boolean {
     const before = project.change(label, changes);
     if (before.size) {
-        tell(`${label}.`, () => project.change(undoing(1), before));
+        notify(`${label}.`, false, () => project.change(undoing(1), before));
     }
     return before.size > 0;
 }
@@ -22,7 +23,7 @@ export function showHistory(project: Project): void {
         const goBack = (): void => {
             dialog.close();
             if (!changeAndTell(project, undoing(index + 1), changesBackTo(versions, index))) {
-                tell("The files are already as they were then.");
+                notify("The files are already as they were then.");
             }
         };
         const what = element("div", {}, element("strong", {}, label), element("span", {}, momentOf(time)));

@@ -1,7 +1,9 @@
 // A simulation in the fragment of an address, which a browser never sends to a server.
 import { collect, fromBase64, toBase64Url } from "../core/bytes.ts";
 import type { Files } from "../core/core.ts";
-import { pack, unpack } from "./folder.ts";
+import type { ScreenState } from "../panel/protocol.ts";
+import { asScreenState } from "../panel/screen.ts";
+import { decodeText, encodeText, pack, unpack } from "./folder.ts";
 
 const MAX_UNPACKED_BYTES: number = 8 << 20;
 /** Well within what browsers take as an address. */
@@ -14,6 +16,8 @@ class TooLarge extends Error {
         super("A link holds at most 8 MiB of files, and 512 KiB once they are compressed.");
     }
 }
+
+const DAMAGED: string = "This link is damaged, or was cut short on its way. Ask for it again, whole.";
 
 export async function toLink(files: Files): Promise<string> {
     const plain = pack(files);
@@ -46,8 +50,21 @@ export async function fromLink(link: string): Promise<Files> {
     try {
         return unpack(await inflate(fromBase64(link)));
     } catch (error) {
-        throw error instanceof TooLarge
-            ? error
-            : new Error("This link is damaged, or was cut short on its way. Ask for it again, whole.");
+        throw error instanceof TooLarge ? error : new Error(DAMAGED);
     }
+}
+
+export const screenToLink = (screen: ScreenState): string => toBase64Url(encodeText(JSON.stringify(screen)));
+
+/** Throws a sentence for the user. */
+export function screenFromLink(link: string): ScreenState {
+    try {
+        const screen = asScreenState(JSON.parse(decodeText(fromBase64(link))));
+        if (screen) {
+            return screen;
+        }
+    } catch {
+        // It is no base64, or no JSON.
+    }
+    throw new Error(DAMAGED);
 }

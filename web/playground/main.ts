@@ -1,7 +1,7 @@
 // Chooses the view by the fragment of the address.
 import { element } from "../panel/dom.ts";
 import { gallery } from "./gallery.ts";
-import { fromLink } from "./link.ts";
+import { fromLink, screenFromLink } from "./link.ts";
 import { article } from "./markdown.ts";
 import { page, primary, type View } from "./page.ts";
 import { Project } from "./project.ts";
@@ -15,7 +15,17 @@ interface Opening {
     origin?: string;
 }
 
-type Opener = (name: string) => Promise<Opening>;
+type Opener = (...parts: string[]) => Promise<Opening>;
+
+/** The files come last, so that a link which is cut short anywhere does not open. */
+async function openLink(...parts: string[]): Promise<Opening> {
+    const files = await fromLink(parts.pop() ?? "");
+    const screen = parts.length ? screenFromLink(parts[0]) : null;
+    return {
+        project: new Project("A shared simulation", files, { tab: "controls", screen }),
+        origin: "From a link. Editing saves your own copy.",
+    };
+}
 
 const OPENERS: ReadonlyMap<string, Opener> = new Map<string, Opener>([
     [
@@ -25,21 +35,15 @@ const OPENERS: ReadonlyMap<string, Opener> = new Map<string, Opener>([
             origin: "A place to start. Change it, or ask a model for another.",
         }),
     ],
-    ["saved", async (id) => ({ project: await Project.open(id) })],
+    ["saved", async (id = "") => ({ project: await Project.open(id) })],
     [
         "example",
-        async (name) => ({
+        async (name = "") => ({
             project: new Project(name, await fetchExample(name), { tab: "about" }),
             origin: "An example. Editing saves your own copy.",
         }),
     ],
-    [
-        "link",
-        async (link) => ({
-            project: new Project("A shared simulation", await fromLink(link), { tab: "controls" }),
-            origin: "From a link. Editing saves your own copy.",
-        }),
-    ],
+    ["link", openLink],
 ]);
 
 const loading: Element = document.querySelector(".loading") as Element;
@@ -61,10 +65,10 @@ async function workspace(opening: Opening | Promise<Opening>): Promise<() => Vie
 
 /** Fetches what the view needs, and returns a way to make it. */
 async function prepare(): Promise<() => View> {
-    const [kind, name = ""] = partsOfAddress();
+    const [kind, ...parts] = partsOfAddress();
     const open = OPENERS.get(kind);
     if (open) {
-        return workspace(open(name));
+        return workspace(open(...parts));
     }
     if (kind === "rulebook") {
         const rulebook = await fetchRulebook();

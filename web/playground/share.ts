@@ -1,21 +1,47 @@
-// The two ways out of the playground: a link, and a folder that runs natively.
-import { zipSync } from "fflate";
+// The two ways out of the playground: a link, and a folder that runs natively. Both carry what is on screen.
+import { type Zippable, zipSync } from "fflate";
+import type { Files } from "../core/core.ts";
 import { copyButton, element } from "../panel/dom.ts";
+import { notify } from "../panel/notice.ts";
+import type { ScreenState } from "../panel/protocol.ts";
 import { fileStem, saveFile } from "../panel/save.ts";
+import { asOptions } from "../panel/screen.ts";
 import { showDialog } from "./dialogs.ts";
-import { toLink } from "./link.ts";
+import { encodeText } from "./folder.ts";
+import { screenToLink, toLink } from "./link.ts";
 import { primary } from "./page.ts";
 import type { Project } from "./project.ts";
 
-export function download({ name, files }: Project): void {
-    const folder = fileStem(name);
-    const zip = zipSync(Object.fromEntries([...files].map(([file, bytes]) => [`${folder}/${file}`, bytes])));
-    saveFile(`${folder}.zip`, new Blob([zip as Uint8Array<ArrayBuffer>], { type: "application/zip" }));
+const SCRIPT: string = "run-as-shown.sh";
+/** A zip file's mark of Unix, and the mode of a regular file that may be run. */
+const EXECUTABLE = { os: 3, attrs: 0o100755 * 2 ** 16 } as const;
+
+const isUntouched = ({ preset, seed, constants, settings }: ScreenState): boolean =>
+    preset === null && !seed && !constants.length && !settings.length;
+
+function scriptFor(screen: ScreenState): string {
+    return `#!/bin/sh
+# Runs this simulation with the values and view that it had in the playground. Further options are passed on.
+exec orrery run "$(dirname "$0")" ${asOptions(screen)} "$@"
+`;
 }
 
-export async function share({ files }: Project): Promise<void> {
+export function download({ name, files }: Project, screen: ScreenState | null): void {
+    const folder = fileStem(name);
+    const entries: Zippable = Object.fromEntries([...files].map(([file, bytes]) => [`${folder}/${file}`, bytes]));
+    // One that came in with an earlier download is out of date.
+    const hasScript = screen && (!isUntouched(screen) || files.has(SCRIPT));
+    if (hasScript) {
+        entries[`${folder}/${SCRIPT}`] = [encodeText(scriptFor(screen)), EXECUTABLE];
+    }
+    saveFile(`${folder}.zip`, new Blob([zipSync(entries) as Uint8Array<ArrayBuffer>], { type: "application/zip" }));
+    notify(`Saved ${folder}.zip.${hasScript ? ` Its ${SCRIPT} runs it with these values and this view.` : ""}`);
+}
+
+export async function share(files: Files, screen: ScreenState | null): Promise<void> {
     try {
-        const address = new URL(`#/link/${await toLink(files)}`, location.href).href;
+        const shown = screen && !isUntouched(screen) ? `${screenToLink(screen)}/` : "";
+        const address = new URL(`#/link/${shown}${await toLink(files)}`, location.href).href;
         const field = element("input", { readonly: "", value: address, "aria-label": "The link" });
         const copy = primary(copyButton("Copy the link", () => address));
         const explanation =

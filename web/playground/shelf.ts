@@ -1,6 +1,7 @@
 // The gallery's list of saved simulations, and of the deleted ones, which wait there until they are erased.
 import { button, element, iconButton, setText } from "../panel/dom.ts";
-import { askForSimulationName, showDialog, tell } from "./dialogs.ts";
+import { notify } from "../panel/notice.ts";
+import { askForSimulationName, showDialog } from "./dialogs.ts";
 import { momentOf, plain, primary } from "./page.ts";
 import { Project } from "./project.ts";
 import { eraseSaved, listSaved, nameOf, type Saved, setDeleted } from "./storage.ts";
@@ -42,7 +43,7 @@ export class Shelf {
     #follow(work: Promise<void>): void {
         work.then(
             () => this.refresh(),
-            (error: Error | null) => tell(`That could not be saved: ${error?.message || "the browser refused"}.`),
+            (error: Error | null) => notify(`That could not be saved: ${error?.message || "the browser refused"}.`, true),
         );
     }
 
@@ -50,7 +51,7 @@ export class Shelf {
         const name = nameOf(saved);
         const remove = async (): Promise<void> => {
             await setDeleted(id, true);
-            tell(`Deleted “${name}”.`, () => this.#follow(setDeleted(id, false)));
+            notify(`Deleted “${name}”.`, false, () => this.#follow(setDeleted(id, false)));
         };
         return element(
             "li",

@@ -1,11 +1,12 @@
 // One simulation: its article, code and steps on one side, its pictures and panel on the other.
 import type { Message } from "../core/core.ts";
 import { button, element, icon, setText } from "../panel/dom.ts";
+import { notify } from "../panel/notice.ts";
 import { Player } from "../player/player.ts";
 import { forPlayground } from "./advice.ts";
 import { Code } from "./code.ts";
 import { type Desk, type Tab, TABS } from "./desk.ts";
-import { askForSimulationName, tell } from "./dialogs.ts";
+import { askForSimulationName } from "./dialogs.ts";
 import { decodeText } from "./folder.ts";
 import { showHistory } from "./history.ts";
 import { article } from "./markdown.ts";
@@ -53,6 +54,7 @@ export class Workspace implements View {
         this.#player = new Player(host.module, {
             keysFrom: live,
             onMessage: (message) => this.#hear(forPlayground(message)),
+            onLoad: () => this.#showMessages([]),
             onStart: (name) => this.#started(name),
         });
         this.#code = new Code(project, host.module, run);
@@ -69,11 +71,15 @@ export class Workspace implements View {
         this.#showSaving();
         this.#select(project.desk.tab);
         this.#listen();
+        if (project.desk.screen) {
+            this.#player.restore(project.desk.screen);
+        }
         this.#load();
     }
 
     desk(): Desk {
-        return { tab: this.root.dataset.tab as Tab, file: this.#code.file, draft: this.#steps.draft };
+        const tab = this.root.dataset.tab as Tab;
+        return { tab, file: this.#code.file, draft: this.#steps.draft, screen: this.#player.screen };
     }
 
     mayClose(): boolean {
@@ -100,8 +106,8 @@ export class Workspace implements View {
             brand(),
             element("div", {}, element("h1", {}, rename), this.#status),
             barButton("history", "History", () => showHistory(project)),
-            barButton("share", "Share", () => void share(project)),
-            barButton("download", "Download", () => download(project)),
+            barButton("share", "Share", () => void share(project.files, this.#player.screen)),
+            barButton("download", "Download", () => download(project, this.#player.screen)),
         );
     }
 
@@ -135,7 +141,7 @@ export class Workspace implements View {
         if (id !== this.#id) {
             history.replaceState(history.state, "", `#/saved/${id}`);
             if (this.#id) {
-                tell(`Another tab has changed that simulation, so this one is now “${name}”.`);
+                notify(`Another tab has changed that simulation, so this one is now “${name}”.`);
             }
             this.#id = id;
         }
@@ -186,7 +192,7 @@ export class Workspace implements View {
         const isNew = !this.#messages.some(({ formatted }) => formatted === message.formatted);
         if (message.severity === "error" && this.#restartsWhenLoaded) {
             this.#restartsWhenLoaded = false;
-            tell("It cannot run from the start until its errors are mended.");
+            notify("It cannot run from the start until its errors are mended.", true);
         }
         if (message.severity !== "print" && isNew && this.#messages.length < MAX_MESSAGES) {
             this.#showMessages([...this.#messages, message]);
