@@ -1,9 +1,10 @@
-// Links and pictures, which need no browser.
+// Links, versions and pictures, which need no browser.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { crc32, deflateSync } from "node:zlib";
 import { openData } from "../../web/core/data.ts";
 import { fromLink, toLink } from "../../web/playground/link.ts";
+import { changesBackTo, withVersion } from "../../web/playground/versions.ts";
 import { randomFrom } from "../data/support.mjs";
 
 const linkOf = (...parts) => deflateSync(Buffer.concat(parts.map((part) => Buffer.from(part)))).toString("base64url");
@@ -37,6 +38,25 @@ test("a link is bounded both ways", async () => {
     await assert.rejects(toLink(new Map([["a", new Uint8Array(9 << 20)]])), /at most 8 MiB/);
     const random = randomFrom(2);
     await assert.rejects(toLink(new Map([["a", Uint8Array.from({ length: 600_000 }, () => random(256))]])), /512 KiB/);
+});
+
+test("any earlier version comes back from the changes since, and only the oldest give way to the limits", () => {
+    const random = randomFrom(4);
+    const states = [{}];
+    let versions = [];
+    for (let time = 0; time < 1100; time++) {
+        const names = ["a", "b", "c", "d"].filter(() => random(2));
+        versions = withVersion(versions, { time, before: new Map(names.map((name) => [name, states[0][name]])) });
+        const changes = names.map((name) => [name, random(4) ? Uint8Array.of(random(256)) : undefined]);
+        states.unshift({ ...states[0], ...Object.fromEntries(changes) });
+    }
+    assert.equal(versions.length, 1000);
+    for (const index of [0, 1, 2, 17, 999]) {
+        assert.deepEqual({ ...states[0], ...Object.fromEntries(changesBackTo(versions, index)) }, states[index + 1]);
+    }
+    const sized = (mib) => ({ time: mib, before: new Map([["a", { length: mib << 20 }]]) });
+    const kept = withVersion([40, 24, 1, 0].map(sized), sized(100));
+    assert.deepEqual(kept.map(({ time }) => time), [100, 40, 24]);
 });
 
 function chunk(type, bytes) {

@@ -6,7 +6,8 @@ import { unzipSync } from "fflate";
 import { screenToLink } from "../../web/playground/link.ts";
 import { build, counter, folderWith, spawn } from "../cli/support.mjs";
 import {
-    click, copied, home, linkTo, open, reload, rewrite, savedNamesBecome, setsTotal, totalBecomes, withSlider,
+    click, copied, home, linkTo, open, reload, rewrite, savedNamesBecome, setsTotal, textBecomes, totalBecomes,
+    withSlider,
 } from "./playground.mjs";
 import { eventually, newPage, saved } from "./support.mjs";
 
@@ -83,9 +84,10 @@ test("an edited or replaced table takes effect", async (t) => {
     await totalBecomes(page, "3.00");
     await rewrite(page, "rain.csv", "10\n20\n");
     await totalBecomes(page, "30.00");
-    const table = { name: "rain.csv", mimeType: "text/csv", buffer: Buffer.from("4\r\n5\r\n") };
+    const table = { name: "rain.csv", mimeType: "text/csv", buffer: Buffer.from("\ufeff4\r\n5\r\n", "utf16le") };
     await page.getByLabel("Add files").setInputFiles(table);
     await totalBecomes(page, "9.00");
+    await textBecomes(page, "rain.csv", "4\n5\n");
 });
 
 test("the error of a run that a slider stopped goes with Reset all", async (t) => {

@@ -4,8 +4,12 @@ import type { Files } from "../core/core.ts";
 
 export const MAX_FILES: number = 256;
 
+const MARKED_ENCODINGS: Readonly<Record<string, string>> = { "255,254": "utf-16le", "254,255": "utf-16be" };
+
 export const encodeText = (text: string): Uint8Array<ArrayBuffer> => new TextEncoder().encode(text);
-export const decodeText = (bytes?: Uint8Array): string => new TextDecoder().decode(bytes);
+/** UTF-8, unless a byte-order mark says UTF-16. */
+export const decodeText = (bytes?: Uint8Array): string =>
+    new TextDecoder(MARKED_ENCODINGS[String(bytes?.subarray(0, 2).join())]).decode(bytes);
 export const isText = (name: string): boolean => /\.(ts|js|wgsl|md|json|csv|txt)$/i.test(name);
 export const isSource = (name: string): boolean => /\.(ts|js|wgsl)$/i.test(name);
 export const schemaOf = (files: Files): string | undefined =>
