@@ -117,21 +117,78 @@ bool effects_check_parameter(orr_sim *sim, const SchemaParameter *parameter) {
     return audience != AUDIENCE_CLOCK && audience != AUDIENCE_NONE;
 }
 
+// Takes the first "name=value" off the rest of `set_constants`. False at its end.
+static bool take_constant(orr_sim *sim, const char **rest, Setting *constant) {
+    if (!**rest) {
+        return false;
+    }
+    size_t length = strcspn(*rest, "=");
+    double *value = ARENA_NEW(&sim->scratch, double);
+    char *end;
+    *value = strtod(*rest + length + 1, &end);
+    *constant = (Setting){.name = arena_copy(&sim->scratch, *rest, length), .numbers = value, .count = 1};
+    *rest = end + strspn(end, ", ");
+    return true;
+}
+
+// The schema as it would be with another value for a constant. NULL if it would have errors.
+static const Schema *read_with(orr_sim *sim, const LangEntry *constant) {
+    Diags *unheard = ARENA_NEW(&sim->scratch, Diags);
+    unheard->arena = &sim->scratch;
+    LangVm *vm = lang_create(&sim->heap, unheard);
+    lang_seed(vm, sim->loaded_with.seed);
+    Setting given;
+    for (const char *rest = sim->set_constants; take_constant(sim, &rest, &given);) {
+        lang_override(vm, given.name, *given.numbers);
+    }
+    lang_override(vm, constant->key, constant->value.number != 0 ? 2 * constant->value.number : 1);
+    return lang_load(vm, sim->source) ? schema_read(&sim->scratch, vm, sim->source, unheard) : NULL;
+}
+
+// What else follows the constant, apart from the first values of parameters: for a message, or NULL.
+static const char *dependant_of(orr_sim *sim, const LangEntry *constant) {
+    const Words *words = &sim->effects.shader_words;
+    const SchemaShader *user = shader_using_constant(sim, words, constant->key);
+    if (user) {
+        return arena_format(&sim->scratch, "`%s.wgsl`", user->id);
+    }
+    const Schema *own = sim->schema, *other = read_with(sim, constant);
+    for (size_t i = 0; other && i < own->resources.count && i < other->resources.count; i++) {
+        if (own->resources.items[i].size != other->resources.items[i].size) {
+            return arena_format(&sim->scratch, "the size of `%s`", own->resources.items[i].name);
+        }
+    }
+    if (!other || !own->shaders.count || !other->shaders.count) {
+        return NULL;
+    }
+    const WgslInterface *before = &own->shaders.items->interface, *after = &other->shaders.items->interface;
+    for (size_t i = 0; i < before->constant_count && before->constant_count == after->constant_count; i++) {
+        const char *name = before->constants[i].name;
+        if (before->constants[i].value != after->constants[i].value &&
+            shader_using_constant(sim, words, name)) {
+            return arena_format(&sim->scratch, "the shaders' `%s`", name);
+        }
+    }
+    return NULL;
+}
+
 bool effects_check_spelling(orr_sim *sim, const char *name, const SchemaParameter *parameter) {
+    ParameterEffect *effect = sim->effects.parameters ? &sim->effects.parameters[parameter->index] : NULL;
     LangEntry constant;
-    const SchemaShader *shader = sim->effects.parameters && lang_top_level(sim->vm, name, &constant)
-                                     ? shader_using_constant(sim, &sim->effects.shader_words, name)
-                                     : NULL;
-    if (!shader) {
+    if (!effect || effect->has_clear_key || !lang_top_level(sim->vm, name, &constant) ||
+        constant.value.kind != LANG_NUMBER) {
         return true;
     }
-    diag_error(sim_diags(sim), constant.key_at,
-               "`%s` names both the parameter `%s.%s` and this constant, which `%s.wgsl` uses", name,
-               parameter->owner, name, shader->id);
-    diag_mend(sim_diags(sim),
-              "read the parameter in that shader, or rename the constant; `%s.%s` sets the parameter alone",
-              parameter->owner, name);
-    return false;
+    const char *dependant = dependant_of(sim, &constant);
+    effect->has_clear_key = !dependant;
+    if (dependant) {
+        diag_error(sim_diags(sim), constant.key_at,
+                   "`%s` names both the parameter `%s.%s` and this constant, on which %s depends", name,
+                   parameter->owner, name, dependant);
+        diag_mend(sim_diags(sim), "rename one of them, or use only one; `%s.%s` sets the parameter alone",
+                  parameter->owner, name);
+    }
+    return !dependant;
 }
 
 // The reader of the schema looks these up by name.
@@ -191,10 +248,9 @@ static void check_given_constant(orr_sim *sim, const char *name, double value) {
 }
 
 static void check_given_constants(orr_sim *sim) {
-    for (const char *at = sim->set_constants; *at; at += strspn(at, ", ")) {
-        size_t length = strcspn(at, "=");
-        check_given_constant(sim, arena_copy(&sim->scratch, at, length), strtod(at + length + 1, NULL));
-        at += strcspn(at, ",");
+    Setting given;
+    for (const char *rest = sim->set_constants; take_constant(sim, &rest, &given);) {
+        check_given_constant(sim, given.name, *given.numbers);
     }
 }
 

@@ -13,8 +13,9 @@ typedef enum Audience {
 
 typedef struct ParameterEffect {
     Audience audience;
-    bool is_assigned; // by the script
-    bool is_unseen;   // it was given a value for a batch run, which no shader has had yet
+    bool is_assigned;   // by the script
+    bool is_unseen;     // it was given a value for a batch run, which no shader has had yet
+    bool has_clear_key; // its bare key was found to name no constant that matters
 } ParameterEffect;
 
 // All zero until the shaders have been translated, and then nothing is refused.

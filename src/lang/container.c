@@ -70,7 +70,7 @@ static void rehash(Container *object) {
     while (size < object->count * 2) {
         size *= 2;
     }
-    if (size != object->table_size) {
+    if (!object->table || size != object->table_size) {
         object->table = heap_resize(object->vm->heap, object->table, size * sizeof(uint32_t));
         account(object, object->table_size * sizeof(uint32_t), size * sizeof(uint32_t));
         object->table_size = size;

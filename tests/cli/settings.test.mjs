@@ -27,6 +27,8 @@ const REFUSED = [
     ["T", { top: "const T = 1.5; state.a = T;", value: "T", files: { "common.wgsl": "const T = 1.5;" } }, /common.wgsl:1:7: /],
     ["T", { top: "const T = 1.5;", wgsl: `${local} /* const T /* = */ T */ // T`, value: "own()" }, /neither the schema nor a shader uses it/],
     ["x", { top: "const x = 3; const state = { x };", value: "Params.x + x" }, /names both the parameter `Params.x` and this constant/],
+    ["x", { top: "const x = 3, HALF = x / 2; const state = { x };", value: "Params.x * HALF" }, /on which the shaders' `HALF` depends/],
+    ["x", { top: "const x = 3; const state = { x, pad: range(x * 5) };", value: "Params.x" }, /on which the size of `Params` depends/],
     ["x", { obj: "{ ...state }", value: "Params.x", keys: slider("state"), before: "state.a += 1" }, /no shader or script reads it[^]*`obj: state`/],
     ["x", { top: "const twice = 2 * state.x;", value: "Params.a * twice" }, /`Params.x` would change nothing/],
     ["x", { top: "const unused = () => state.x;", before: "Params.x = Params.a" }, /`Params.x` would change nothing/],

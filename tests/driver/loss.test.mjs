@@ -6,6 +6,7 @@ import test from "node:test";
 import { counterWith, program, scratch, spawn } from "../cli/support.mjs";
 import { column, newTable, readTable } from "../cli/sweeps.mjs";
 import { Client, copyOf, Run, until } from "../live/client.ts";
+import { Display } from "../live/desktop.ts";
 import { closings, machineWith, skip } from "./mock.mjs";
 
 function sweepOn(env, status) {
@@ -38,7 +39,7 @@ for (const [when, late] of [["a submit", undefined], ["a wait", "1"]]) {
             await client.send(`set green=0.${number}`);
             await until("a new picture", () => client.pictures > pictures && client.value("Green") === number / 10);
             const { step } = client.state.simulation;
-            await until("further steps", () => client.state.simulation.step > step && !client.state.errors);
+            await until("further steps", () => client.state.simulation?.step > step && !client.state.errors);
         };
         await runsOnDevice(1);
         fs.writeFileSync(lossFile, "");
@@ -52,3 +53,17 @@ for (const [when, late] of [["a submit", undefined], ["a wait", "1"]]) {
         assert.deepEqual(closings(run.stderr).map(({ left }) => left), [0, 0, 0]);
     });
 }
+
+test("windows go on with the new device", { skip }, async (context) => {
+    const display = await Display.start(), lossFile = path.join(scratch, "lose in a window");
+    context.after(() => display.stop());
+    const machine = { ...machineWith(0), ...display.environment, MOCK_LOSS_FILE: lossFile };
+    const run = new Run(["run", copyOf(), "--gpu=Card", "--no-browser"], scratch, machine);
+    const client = await Client.connect(await run.url());
+    fs.writeFileSync(lossFile, "");
+    await until("a new device", () => /started again/.test(run.stderr));
+    const step = await until("a step", () => client.state.simulation?.step);
+    await until("further steps", () => client.state.simulation?.step > step + 20 && !client.state.errors);
+    await run.stop();
+    assert.deepEqual(closings(run.stderr).map(({ left }) => left), [0, 0]);
+});

@@ -30,5 +30,5 @@ export function closings(stderr) {
 export function librariesWith(present, absent = []) {
     const folder = folderWith(Object.fromEntries(absent.map((name) => [name, ""])));
     present.forEach((name) => fs.copyFileSync(driver, path.join(folder, name)));
-    return { MOCK_LAVAPIPE: lavapipe, LD_LIBRARY_PATH: folder };
+    return { ...process.env, CUDA_VISIBLE_DEVICES: undefined, MOCK_LAVAPIPE: lavapipe, LD_LIBRARY_PATH: folder };
 }
