@@ -150,6 +150,22 @@ test("copied values give the same settings, as options and as a preset", async (
     }
 });
 
+test("an extra canvas that is shown small keeps its text legible", async () => {
+    const large = 'width: 800, height: 600, axes: ["HHH", "y"], camera: { orthographic: true,';
+    edit(path.join(folder, "schema.ts"), "width: 160, height: 120, camera: {", large);
+    await client.send("home");
+    // The lowest thing in the picture is the axis's name. This gives its capitals' height in the page.
+    const capitals = (canvas) => {
+        const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        const isLit = (row) => data.subarray(4 * width * row, 4 * width * (row + 1)).some((byte, at) => at % 4 === 1 && byte > 100);
+        const rows = Array.from({ length: height }, (_, row) => isLit(height - 1 - row));
+        const pixels = rows.indexOf(false, rows.indexOf(true)) - rows.indexOf(true);
+        return height === 600 ? (pixels * canvas.clientHeight) / height : 0;
+    };
+    await until("legible text", async () => (await picture(1).evaluate(capitals)) >= 7.5);
+    assert.ok((await picture(1).evaluate(capitals)) < 12);
+});
+
 test("the browser had no complaint", () => {
     assert.deepEqual(
         complaints.filter((text) => !/willReadFrequently/.test(text)),

@@ -43,6 +43,7 @@ class Plot {
             this.#chart = null;
         }
         this.#lines = state.lines;
+        this.#readout.classList.toggle("several", state.lines.length > 1);
         this.#along = state.along;
         this.#samples.update(state);
     }

@@ -90,8 +90,8 @@ export class Toolbar {
             this.#pause.title = `${this.#pause.ariaLabel} (Space)`;
             this.#pause.replaceChildren(icon(this.#paused ? "play" : "pause"));
         }
-        const clock = simulation && `${simulation.time.toFixed(2)} s · step ${simulation.step.toLocaleString("en")}`;
-        setText(this.#clock, simulation?.failed ? `Stopped at ${clock}` : (clock ?? ""));
+        const time = simulation?.failed ? "Stopped" : `${simulation?.time.toFixed(2)} s`;
+        setText(this.#clock, simulation ? `${time} · step ${simulation.step.toLocaleString("en")}` : "");
         this.#clock.classList.toggle("stopped", simulation?.failed === true);
     }
 }
