@@ -77,11 +77,20 @@ static void adopt(orr_panel *panel, orr_sim *sim) {
     panel->has_new_data = false;
 }
 
+// A seed that was chosen during the run is one of its values, which a new version keeps.
+static void pass_on_seed(const orr_sim *earlier, orr_sim *next) {
+    if (earlier && earlier->launch.seed == next->launch.seed &&
+        earlier->builtins.seed != next->builtins.seed) {
+        orr_sim_seed(next, earlier->builtins.seed);
+    }
+}
+
 void panel_take_next(orr_panel *panel) {
     orr_sim *next = panel->next;
     if (!next) {
         return;
     }
+    pass_on_seed(panel->sim, next);
     orr_status status =
         orr_sim_start(next, panel->host.gpu, &(orr_start_desc){.live = true, .replacing = panel->sim});
     if (status == ORR_WAITING) {

@@ -28,6 +28,7 @@ typedef struct Loop {
     double ended;          // the steps of the frame before
     double seconds;        // that this frame covers
     bool follows_clock, is_mid_step;
+    bool has_events; // actions, presses or restarts were waiting when it began
     uint32_t steps_wanted, steps_done;
     orr_stats before; // this frame
 } Loop;

@@ -41,6 +41,7 @@ static orr_status apply(orr_sim *sim, void *screen) {
 }
 
 static orr_status restore(orr_sim *sim, void *screen) {
+    orr_sim_seed(sim, sim->launch.seed);
     return status_of(screen_restore(sim, screen));
 }
 
@@ -87,6 +88,12 @@ static void preset(const Order *order) {
 
 static void defaults(const Order *order) {
     restart_with(order, restore, (Screen){0});
+}
+
+static void seed(const Order *order) {
+    orr_sim_seed(order->sim, whole(order->numbers[0], UINT32_MAX));
+    orr_sim_act(order->sim, "restart");
+    restart_if_failed(order);
 }
 
 static void pause_run(const Order *order) {
@@ -197,18 +204,18 @@ typedef struct Verb {
 } Verb;
 
 static const Verb VERBS[] = {
-    {"set", set, 0, true},          {"act", act, 0, true},
-    {"preset", preset, 0, true},    {"defaults", defaults, 0, false},
-    {"pause", pause_run, 0, false}, {"resume", resume, 0, false},
-    {"step", step, 0, false},       {"pace", pace, 1, false},
-    {"orbit", orbit, 3, false},     {"pan", pan, 3, false},
-    {"zoom", zoom, 2, false},       {"home", home, 0, false},
-    {"point", point, 3, false},     {"press", press, 3, false},
-    {"down", down, 8, false},       {"move", move, 8, false},
-    {"up", up, 8, false},           {"cancel", cancel, 8, false},
-    {"wheel", wheel, 2, false},     {"key", key, 1, true},
-    {"density", density, 2, false}, {"plot", plot, 0, true},
-    {"unplot", unplot, 0, true},
+    {"set", set, 0, true},        {"act", act, 0, true},
+    {"preset", preset, 0, true},  {"defaults", defaults, 0, false},
+    {"seed", seed, 1, false},     {"pause", pause_run, 0, false},
+    {"resume", resume, 0, false}, {"step", step, 0, false},
+    {"pace", pace, 1, false},     {"orbit", orbit, 3, false},
+    {"pan", pan, 3, false},       {"zoom", zoom, 2, false},
+    {"home", home, 0, false},     {"point", point, 3, false},
+    {"press", press, 3, false},   {"down", down, 8, false},
+    {"move", move, 8, false},     {"up", up, 8, false},
+    {"cancel", cancel, 8, false}, {"wheel", wheel, 2, false},
+    {"key", key, 1, true},        {"density", density, 2, false},
+    {"plot", plot, 0, true},      {"unplot", unplot, 0, true},
 };
 
 // Leaves the order's name at what follows the numbers.
@@ -216,7 +223,7 @@ static bool read_numbers(Order *order, const Verb *verb) {
     for (int i = 0; i < verb->number_count; i++) {
         char *end;
         order->numbers[i] = strtod(order->name, &end);
-        if (end == order->name || !(fabs(order->numbers[i]) <= 1e9)) {
+        if (end == order->name || !(fabs(order->numbers[i]) <= UINT32_MAX)) {
             return false;
         }
         order->name = end + (*end == ' ');
@@ -277,7 +284,8 @@ static orr_status write_restoring(orr_sim *sim, void *context) {
     Restoring *restoring = context;
     Screen screen = screen_describe(sim);
     Text text = {.arena = &sim->scratch};
-    text_addf(&text, "defaults\n%s%s\n", screen.preset ? "preset " : "", screen.preset ? screen.preset : "");
+    text_addf(&text, "defaults\nseed %u\n%s%s\n", screen.seed, screen.preset ? "preset " : "",
+              screen.preset ? screen.preset : "");
     for (size_t i = 0; i < screen.settings.count; i++) {
         text_addf(&text, "set %s\n", screen.settings.items[i]);
     }

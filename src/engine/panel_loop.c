@@ -79,6 +79,17 @@ static void turn_tally(orr_panel *panel) {
     telemetry->counting.frames++;
 }
 
+static orr_status note_values(orr_sim *sim, void *context) {
+    (void)context;
+    screen_before_frame(sim);
+    return ORR_OK;
+}
+
+static orr_status compare_values(orr_sim *sim, void *loop) {
+    screen_after_frame(sim, ((const Loop *)loop)->has_events);
+    return ORR_OK;
+}
+
 static void plan_steps(orr_panel *panel) {
     Loop *loop = &panel->loop;
     orr_sim *sim = panel->sim;
@@ -88,6 +99,8 @@ static void plan_steps(orr_panel *panel) {
     loop->steps_done = 0;
     loop->before = orr_sim_stats(sim);
     loop->phase = PHASE_STEPPING;
+    loop->has_events = events_peek(&sim->events);
+    sim_enter_running(sim, note_values, NULL);
     // Cameras turn by the frames' own time, which single steps do not count.
     sim->clock.elapsed += loop->follows_clock ? 0 : loop->seconds;
     sim_enter_running(sim, mark_stopwatch, NULL);
@@ -184,6 +197,7 @@ static void end_frame(orr_panel *panel) {
     panel->picture_version += steps || dispatches || any_camera_turns(panel->sim);
     panel->loop.phase = PHASE_BETWEEN;
     panel->loop.ended = now(panel);
+    sim_enter_running(panel->sim, compare_values, &panel->loop);
 }
 
 orr_status orr_panel_advance(orr_panel *panel) {

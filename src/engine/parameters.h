@@ -10,7 +10,9 @@ typedef LIST(double) Numbers;
 typedef struct Choice {
     bool is_made;
     Numbers numbers;
-    Numbers written; // in the schema
+    Numbers written;      // in the schema
+    Numbers before_frame; // in a live run
+    bool is_driven;       // there, the script's steps have been changing it
 } Choice;
 
 // "name=value", understood.

@@ -41,15 +41,45 @@ static bool was_chosen(const orr_sim *sim, const SchemaPreset *preset) {
 
 bool screen_shows(const orr_sim *sim, const SchemaParameter *parameter) {
     // People pause in order to copy, and a batch run that starts paused does nothing.
-    return (parameter->control || sim->choices[parameter->index].is_made) &&
+    const Choice *choice = &sim->choices[parameter->index];
+    return ((parameter->control && !choice->is_driven) || choice->is_made) &&
            !clock_is_pause_parameter(sim, parameter);
 }
 
-// A control's value is the one that it shows, even if the script put it there. Any other parameter counts as
+// If the script reads it as well, its value does matter to a run that starts from it.
+static bool may_be_driven(const orr_sim *sim, const SchemaParameter *parameter) {
+    const ParameterEffect *effect = &sim->effects.parameters[parameter->index];
+    return parameter->control && effect->is_assigned && effect->audience == AUDIENCE_SHADERS;
+}
+
+void screen_before_frame(orr_sim *sim) {
+    for (size_t i = 0; i < sim->schema->parameters.count; i++) {
+        const SchemaParameter *parameter = &sim->schema->parameters.items[i];
+        Numbers now =
+            may_be_driven(sim, parameter) ? parameter_numbers(&sim->scratch, sim, parameter) : (Numbers){0};
+        sim->choices[i].before_frame.count = 0;
+        for (size_t k = 0; k < now.count; k++) {
+            LIST_ADD(&sim->arena, sim->choices[i].before_frame, now.items[k]);
+        }
+    }
+}
+
+void screen_after_frame(orr_sim *sim, bool had_events) {
+    for (size_t i = 0; i < sim->schema->parameters.count; i++) {
+        const SchemaParameter *parameter = &sim->schema->parameters.items[i];
+        if (may_be_driven(sim, parameter) &&
+            !numbers_equal(parameter_numbers(&sim->scratch, sim, parameter), sim->choices[i].before_frame)) {
+            sim->choices[i].is_driven = !had_events;
+        }
+    }
+}
+
+// A control's value is the one that it shows, even if an action put it there. Any other parameter counts as
 // it was set, since the script may be using it as a variable. NULL if there is nothing to set.
 static const char *describe_parameter(orr_sim *sim, const SchemaParameter *parameter) {
     const Choice *choice = &sim->choices[parameter->index];
-    Numbers numbers = parameter->control ? parameter_numbers(&sim->scratch, sim, parameter) : choice->numbers;
+    bool counts_as_shown = parameter->control && !choice->is_driven;
+    Numbers numbers = counts_as_shown ? parameter_numbers(&sim->scratch, sim, parameter) : choice->numbers;
     if (!numbers.count || (!choice->is_made && numbers_equal(numbers, choice->written))) {
         return NULL;
     }

@@ -24,6 +24,12 @@ const SchemaPreset *screen_preset(orr_sim *sim);
 // Whether a preset that is to bring the screen back must give this parameter.
 bool screen_shows(const orr_sim *sim, const SchemaParameter *parameter);
 
+// A control that the script drives only shows a result, and is no setting. To find those, call these round
+// each live frame. With `had_events`, it ran actions or a restart, so its changes may not be the steps'
+// doing.
+void screen_before_frame(orr_sim *sim);
+void screen_after_frame(orr_sim *sim, bool had_events);
+
 // Each returns false after reporting what was refused.
 // One setting, of a parameter or a pose.
 bool screen_set(orr_sim *sim, const char *setting);

@@ -42,16 +42,13 @@ static void every_copy_is_kept_through_a_reload_until_a_restart(void **state) {
 
 static void an_array_keeps_its_one_spike(void **state) {
     (void)state;
-    Host *host = host_open(
-        test_gpu(),
-        FILES(
-            "schema.ts",
-            "const schema = { resources: { Bins: { type: 'storage', format: 'vec2f', count: 9000 },"
-            "Seen: { type: 'readback', format: 'vec2f', count: 9000 } },"
-            "shaders: [{ id: 'spike', threads: 1, bindings: [{ resource: 'Bins', access: 'read_write' }] }],"
-            "script() { execute(spike); copy(Bins, Seen); } };",
-            "spike.wgsl", "@compute @workgroup_size(1) fn main() { Bins[4321].y = -7.0; }"),
-        NULL);
+    static const char schema[] =
+        "const schema = { resources: { Bins: { type: 'storage', format: 'vec2f', count: 9000 },"
+        "Seen: { type: 'readback', format: 'vec2f', count: 9000 } },"
+        "shaders: [{ id: 'spike', threads: 1, bindings: [{ resource: 'Bins', access: 'read_write' }] }],"
+        "script() { execute(spike); copy(Bins, Seen); } };";
+    static const char shader[] = "@compute @workgroup_size(1) fn main() { Bins[4321].y = -7.0; }";
+    Host *host = host_open(test_gpu(), FILES("schema.ts", schema, "spike.wgsl", shader), NULL);
     host_settle(host, "plot Seen");
     assert_contains(orr_panel_state(host->panel), "[4321,0,-7]");
     assert_true(strlen(orr_panel_state(host->panel)) < 20000);
@@ -66,7 +63,7 @@ static void thinning_keeps_order_ends_peaks_and_gaps(void **state) {
     assert_true(history_create(&history));
     for (int round = 0; round < 200; round++) {
         size_t lines = 1 + random_below(&seed, PLOT_MAX_LINES), most = 32 + random_below(&seed, 200);
-        size_t count = round < 2 ? 3 * HISTORY_CAPACITY : 2 + random_below(&seed, 3000);
+        size_t count = round < 2 ? (size_t)3 * HISTORY_CAPACITY : 2 + random_below(&seed, 3000);
         size_t gap = random_below(&seed, count);
         double lowest = INFINITY, highest = -INFINITY, place = 0;
         history_clear(&history, lines);

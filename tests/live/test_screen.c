@@ -84,13 +84,39 @@ static void a_new_panel_can_be_given_the_same_screen(void **state) {
     (void)state;
     const char *const *files = COUNTER("", CONTROLS ADD_AND_COPY);
     Host *first = host_open(test_gpu(), files, NULL), *second = host_open(test_gpu(), files, NULL);
-    host_settle(first, "preset Double\nset mode=3\norbit 0 9 9\nplot Readback.step");
+    host_settle(first, "act reseed\npreset Double\nset mode=3\norbit 0 9 9\nplot Readback.step");
     host_settle(second, orr_panel_restoring_commands(first->panel));
     assert_true(json_equal(host_state_of(first, "screen"), host_state_of(second, "screen")));
     assert_string_equal(total(second), "2.000");
     assert_non_null(orr_panel_plot_csv(second->panel, "Readback.step", 0));
     host_close(first);
     host_close(second);
+}
+
+static void a_new_seed_lasts_through_a_reload_until_a_reset(void **state) {
+    (void)state;
+    const char *const *files = COUNTER("", CONTROLS ADD_AND_COPY);
+    Host *host = host_open(test_gpu(), files, &(orr_sim_desc){.seed = 7});
+    host_settle(host, "seed 4000000000");
+    host_load(host, files);
+    host_settle(host, "");
+    assert_int_equal(host_stats(host).seed, 4000000000);
+    host_settle(host, "act reset");
+    assert_int_equal(host_stats(host).seed, 7);
+    host_close(host);
+}
+
+static void an_action_s_value_is_a_setting_and_a_step_s_is_not(void **state) {
+    (void)state;
+    Host *host = host_open(test_gpu(),
+                           COUNTER("", CONTROLS "actions: { pick() { state.mode = 6; } },"
+                                                "script() { state.amount = orrery.step; execute(add); },"),
+                           NULL);
+    host_settle(host, "");
+    host_settle(host, "act pick");
+    host_settle(host, "");
+    assert_screen(host, "{'preset':null,'seed':0,'constants':[],'settings':['Params.mode=6']}");
+    host_close(host);
 }
 
 static void a_bad_pose_is_refused_with_its_mend(void **state) {
@@ -168,6 +194,8 @@ int main(void) {
         cmocka_unit_test(reset_goes_back_to_the_launch_and_defaults_to_the_schema),
         cmocka_unit_test(values_are_restored_before_the_first_step_and_stale_ones_are_skipped),
         cmocka_unit_test(a_new_panel_can_be_given_the_same_screen),
+        cmocka_unit_test(a_new_seed_lasts_through_a_reload_until_a_reset),
+        cmocka_unit_test(an_action_s_value_is_a_setting_and_a_step_s_is_not),
         cmocka_unit_test(a_bad_pose_is_refused_with_its_mend),
         cmocka_unit_test(a_value_that_failed_the_run_can_be_taken_back),
         cmocka_unit_test(a_paused_restart_shows_the_first_step),

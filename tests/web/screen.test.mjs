@@ -62,9 +62,9 @@ test("the values, preset, seed, constants and camera go through a reload, a link
     await theirs.getByRole("link", { name: "Counter" }).click();
     await assertShown(theirs);
     await click(theirs, "Reset all");
-    await totalBecomes(theirs, "7501.00");
+    await totalBecomes(theirs, "7001.00");
     await reload(theirs);
-    await totalBecomes(theirs, "7501.00");
+    await totalBecomes(theirs, "7001.00");
 });
 
 test("a link opens without the values that its schema lacks, and not at all if they are damaged", async (t) => {

@@ -13,9 +13,10 @@ export function asScreenState(value: unknown): ScreenState | null {
         : null;
 }
 
-/** For a simulation that was loaded with its seed and constants. */
-export function restoringCommands({ preset, settings }: ScreenState): string[] {
-    return ["defaults", ...(preset === null ? [] : [`preset ${preset}`]), ...settings.map((each) => `set ${each}`)];
+/** For a simulation that was loaded with its constants. */
+export function restoringCommands({ preset, seed, settings }: ScreenState): string[] {
+    const presets = preset === null ? [] : [`preset ${preset}`];
+    return ["defaults", `seed ${seed}`, ...presets, ...settings.map((each) => `set ${each}`)];
 }
 
 function shellWord(word: string): string {

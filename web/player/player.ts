@@ -172,14 +172,14 @@ export class Player implements Transport {
         }
     }
 
-    /** The seed and the constants can only be loaded. Values pass from each version to the next by themselves. */
+    /** Constants can only be loaded. Values pass from each version to the next by themselves. */
     #version(): [Source, string[]] {
         const screen = this.#screen;
         if (!screen) {
             return [this.#source, []];
         }
         const settings = [...(this.#source.settings ?? []), ...screen.constants];
-        return [{ ...this.#source, seed: screen.seed, settings }, this.#isStarting ? restoringCommands(screen) : []];
+        return [{ ...this.#source, settings }, this.#isStarting ? restoringCommands(screen) : []];
     }
 
     #update(state: State): void {
