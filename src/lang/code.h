@@ -9,7 +9,8 @@
 typedef struct String String;
 
 // X(name, change of stack depth). `a` is the instruction's operand.
-// Saved threads hold fingerprints of their code, so changing this list or its use makes them misfits.
+// Checkpoints of format 1 point into this code. Before changing the list or its use, read "Keeping
+// checkpoints readable" in docs/formats.md.
 // clang-format off
 #define OPERATIONS(X)                                                                                        \
     X(CONSTANT, 1) X(UNDEFINED, 1) X(POP, -1)                                                                \
@@ -62,14 +63,33 @@ typedef struct Site {
 typedef struct Capture {
     bool from_slot; // of the enclosing function; else from that one's captures
     uint32_t index;
+    const char *name;
 } Capture;
+
+// A variable in scope, and those declared before it. Those that the file does not name are in parentheses.
+typedef struct Variable {
+    const struct Variable *outer;
+    const char *name;
+    uint32_t slot;
+} Variable;
+
+// A call or a `yield`: where a frame can stand while its thread rests.
+typedef struct Pause {
+    uint32_t offset;    // in the file, of the `yield` or of the call's end; 0 in a built-in function
+    const char *callee; // the name or method that is called, else empty; NULL for a `yield`
+    uint32_t position;  // of the next instruction
+    uint32_t operands;  // of the expressions around it
+    const Variable *variables;
+} Pause;
 
 // A compiled function.
 typedef struct Routine {
     LIST(Instruction) code;
     LIST(LangValue) constants;
     LIST(Capture) captures;
-    uint32_t index; // among the file's routines
+    LIST(Pause) pauses;
+    uint32_t index;  // among the file's routines
+    uint32_t offset; // where its text begins
     uint32_t parameter_count, slot_count, stack_size;
     bool has_rest;
 } Routine;

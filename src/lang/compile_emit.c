@@ -76,3 +76,21 @@ void gen_note_use(Compiler *compiler, const Node *node) {
         LIST_ADD(&compiler->vm->syntax, compiler->vm->uses, node);
     }
 }
+
+static const char *callee_name(const Node *call) {
+    const Node *callee = call->a->kind == NODE_MEMBER ? call->a->b : call->a;
+    return callee->kind == NODE_NAME || callee->kind == NODE_LITERAL ? lang_string(callee->value) : "";
+}
+
+void gen_note_pause(Compiler *compiler, const Node *node) {
+    Pause pause = {.offset = node->at.offset,
+                   .position = (uint32_t)compiler->routine->code.count,
+                   .operands = compiler->depth,
+                   .variables = compiler->variables};
+    if (node->kind == NODE_CALL) {
+        pause.offset = compiler->is_builtin ? 0 : node->at.offset + node->at.length;
+        pause.callee = callee_name(node);
+        pause.operands--; // its result has yet to come
+    }
+    LIST_ADD(&compiler->vm->arena, compiler->routine->pauses, pause);
+}

@@ -96,6 +96,7 @@ static void gen_call(Compiler *compiler, const Node *node) {
         gen_site(compiler, item, NULL, item->kind == NODE_NAME ? item : NULL);
     }
     gen_emit_at(compiler, has_spread ? OP_CALL_SPREAD : OP_CALL, count, site);
+    gen_note_pause(compiler, node);
     if (!has_spread) {
         gen_note_use(compiler, node);
     }
@@ -153,6 +154,7 @@ static void gen_yield(Compiler *compiler, const Node *node) {
         gen_emit(compiler, OP_POP, 0);
     }
     gen_emit_for(compiler, OP_YIELD, node);
+    gen_note_pause(compiler, node);
     gen_emit(compiler, OP_UNDEFINED, 0);
 }
 

@@ -5,27 +5,35 @@
 
 Scope gen_open_scope(Compiler *compiler) {
     compiler->scope++;
-    return (Scope){compiler->bindings, compiler->slot_count};
+    return (Scope){compiler->bindings, compiler->variables, compiler->slot_count};
 }
 
 void gen_close_scope(Compiler *compiler, Scope scope) {
     for (; compiler->bindings != scope.bindings; compiler->bindings = compiler->bindings->previous) {
         compiler->bindings->name->binding = compiler->bindings->shadowed;
     }
+    compiler->variables = scope.variables;
     compiler->slot_count = scope.slot_count;
     compiler->scope--;
 }
 
-static uint32_t add_slot(Compiler *compiler) {
+static void name_slot(Compiler *compiler, uint32_t slot, const char *name) {
+    Variable *variable = ARENA_NEW(&compiler->vm->arena, Variable);
+    *variable = (Variable){compiler->variables, name, slot};
+    compiler->variables = variable;
+}
+
+static uint32_t add_slot(Compiler *compiler, const char *name) {
+    name_slot(compiler, compiler->slot_count, name);
     if (++compiler->slot_count > compiler->routine->slot_count) {
         compiler->routine->slot_count = compiler->slot_count;
     }
     return compiler->slot_count - 1;
 }
 
-uint32_t gen_slot(Compiler *compiler) {
+uint32_t gen_slot(Compiler *compiler, const char *name) {
     gen_emit(compiler, OP_CLEAR, compiler->slot_count);
-    return add_slot(compiler);
+    return add_slot(compiler, name);
 }
 
 static uint32_t global_of(LangVm *vm, String *name) {
@@ -67,7 +75,7 @@ void gen_declare_name(Compiler *compiler, const Node *name, NodeKind kind, const
         return;
     }
     if (compiler->outer || compiler->scope > 1) {
-        binding->slot = gen_slot(compiler);
+        binding->slot = gen_slot(compiler, binding->name->bytes);
     } else {
         binding->global = global_of(vm, binding->name);
         vm->globals.items[binding->global - 1] =
@@ -140,7 +148,8 @@ static uint32_t capture(Compiler *compiler, const Binding *binding) {
     uint32_t *index = map_get(&compiler->captured, (const void *)&binding, sizeof binding);
     if (!index) {
         bool from_slot = binding->owner == compiler->outer;
-        Capture added = {from_slot, from_slot ? binding->slot : capture(compiler->outer, binding)};
+        Capture added = {from_slot, from_slot ? binding->slot : capture(compiler->outer, binding),
+                         binding->name->bytes};
         index = ARENA_NEW(compiler->arena, uint32_t);
         *index = (uint32_t)compiler->routine->captures.count;
         LIST_ADD(&compiler->vm->arena, compiler->routine->captures, added);
@@ -213,7 +222,8 @@ void gen_initialise_name(Compiler *compiler, const Node *name) {
 static void bind_parameters(Compiler *compiler, Node *parameters) {
     Routine *routine = compiler->routine;
     for (const Node *parameter = parameters; parameter; parameter = parameter->next) {
-        uint32_t slot = add_slot(compiler);
+        uint32_t slot =
+            add_slot(compiler, parameter->kind == NODE_NAME ? lang_string(parameter->value) : "(argument)");
         routine->has_rest = parameter->kind == NODE_SPREAD;
         routine->parameter_count += !routine->has_rest;
         if (parameter->kind == NODE_NAME) {
@@ -243,13 +253,16 @@ static Routine *compile_routine(Compiler model, const Node *function) {
     compiler->slot_count = routine->slot_count = SLOT_PARAMETERS;
     if (!compiler->is_builtin) {
         routine->index = (uint32_t)vm->routines.count;
+        routine->offset = function->at.offset;
         LIST_ADD(&vm->arena, vm->routines, routine);
     }
     if (function->kind == NODE_FUNCTION) {
         add_binding(compiler, vm_permanent_string(vm, "this", 4), NODE_CONST, SLOT_THIS);
+        name_slot(compiler, SLOT_THIS, "this");
     }
     if (function->c) {
         add_binding(compiler, as_string(function->c->value), NODE_CONST, SLOT_FUNCTION);
+        name_slot(compiler, SLOT_FUNCTION, lang_string(function->c->value));
     }
     gen_open_scope(compiler);
     bind_parameters(compiler, function->a);

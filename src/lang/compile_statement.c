@@ -127,9 +127,10 @@ static bool is_range_call(const Node *node) {
 }
 
 static void gen_for_of(Compiler *compiler, const Node *node, Exit *exit) {
+    static const char *const names[ITERATOR_SLOTS] = {"(items)", "(index)", "(start)", "(step)"};
     uint32_t iterator = compiler->slot_count;
     for (int i = 0; i < ITERATOR_SLOTS; i++) {
-        gen_slot(compiler);
+        gen_slot(compiler, names[i]);
     }
     bool is_range = is_range_call(node->b), declares = node->a->kind >= NODE_VAR;
     Node *item = is_range ? node->b->b : node->b;
@@ -156,7 +157,7 @@ static void gen_for_of(Compiler *compiler, const Node *node, Exit *exit) {
 
 // Each case's test stands before its body, so a failed test jumps to the next, and a body jumps over it.
 static void gen_switch(Compiler *compiler, const Node *node, Exit *exit) {
-    uint32_t value = gen_slot(compiler);
+    uint32_t value = gen_slot(compiler, "(switch)");
     gen_expression(compiler, node->a);
     gen_emit(compiler, OP_INIT_LOCAL, value);
     for (const Node *branch = node->b; branch; branch = branch->next) {

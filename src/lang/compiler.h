@@ -31,6 +31,7 @@ struct Compiler {
     Compiler *outer;
     Routine *routine;
     Binding *bindings; // the latest first
+    const Variable *variables;
     Map captured;
     Exit *exits;
     Jumps *chain; // out of the innermost `?.` chain
@@ -41,6 +42,7 @@ struct Compiler {
 
 typedef struct Scope {
     Binding *bindings;
+    const Variable *variables;
     uint32_t slot_count;
 } Scope;
 
@@ -58,12 +60,14 @@ void gen_constant(Compiler *compiler, LangValue value);
 Jumps gen_jump(Compiler *compiler, Op op, Jumps others);
 void gen_land(Compiler *compiler, Jumps jumps);
 void gen_note_use(Compiler *compiler, const Node *node);
+// Just after the instruction of a call or a `yield`.
+void gen_note_pause(Compiler *compiler, const Node *node);
 
 // ---- compile_scope.c
 Scope gen_open_scope(Compiler *compiler);
 void gen_close_scope(Compiler *compiler, Scope scope);
 // A fresh slot, until the scope closes.
-uint32_t gen_slot(Compiler *compiler);
+uint32_t gen_slot(Compiler *compiler, const char *name);
 void gen_declare_name(Compiler *compiler, const Node *name, NodeKind kind, const Node *value);
 // These declare the names of a list of statements, before any of them runs.
 void gen_declare(Compiler *compiler, const Node *statements);

@@ -1,19 +1,11 @@
 // Writes the machine's state, as saved.h lays it out.
 #include "lang/saved.h"
 
-#include <math.h>
 #include <string.h>
 
 static uint64_t mix(uint64_t hash, uint64_t more) {
     hash = (hash ^ more) * 0x9e3779b97f4a7c15U;
     return hash ^ hash >> 29;
-}
-
-// Processors differ in the bits of the NaN that they make.
-static uint64_t number_bits(double number) {
-    uint64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return isnan(number) ? 0x7ff8000000000000U : bits;
 }
 
 static uint64_t constant_fingerprint(LangValue value) {
@@ -55,19 +47,6 @@ uint64_t vm_file_fingerprint(const LangVm *vm) {
         hash = mix(hash, constant_fingerprint(cell_value(vm->globals.items[i].name)));
     }
     return hash;
-}
-
-static void put(Text *out, uint64_t number, size_t width) {
-    unsigned char bytes[8];
-    for (size_t i = 0; i < width; i++) {
-        bytes[i] = (unsigned char)(number >> 8 * i);
-    }
-    text_add_bytes(out, bytes, width);
-}
-
-static void put_text(Text *out, const char *bytes, size_t length) {
-    put(out, length, 4);
-    text_add_bytes(out, bytes, length);
 }
 
 static void put_value(Text *out, LangValue value) {

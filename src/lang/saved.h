@@ -1,4 +1,7 @@
-// The layout of a saved machine, format 1. Numbers are little-endian; u8, u32 and u64 give their widths.
+// The layout of a saved machine, for restarts and rehearsals. Checkpoints of format 1 hold one too, so it
+// must stay readable; later ones hold what image.h describes.
+//
+// Numbers are little-endian; u8, u32 and u64 give their widths.
 //
 //   u32 format, u64 fingerprint of the file's code, u64 state of Math.random
 //   u32 count of cells, and the head of each: u8 kind, then
@@ -23,7 +26,7 @@
 // are reached, so equal machines give equal bytes.
 #pragma once
 
-#include "lang/vm.h"
+#include "lang/wire.h"
 
 enum { SAVED_FORMAT = 1, SAVED_FROZEN = 1, SAVED_VECTOR = 2 };
 #define SAVED_BUILTIN UINT32_MAX

@@ -1,0 +1,126 @@
+// What corresponds between two machines that were loaded from versions of one file.
+#include "lang/image.h"
+
+bool vm_are_alike(LangValue a, LangValue b) {
+    if (a.kind != b.kind) {
+        return false;
+    }
+    switch (a.kind) {
+    case LANG_BOOL:
+        return a.boolean == b.boolean;
+    case LANG_NUMBER:
+        return number_bits(a.number) == number_bits(b.number);
+    case LANG_HOST:
+        return a.host == b.host;
+    case LANG_STRING:
+        return as_string(a)->length == as_string(b)->length &&
+               !memcmp(as_string(a)->bytes, as_string(b)->bytes, as_string(a)->length);
+    case LANG_FUNCTION:
+        return as_function(a)->builtin == as_function(b)->builtin;
+    default:
+        return true;
+    }
+}
+
+Global *vm_global_named(const LangVm *vm, const String *name) {
+    const String *own = vm_existing_string(vm, name->bytes, name->length);
+    return own && own->global ? &vm->globals.items[own->global - 1] : NULL;
+}
+
+Entry *vm_entry_named(const Container *object, const String *key) {
+    const String *own = vm_existing_string(object->vm, key->bytes, key->length);
+    return own ? vm_find(object, own) : NULL;
+}
+
+CellPairs vm_cell_pairs(Arena *arena) {
+    return (CellPairs){.by_from.arena = arena, .by_to.arena = arena};
+}
+
+static void *find_cell(const Map *map, LangValue value) {
+    return map_get(map, &(uintptr_t){(uintptr_t)value.cell}, sizeof(uintptr_t));
+}
+
+Cell *vm_partner(const CellPairs *pairs, LangValue from) {
+    return find_cell(&pairs->by_from, from);
+}
+
+bool vm_pair_cells(CellPairs *pairs, LangValue from, LangValue to) {
+    if (find_cell(&pairs->by_from, from) || find_cell(&pairs->by_to, to)) {
+        return false;
+    }
+    map_put(&pairs->by_from, &(uintptr_t){(uintptr_t)from.cell}, sizeof(uintptr_t), to.cell);
+    map_put(&pairs->by_to, &(uintptr_t){(uintptr_t)to.cell}, sizeof(uintptr_t), from.cell);
+    LIST_ADD(pairs->by_from.arena, pairs->list, (CellPair){from, to});
+    return true;
+}
+
+Twins vm_twins(Arena *arena, const LangVm *earlier, const LangVm *later) {
+    return (Twins){earlier, later, ARENA_ARRAY(arena, const Routine *, earlier->routines.count), {0}};
+}
+
+static bool closures_agree(Twins *twins, const Routine *a, const Routine *b) {
+    bool agree = vm_are_twins(twins, a, b);
+    for (size_t i = 0; agree && i < a->captures.count; i++) {
+        agree = a->captures.items[i].from_slot == b->captures.items[i].from_slot &&
+                a->captures.items[i].index == b->captures.items[i].index;
+    }
+    return agree;
+}
+
+static bool operands_agree(Twins *twins, const Routine *earlier, const Routine *later, size_t position) {
+    int32_t a = earlier->code.items[position].a, b = later->code.items[position].a;
+    Op op = (Op)earlier->code.items[position].op;
+    if (names_global(op)) {
+        return vm_are_alike(cell_value(twins->earlier->globals.items[a].name),
+                            cell_value(twins->later->globals.items[b].name));
+    }
+    if (op == OP_CLOSURE) {
+        return closures_agree(twins, twins->earlier->routines.items[a], twins->later->routines.items[b]);
+    }
+    return op == OP_CONSTANT ? vm_are_alike(earlier->constants.items[a], later->constants.items[b]) : a == b;
+}
+
+// The first place in the text from this instruction on, else the function's start.
+static Extent place_near(const LangVm *vm, const Routine *routine, size_t position) {
+    while (position < routine->code.count && !routine->code.items[position].site) {
+        position++;
+    }
+    return position < routine->code.count ? vm->sites.items[routine->code.items[position].site].at
+                                          : (Extent){routine->offset, 1};
+}
+
+bool vm_are_twins(Twins *twins, const Routine *earlier, const Routine *later) {
+    if (twins->found[earlier->index] == later) {
+        return true;
+    }
+    twins->difference = (Extent){0};
+    size_t same = 0;
+    while (same < earlier->code.count && same < later->code.count &&
+           earlier->code.items[same].op == later->code.items[same].op &&
+           operands_agree(twins, earlier, later, same)) {
+        same++;
+    }
+    if (same == earlier->code.count && same == later->code.count &&
+        earlier->parameter_count == later->parameter_count && earlier->has_rest == later->has_rest &&
+        earlier->slot_count == later->slot_count && earlier->captures.count == later->captures.count) {
+        twins->found[earlier->index] = later;
+        return true;
+    }
+    // A function within this one may have given a closer place.
+    if (!twins->difference.length) {
+        twins->difference = place_near(twins->later, later, same);
+    }
+    return false;
+}
+
+const Routine *vm_twin_of(Twins *twins, const Routine *earlier) {
+    // Most edits leave a function at its index, or a little beyond it.
+    size_t count = twins->later->routines.count;
+    for (size_t i = 0; i < count && !twins->found[earlier->index]; i++) {
+        size_t index = (earlier->index + i) % count;
+        if (index) {
+            vm_are_twins(twins, earlier, twins->later->routines.items[index]);
+        }
+    }
+    return twins->found[earlier->index];
+}
