@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
@@ -112,10 +113,28 @@ static Exit dispatch(const Command *const *commands, char **words) {
     return status;
 }
 
+static void name_file_size_limit(int number) {
+    (void)number;
+    static const char text[] =
+        "error: memory could not be had, most likely because the CPU driver keeps its own in a file, which "
+        "has reached the limit on the size of files\nmend: raise `ulimit -f`\n";
+    (void)!write(STDERR_FILENO, text, sizeof text - 1);
+    _Exit(EXIT_FAILED);
+}
+
+// The library refuses buffers that are sure to pass the limit, but cannot count the driver's overhead.
+static void explain_bus_errors(void) {
+    struct rlimit limit;
+    if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur != RLIM_INFINITY) {
+        signal(SIGBUS, name_file_size_limit);
+    }
+}
+
 int program_main(const Command *const *commands, char **words) {
     // A reader that has left, or a file size limit, is then an error from `write` rather than sudden death.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    explain_bus_errors();
     // Whole lines, so that those of several MPI ranks or threads do not run into each other.
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     Exit status = dispatch(commands, words);

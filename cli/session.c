@@ -97,6 +97,13 @@ bool session_find(Session *session, const char *name) {
     return session->path;
 }
 
+static orr_sim *open_files(const Session *session, const orr_sim_desc *desc) {
+    if (session->checkpoint) {
+        return orr_sim_open_for_resume(session->checkpoint, session->path, desc);
+    }
+    return desc->files.read ? orr_sim_load(desc) : orr_sim_open(session->path, desc);
+}
+
 orr_sim *session_open(const Session *session, const Arguments *arguments, orr_sim_desc desc) {
     const char **settings = NULL;
     FOR_EACH_ARGUMENT(setting, arguments, &option_set) {
@@ -106,9 +113,8 @@ orr_sim *session_open(const Session *session, const Arguments *arguments, orr_si
     desc.settings = settings;
     desc.preset = argument_text(arguments, &option_preset);
     desc.condition = argument_text(arguments, &option_until);
-    desc.will_resume |= argument(arguments, &option_resume) != NULL;
     desc.seed = seed ? (uint32_t)seed->whole : 0;
-    orr_sim *sim = must_have(desc.files.read ? orr_sim_load(&desc) : orr_sim_open(session->path, &desc));
+    orr_sim *sim = must_have(open_files(session, &desc));
     free(settings);
     FOR_EACH_ARGUMENT(load, arguments, &option_load) {
         orr_sim_set_data_file(sim, load->name, load->rest);

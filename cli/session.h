@@ -10,7 +10,8 @@ extern const Option option_set, option_preset, option_seed, option_load, option_
 
 // Start one as (Session){0}. Whatever returns false has reported why.
 typedef struct Session {
-    char *path; // the folder or schema file
+    char *path;             // the folder or schema file; NULL to take the checkpoint's own sources
+    const char *checkpoint; // that it is to resume, or NULL
     orr_sim *sim;
     orr_gpu *gpu;     // borrowed
     json_t *messages; // the errors and warnings so far, for --json; NULL before the first

@@ -2,9 +2,6 @@
 
 #include "batch/progress.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-
 const Option option_frames = {"--frames", "N", &type_count, "Run N frames in batch, with no window", false};
 const Option option_dt = {"--dt", "SECONDS", &type_duration,
                           "The length of a frame (default: the clock's step, else 1/60)", false};
@@ -13,26 +10,6 @@ const Option option_dt = {"--dt", "SECONDS", &type_duration,
 enum { MOST_FRAMES_UNTIL = 1000000 };
 
 static const Stage *const stages[] = {&stage_cues, &stage_pictures, &stage_recordings, &stage_checks};
-
-bool batch_claim(Batch *batch, const char *path) {
-    // Opening a pipe to try it would end its reader's input.
-    struct stat status;
-    if (!stat(path, &status) && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode))) {
-        return true;
-    }
-    for (size_t i = 0; i < batch->claimed_count; i++) {
-        if (!strcmp(batch->claimed[i], path)) {
-            return session_fail(batch->session, NULL, "two outputs would both be written to `%s`", path);
-        }
-    }
-    APPEND(batch->claimed, batch->claimed_count, format_text("%s", path));
-    orr_output *trial = orr_output_open(path);
-    if (!trial) {
-        return session_fail(batch->session, NULL, "cannot write `%s`: %s", path, strerror(errno));
-    }
-    orr_output_abandon(trial);
-    return true;
-}
 
 // Runs the next frame or, after the last, waits for the results.
 static bool advance(Batch *batch, double seconds) {
@@ -73,14 +50,11 @@ BatchOutcome batch_run(Session *session, const Arguments *arguments) {
     if (ok && !batch_finish_recording(&batch, outcome == BATCH_FAILED) && outcome == BATCH_DONE) {
         outcome = BATCH_OUTPUT_FAILED;
     }
+    watchdog_protect(NULL, NULL);
     orr_recorder_destroy(batch.recorder);
     // One output that fails is no reason to lose the others.
     for (size_t i = 0; i < COUNT_OF(stages) && outcome != BATCH_FAILED && !batch.is_cut_short; i++) {
         outcome = !stages[i]->finish || stages[i]->finish(&batch) ? outcome : BATCH_OUTPUT_FAILED;
     }
-    for (size_t i = 0; i < batch.claimed_count; i++) {
-        free(batch.claimed[i]);
-    }
-    free(batch.claimed);
     return outcome;
 }

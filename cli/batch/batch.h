@@ -21,9 +21,7 @@ typedef struct Batch {
     uint64_t first_frame;   // how many had run before a checkpoint that it resumed
     orr_recorder *recorder; // NULL if it writes no files
     bool is_cut_short;      // by a signal, or by an output that failed
-    char **claimed;         // the paths of its outputs
-    size_t claimed_count;
-    orr_condition *until; // or NULL
+    orr_condition *until;   // or NULL
     bool is_reached;
 } Batch;
 
@@ -43,12 +41,11 @@ typedef enum BatchOutcome { BATCH_FAILED, BATCH_OUTPUT_FAILED, BATCH_DONE } Batc
 
 // Runs a started simulation as the arguments say. They must include --frames or --until.
 BatchOutcome batch_run(Session *session, const Arguments *arguments);
-// Checks that the file can be written, and that no other output of this run has its name.
-bool batch_claim(Batch *batch, const char *path);
 // After each frame. Makes it the last if the condition of --until holds.
 bool batch_test_until(Batch *batch);
 
-// Returns false after reporting, as wrong usage, one of the FILE_OPTIONS that lacks its partner.
+// Returns false after reporting, as wrong usage, one of the FILE_OPTIONS that lacks its partner or comes
+// twice.
 bool batch_options_agree(const Arguments *arguments);
 // Before the stages are prepared.
 bool batch_resume(Batch *batch);

@@ -25,6 +25,14 @@ void interruption_catch(void) {
     struct sigaction action = {.sa_handler = note, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    // A closed terminal, unless under `nohup`; a limit on processor time; and schedulers' warnings.
+    static const int others[] = {SIGHUP, SIGXCPU, SIGUSR1, SIGUSR2};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+        struct sigaction before;
+        if (!sigaction(others[i], NULL, &before) && before.sa_handler == SIG_DFL) {
+            sigaction(others[i], &action, NULL);
+        }
+    }
 }
 
 bool interruption_has_come(void) {

@@ -46,10 +46,20 @@ static bool has_partner(const Arguments *arguments, const Option *option, const 
     return true;
 }
 
+// For other options the last use counts, but here the file of the first would silently be left out.
+static bool comes_once(const Arguments *arguments, const Option *option) {
+    if (!option->repeats && argument_after(arguments, option, NULL) != argument(arguments, option)) {
+        usage_error(arguments->command, NULL, "%s takes one file, and is given more than once", option->name);
+        return false;
+    }
+    return true;
+}
+
 bool batch_options_agree(const Arguments *arguments) {
-    bool agree = has_partner(arguments, &option_fps, &option_video);
+    bool agree = has_partner(arguments, &option_fps, &option_video) && comes_once(arguments, &option_resume);
     for (size_t i = 0; agree && i < COUNT_OF(kinds); i++) {
-        agree = has_partner(arguments, kinds[i].every, kinds[i].option);
+        agree =
+            has_partner(arguments, kinds[i].every, kinds[i].option) && comes_once(arguments, kinds[i].option);
     }
     return agree;
 }
@@ -59,17 +69,17 @@ bool batch_record(Batch *batch, orr_recording recording) {
     recording.every = every ? every->whole : 0;
     if (!batch->recorder) {
         batch->recorder = must_have(orr_recorder_create(batch->session->sim));
+        watchdog_protect(batch->session->gpu, batch->recorder);
     }
     if (every || recording.format == ORR_FORMAT_VIDEO || recording.format == ORR_FORMAT_SERIES ||
         recording.format == ORR_FORMAT_CHECKPOINT) {
         interruption_catch();
     }
-    return batch_claim(batch, recording.path) &&
-           session_check(batch->session, orr_recorder_add(batch->recorder, &recording));
+    return session_check(batch->session, orr_recorder_add(batch->recorder, &recording));
 }
 
 bool batch_resume(Batch *batch) {
-    const char *path = argument_text(batch->arguments, &option_resume);
+    const char *path = batch->session->checkpoint;
     bool ok = !path || session_check(batch->session, orr_sim_resume(batch->session->sim, path));
     batch->first_frame = orr_sim_stats(batch->session->sim).all_frames;
     return ok;
@@ -80,8 +90,7 @@ static bool prepare(Batch *batch) {
     for (orr_format format = ORR_FORMAT_NPY; format < COUNT_OF(kinds); format++) {
         const Option *option = kinds[format].option;
         FOR_EACH_ARGUMENT(value, batch->arguments, option) {
-            if (option != &option_png && option != &option_video &&
-                (option->repeats || value == argument(batch->arguments, option))) {
+            if (option != &option_png && option != &option_video) {
                 const char *path = value->name ? value->rest : value->text;
                 ok = batch_record(batch,
                                   (orr_recording){.format = format, .path = path, .resource = value->name}) &&

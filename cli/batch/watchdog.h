@@ -7,6 +7,8 @@ extern const Option option_patience;
 
 // Call it once. It watches until the program ends.
 void watchdog_start(const Arguments *arguments);
+// The recorder whose finished frames it is to save before it ends the program, or NULL.
+void watchdog_protect(orr_gpu *gpu, orr_recorder *recorder);
 // Brackets each call that may wait for the device.
 void watchdog_enter(void);
 void watchdog_leave(void);

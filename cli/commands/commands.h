@@ -10,6 +10,7 @@ extern const Command command_serve;
 extern const Command command_check;
 extern const Command command_test;
 extern const Command command_sweep;
+extern const Command command_checkpoint;
 extern const Command command_profile;
 extern const Command command_skeleton;
 extern const Command command_export;

@@ -33,16 +33,23 @@ static void print_result(Session *session, BatchOutcome outcome) {
 }
 
 static Exit run(const Arguments *arguments) {
-    if (!argument(arguments, &option_frames) && !argument(arguments, &option_until)) {
+    const char *name = arguments->operands[0], *resumed = argument_text(arguments, &option_resume);
+    bool is_checkpoint = orr_is_checkpoint(name);
+    bool is_batch = argument(arguments, &option_frames) || argument(arguments, &option_until);
+    if (is_checkpoint && (resumed || !is_batch)) {
+        return usage_error(arguments->command, NULL,
+                           "`%s` is a checkpoint, which needs --frames N and no --resume", name);
+    }
+    if (!is_batch) {
         return live_hand_over(arguments);
     }
     if (!live_options_suit(arguments, false) || !batch_options_agree(arguments)) {
         return EXIT_USAGE;
     }
-    Session session = {0};
+    Session session = {.checkpoint = is_checkpoint ? name : resumed};
     orr_gpu *gpu = NULL;
     watchdog_start(arguments);
-    bool started = session_find(&session, arguments->operands[0]) &&
+    bool started = (is_checkpoint || session_find(&session, name)) &&
                    session_load(&session, arguments, (orr_sim_desc){0}) &&
                    session_start(&session, arguments, &gpu, (orr_start_desc){0});
     BatchOutcome outcome = started ? batch_run(&session, arguments) : BATCH_FAILED;
@@ -61,7 +68,8 @@ const Command command_run = {
     .operand = "SIM",
     .summary = "Run a simulation",
     .details = "Opens a window and a control panel, and reloads the simulation when you save its files.\n"
-               "With --frames it runs in batch instead, then prints the labels and saves the outputs.",
+               "With --frames it runs in batch instead, then prints the labels and saves the outputs.\n"
+               "SIM can also be a checkpoint, which goes on from where it was saved and needs no folder.",
     .options = OPTIONS(&option_frames, &option_until, LOAD_OPTIONS, &option_dt, &option_action, &option_press,
                        &option_size, FILE_OPTIONS, &option_find_nan, &option_json, &option_port,
                        &option_no_browser, DEVICE_OPTIONS, &option_patience),
@@ -71,6 +79,7 @@ const Command command_run = {
         {"my-sim --frames 100 --set gravity=1.62 --json", "Change a parameter and read the results"},
         {"my-sim --frames 100 --dump Bodies=bodies.npy", "Save a buffer for NumPy"},
         {"my-sim --frames 600 --video film.mp4 --series results.csv", "A film, and the readbacks over time"},
-        {"my-sim --frames 1000 --resume run.ckpt --checkpoint run.ckpt", "A further stretch of a long run"}),
+        {"my-sim --frames 1000 --resume run.ckpt --checkpoint run.ckpt", "A further stretch of a long run"},
+        {"run.ckpt --frames 1000 --checkpoint run.ckpt", "The same, with the sources that it holds"}),
     .run = run,
 };

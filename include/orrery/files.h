@@ -16,8 +16,9 @@ ORR_API orr_sim *orr_sim_open(const char *path, const orr_sim_desc *desc);
 /* orr_sim_set_data from a .npy, CSV or PNG file anywhere on the disk. */
 ORR_API orr_status orr_sim_set_data_file(orr_sim *sim, const char *resource, const char *path);
 
-/* Fails if `path` is a link that lies in the simulation's folder and leads out of it, as a stranger might
- * plant under a likely name. The library's own writers ask this first. */
+/* Fails if writing `path` would replace a source, a data file, the resumed checkpoint or a file being
+ * recorded, however it is spelt; or if it is a link that lies in the simulation's folder and leads out of it,
+ * as a stranger might plant under a likely name. The library's own writers ask this first. */
 ORR_API orr_status orr_sim_check_output(orr_sim *sim, const char *path);
 
 /* Runs so many frames of the default length, and waits for their results. */

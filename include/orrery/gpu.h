@@ -36,6 +36,11 @@ ORR_API const orr_gpu_info *orr_gpu_describe(const orr_gpu *gpu);
 /* Blocks until the device has got further, so that a call that answered ORR_WAITING is worth making again. */
 ORR_API void orr_gpu_wait(orr_gpu *gpu);
 
+/* Gives up on a device whose shader never ends. Call it from another thread, while the device's own is within
+ * a wait, which `on_wait` must then never let it leave. That thread can now call orr_recorder_salvage, and
+ * must then end the process. */
+ORR_API void orr_gpu_abandon(orr_gpu *gpu);
+
 typedef enum orr_window_system {
     ORR_WINDOW_X11,
     ORR_WINDOW_WAYLAND,

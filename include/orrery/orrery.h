@@ -5,6 +5,7 @@
 #ifndef ORRERY_H
 #define ORRERY_H
 
+#include "checkpoint.h"
 #include "controls.h"
 #include "files.h"
 #include "gpu.h"

@@ -30,7 +30,8 @@ typedef struct orr_recorder orr_recorder;
 
 /* For a started simulation. Returns NULL only when out of memory. */
 ORR_API orr_recorder *orr_recorder_create(orr_sim *sim);
-/* In a simulation that has run or been resumed, a series continues the file that is there. */
+/* Refuses a file that cannot be written, that the simulation reads, or that another recording writes. In a
+ * simulation that has run or been resumed, a series continues the run's own file, and refuses another's. */
 ORR_API orr_status orr_recorder_add(orr_recorder *recorder, const orr_recording *recording);
 /* Call it after each frame. It waits only while the writers are far behind, and for a checkpoint to leave the
  * GPU. A recording that fails is reported once and dropped; the others and the simulation can go on. */
@@ -38,14 +39,12 @@ ORR_API orr_status orr_recorder_frame(orr_recorder *recorder);
 /* Records the last frame and waits until every file is whole. Of a run that was `cut_short` it adds only a
  * checkpoint, and of a failed simulation nothing. */
 ORR_API orr_status orr_recorder_finish(orr_recorder *recorder, bool cut_short);
+/* After orr_gpu_abandon: writes the frames that the device had finished, and closes the files. */
+ORR_API void orr_recorder_salvage(orr_recorder *recorder);
 /* Abandons the files that are not yet whole. */
 ORR_API void orr_recorder_destroy(orr_recorder *recorder);
 
 /* One recording of the simulation as it stands. */
 ORR_API orr_status orr_sim_save(orr_sim *sim, const orr_recording *recording);
-
-/* Takes on a checkpoint's state, in a simulation that has been started and has not run. Parameters and a seed
- * that it was loaded with override the saved ones. A file that is refused fails the simulation. */
-ORR_API orr_status orr_sim_resume(orr_sim *sim, const char *path);
 
 #endif

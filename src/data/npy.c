@@ -122,14 +122,26 @@ static bool refuse_missing(DataReader *reader, const NpyArray *array, const Wgsl
     return false;
 }
 
+// NumPy calls fields that have no names f0, f1 and so on. So does a dump of a struct with very many.
+static bool is_numbered(DataReader *reader, const NpyArray *array, const WgslType *type) {
+    bool numbered = array->fields.count == type->count, are_own_names = true;
+    for (size_t i = 0; numbered && i < type->count; i++) {
+        const char *name = array->fields.items[i].name;
+        numbered = !strcmp(name, arena_format(reader->arena, "f%zu", i));
+        are_own_names = are_own_names && wgsl_member(type, name);
+    }
+    return numbered && !are_own_names;
+}
+
 static bool plan_struct(DataReader *reader, const NpyArray *array, const WgslType *type, Part *whole) {
     Part *parts = ARENA_ARRAY(reader->arena, Part, type->count);
     bool *is_given = ARENA_ARRAY(reader->arena, bool, type->count);
     ArrayShape *shape = ARENA_NEW(reader->arena, ArrayShape);
+    bool goes_by_order = is_numbered(reader, array, type);
     size_t count = 0;
     for (size_t i = 0; i < array->fields.count; i++) {
         const NpyArray *field = &array->fields.items[i];
-        const WgslMember *member = wgsl_member(type, field->name);
+        const WgslMember *member = wgsl_member(type, goes_by_order ? type->members[i].name : field->name);
         if (!member || is_given[member - type->members]) {
             if (reader->warns && *field->name) {
                 diag_warning(reader->diags, reader->at, "%s of `%s` is not used: `%s` has no place for it",

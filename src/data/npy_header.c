@@ -69,11 +69,41 @@ static void lay_out(NpyArray *array) {
     }
 }
 
+static void set_scalar(Parser *parser, NpyArray *array, const char *descr) {
+    array->descr = descr;
+    parser->failed |= strlen(descr) < 2 || !strchr("<>|=", descr[0]);
+    array->item_size = parser->failed ? 0 : times(strtoull(descr + 2, NULL, 10), descr[1] == 'U' ? 4 : 1);
+}
+
+static void add_field(Parser *parser, NpyArray *array, NpyArray field) {
+    lay_out(&field);
+    array->item_size = times(array->item_size + field.size, 1);
+    LIST_ADD(parser->arena, array->fields, field);
+}
+
+// '<f4,(3,)<u4,', whose fields NumPy calls f0, f1 and so on. Returns whether it is well formed.
+static bool parse_numbered_fields(Parser parser, NpyArray *array) {
+    for (size_t length; *parser.at && !parser.failed; parser.at += length + (parser.at[length] == ',')) {
+        NpyArray field = {.offset = array->item_size,
+                          .name = arena_format(parser.arena, "f%zu", array->fields.count)};
+        if (*parser.at == '(') {
+            parse_shape(&parser, &field);
+        }
+        length = strcspn(parser.at, ",");
+        set_scalar(&parser, &field, arena_copy(parser.arena, parser.at, length));
+        add_field(&parser, array, field);
+    }
+    return !parser.failed;
+}
+
 static void parse_descr(Parser *parser, NpyArray *array, int depth) {
     if (depth >= MAX_NESTING || !accept(parser, "[")) {
-        const char *descr = array->descr = parse_string(parser);
-        parser->failed |= strlen(descr) < 2 || !strchr("<>|=", descr[0]);
-        array->item_size = parser->failed ? 0 : times(strtoull(descr + 2, NULL, 10), descr[1] == 'U' ? 4 : 1);
+        const char *descr = parse_string(parser);
+        if (strchr(descr, ',')) {
+            parser->failed |= !parse_numbered_fields((Parser){.arena = parser->arena, .at = descr}, array);
+        } else {
+            set_scalar(parser, array, descr);
+        }
         return;
     }
     while (has_more(parser, "]")) {
@@ -92,9 +122,7 @@ static void parse_descr(Parser *parser, NpyArray *array, int depth) {
             parse_shape(parser, &field);
             parser->failed |= has_more(parser, ")");
         }
-        lay_out(&field);
-        array->item_size = times(array->item_size + field.size, 1);
-        LIST_ADD(parser->arena, array->fields, field);
+        add_field(parser, array, field);
     }
 }
 

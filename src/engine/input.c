@@ -43,8 +43,9 @@ bool inputs_open(orr_sim *sim) {
             Input *input = &resource->input;
             input->path = arena_string(&sim->arena, sources_path(sim, schema->data));
             input->at = schema->data_at;
-            fit &=
-                sources_open_data(sim, schema->data, input->at, &input->file) && check(sim, resource, input);
+            // A checkpoint leaves out a file that its run did not use.
+            fit &= sources_open_data(sim, schema->data, input->at, &input->file) &&
+                   (!input->file.read || check(sim, resource, input));
         }
     }
     return fit;

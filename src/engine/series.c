@@ -8,8 +8,12 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BLOCKS = 4, BLOCK_BYTES = 256 << 10, MOST_ROWS_IN_BLOCK = 256 };
+
+// From 1. It shows which rows have been written in a block that the device never finishes.
+typedef uint32_t BlockNumber;
 
 typedef struct Stamp {
     uint64_t frame;
@@ -24,7 +28,7 @@ typedef struct Block {
 } Block;
 
 typedef struct Series {
-    GpuHandle latest; // a row: the latest copy to each readback
+    GpuHandle latest; // a row: the latest copy to each readback, and then the number of its block
     uint64_t row_bytes;
     size_t rows_in_block;
     Columns columns;
@@ -58,8 +62,10 @@ static bool lay_out(orr_sim *sim, Series *series) {
         diag_error(sim_diags(sim), sim->schema->at,
                    "a time series needs a readback, and this schema has none");
         diag_mend(sim_diags(sim), "add a resource of the type `readback`, and `copy` results to it");
+        return false;
     }
-    return series->row_bytes;
+    series->row_bytes += sizeof(BlockNumber);
+    return true;
 }
 
 static void create_objects(orr_sim *sim, Series *series) {
@@ -140,6 +146,10 @@ static orr_status mark(orr_sim *sim, void *context) {
         return ORR_WAITING;
     }
     size_t row = block->row_count++;
+    if (!row) {
+        gpu_write_buffer(sim->gpu, series->latest, series->row_bytes - sizeof(BlockNumber),
+                         &(BlockNumber){(BlockNumber)series->sent + 1}, sizeof(BlockNumber));
+    }
     block->stamps[row] = (Stamp){sim->frames_in_all, clock_time(&sim->clock)};
     for (size_t i = 0; i < sim->readbacks.count; i++) {
         block->is_filled[row * sim->readbacks.count + i] = sim->readbacks.items[i]->readback.is_in_series;
@@ -183,6 +193,21 @@ static void add_row(orr_sim *sim, const Block *block, size_t row, const unsigned
     text_add(&series->text, "\n");
 }
 
+// Returns false if the block has failed, after adding those of its rows that can still be had.
+static bool add_block(orr_sim *sim, const Block *block) {
+    const Series *series = sim->series;
+    const unsigned char *fetched = batch_fetched(sim, block->staging);
+    const unsigned char *bytes = fetched ? fetched : gpu_read_bytes(sim->gpu, block->staging);
+    BlockNumber number = (BlockNumber)series->taken + 1;
+    for (size_t row = 0; bytes && row < block->row_count; row++, bytes += series->row_bytes) {
+        if (!fetched && memcmp(bytes + series->row_bytes - sizeof number, &number, sizeof number) != 0) {
+            break;
+        }
+        add_row(sim, block, row, bytes);
+    }
+    return fetched;
+}
+
 typedef struct Taking {
     bool hastens;
     const char *rows;
@@ -207,15 +232,13 @@ static orr_status take(orr_sim *sim, void *context) {
         if (gpu_status(sim->gpu, block->staging, NULL) == GPU_PENDING) {
             break;
         }
-        const unsigned char *bytes = batch_fetched(sim, block->staging);
-        if (!bytes) {
+        bool is_whole = add_block(sim, block);
+        block->row_count = 0;
+        if (!is_whole) {
+            taking->rows = text_string(&series->text);
             return ORR_FAILED;
         }
-        for (size_t row = 0; row < block->row_count; row++) {
-            add_row(sim, block, row, bytes + row * series->row_bytes);
-        }
         gpu_read_end(sim->gpu, block->staging);
-        block->row_count = 0;
     }
     taking->rows = text_string(&series->text);
     return series->taken == series->sent && !open_block(series)->row_count ? ORR_OK : ORR_WAITING;

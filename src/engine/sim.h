@@ -72,6 +72,8 @@ struct orr_sim {
     double frame_seconds;
     struct Series *series;       // or NULL
     struct Scanner *scanner;     // or NULL
+    struct Claims *claims;       // of the files that it writes, or NULL
+    struct Lineage *lineage;     // or NULL
     struct Stopwatch *stopwatch; // of the live run that shows it, or NULL
     struct Tape *tape;           // likewise
 };

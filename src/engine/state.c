@@ -5,6 +5,21 @@
 #include <math.h>
 #include <string.h>
 
+void state_skip_start(orr_sim *sim) {
+    sim->events.list.count = sim->events.next = 0;
+    sim->script.needs_init = false;
+    uniforms_mark_all_stale(sim);
+}
+
+void state_take_choice(orr_sim *sim, const SchemaParameter *parameter, Numbers saved) {
+    const Choice *own = &sim->choices[parameter->index];
+    if (own->is_made && !numbers_equal(own->numbers, saved)) {
+        parameters_set(sim, parameter, own->numbers.items, own->numbers.count);
+    } else {
+        parameters_choose(sim, parameter, saved);
+    }
+}
+
 // Writes if it has an `out`, else reads, so that the layout is described once.
 typedef struct Codec {
     Text *out;
@@ -105,19 +120,13 @@ static void code_view(Codec *codec, View *view) {
 
 static void code_choice(Codec *codec, orr_sim *sim, const SchemaParameter *parameter) {
     Choice *choice = &sim->choices[parameter->index];
-    uint64_t own_size = choice->is_made ? choice->numbers.count * sizeof(double) : 0;
-    uint64_t size = own_size;
+    uint64_t size = choice->is_made ? choice->numbers.count * sizeof(double) : 0;
     const char *saved = code_block(codec, choice->numbers.items, &size);
-    if (codec->out || codec->is_damaged) {
-        return;
+    if (!codec->out && !codec->is_damaged) {
+        state_take_choice(sim, parameter,
+                          (Numbers){.items = (double *)arena_copy(&sim->scratch, saved, (size_t)size),
+                                    .count = (size_t)size / sizeof(double)});
     }
-    if (own_size && (size != own_size || memcmp(saved, choice->numbers.items, (size_t)size) != 0)) {
-        parameters_set(sim, parameter, choice->numbers.items, choice->numbers.count);
-        return;
-    }
-    Numbers numbers = {.items = (double *)arena_copy(&sim->scratch, saved, (size_t)size),
-                       .count = (size_t)size / sizeof(double)};
-    parameters_choose(sim, parameter, numbers);
 }
 
 static void code_engine(Codec *codec, orr_sim *sim) {
@@ -162,9 +171,7 @@ const char *state_restore(orr_sim *sim, const void *bytes, size_t size) {
     if (!lang_restore(sim->vm, machine, (size_t)machine_size)) {
         return "it was saved from another schema";
     }
-    sim->events.list.count = sim->events.next = 0;
-    sim->script.needs_init = false;
-    uniforms_mark_all_stale(sim);
+    state_skip_start(sim);
     code_engine(&codec, sim);
     return codec.is_damaged || codec.left ? damaged : NULL;
 }

@@ -139,6 +139,10 @@ const char *data_file_open(int descriptor, orr_data *data) {
     return problem;
 }
 
+int data_file_descriptor(const orr_data *data) {
+    return data->close == close_file ? fileno(((const DataFile *)data->context)->stream) : -1;
+}
+
 static const char *tell_problem(void *problem, uint64_t offset, void *bytes, size_t size) {
     (void)offset, (void)bytes, (void)size;
     return problem;

@@ -1,12 +1,12 @@
 // Reads a simulation's folder, which may have come from a stranger.
 #include "orrery/files.h"
 
-#include "engine/sim.h"
+#include "base/source.h"
 #include "io/data_file.h"
+#include "io/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,11 +33,6 @@ static const char *size_problem(const char *name, off_t size) {
     return size > SOURCE_MAX_BYTES ? "it is larger than the limit of 4 MiB" : NULL;
 }
 
-static bool is_within(const char *root, const char *path) {
-    size_t length = strcmp(root, "/") ? strlen(root) : 0;
-    return !strncmp(root, path, length) && path[length] == '/';
-}
-
 // Follows every link. Returns false, with `*problem` left NULL if the file is merely absent.
 static bool resolve(const Folder *folder, const char *name, char *resolved, const char **problem) {
     char root[PATH_MAX], joined[PATH_MAX];
@@ -48,7 +43,7 @@ static bool resolve(const Folder *folder, const char *name, char *resolved, cons
     } else if (!realpath(joined, resolved)) {
         struct stat link;
         *problem = errno != ENOENT ? strerror(errno) : lstat(joined, &link) ? NULL : "it is a broken link";
-    } else if (!is_within(root, resolved)) {
+    } else if (!path_is_within(root, resolved)) {
         *problem = "it leads out of the simulation's folder";
     } else {
         return true;
@@ -148,29 +143,4 @@ bool orr_files_open(const char *path, orr_files *files) {
 orr_sim *orr_sim_open(const char *path, const orr_sim_desc *desc) {
     orr_sim_desc from_disk = desc ? *desc : (orr_sim_desc){0};
     return orr_files_open(path, &from_disk.files) ? orr_sim_load(&from_disk) : NULL;
-}
-
-static bool is_planted_link(const char *folder, const char *path) {
-    char root[PATH_MAX], copy[PATH_MAX], place[PATH_MAX];
-    struct stat status;
-    if (lstat(path, &status) || !S_ISLNK(status.st_mode) || !realpath(folder, root)) {
-        return false;
-    }
-    snprintf(copy, sizeof copy, "%s", path);
-    bool lies_within = realpath(dirname(copy), place) && (!strcmp(root, place) || is_within(root, place));
-    return lies_within && !(realpath(path, place) && is_within(root, place));
-}
-
-static orr_status check_output(orr_sim *sim, void *path) {
-    if (!is_planted_link(sim->sources.files.folder, path)) {
-        return ORR_OK;
-    }
-    diag_error(sim_diags(sim), (Span){0},
-               "cannot write `%s`: it is a link that leads out of the simulation's folder", (char *)path);
-    diag_mend(sim_diags(sim), "remove the link, or name the place that it leads to");
-    return ORR_FAILED;
-}
-
-orr_status orr_sim_check_output(orr_sim *sim, const char *path) {
-    return sim_enter(sim, check_output, (void *)path);
 }

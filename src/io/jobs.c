@@ -2,9 +2,9 @@
 
 #include "engine/download.h"
 #include "engine/host.h"
+#include "io/output.h"
 
 #include <errno.h>
-#include <libdeflate.h>
 #include <signal.h>
 
 // Host memory that downloads may hold before another must wait.
@@ -62,6 +62,9 @@ static bool write_file(Job *job) {
         orr_output_abandon(output);
         return false;
     }
+    if (output && job->added_ending) {
+        output_divert(output, job->added_ending);
+    }
     return output && orr_output_commit(output);
 }
 
@@ -92,7 +95,7 @@ static void start_thread(Job *job) {
 static bool open_source(Job *job) {
     orr_download_desc desc = job->sources.items[job->sources_begun++];
     job->download = orr_download_begin(job->jobs->sim, &desc);
-    job->end = job->sum = 0;
+    job->end = 0;
     return job->download;
 }
 
@@ -107,15 +110,14 @@ static bool supply(Job *job) {
         return false;
     }
     job->piece = bytes;
-    job->start = job->end;
+    uint64_t offset = job->start = job->end;
     job->end += size;
     set_flag(job->jobs, status == ORR_OK ? &job->wants_piece : &job->is_starved, status != ORR_OK);
     if (!size) {
         orr_download_end(job->download);
         job->download = NULL;
-    } else if (job->is_summed) {
-        // This thread would otherwise be idle while the piece is written.
-        job->sum = libdeflate_crc32(job->sum, bytes, size);
+    } else if (job->inspect) {
+        job->inspect(job, job->sources_begun - 1, offset, bytes, size);
     }
     return true;
 }

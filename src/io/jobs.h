@@ -26,14 +26,16 @@ struct Job {
     void *plan;
     // Read one after another. The simulation goes on meanwhile only if there is one, and it is a snapshot.
     LIST(orr_download_desc) sources;
-    bool is_summed;
+    // Optional. Sees each piece on the simulation's thread, which would otherwise be idle while it is
+    // written.
+    void (*inspect)(Job *job, size_t source, uint64_t offset, const uint8_t *piece, size_t size);
     const char *entry; // what a list of such files gains once this one is whole
     void *owner;
+    const char *added_ending; // the encoder may set it, to leave `path` as it is and write beside it
 
     // The writer's view of the current source.
     const uint8_t *piece;
     uint64_t start, end; // where the piece lies
-    uint32_t sum;        // CRC-32, whole once a piece of size 0 has come
 
     Jobs *jobs;
     orr_download *download;

@@ -1,52 +1,27 @@
 #include "io/journal.h"
 
-#include <stdlib.h>
-#include <sys/stat.h>
+#include "io/journal_past.h"
+
 #include <unistd.h>
 
-// A run's last frame is recorded even between two intervals, which an unbroken run would not have done.
-static void keep_earlier_lines(Journal *journal) {
-    Track *track = journal->track;
-    char *line = NULL;
-    size_t capacity = 0;
-    for (ssize_t length;
-         (length = getline(&line, &capacity, journal->file)) > 0 && line[length - 1] == '\n';) {
-        const char *digits = strpbrk(line, "0123456789");
-        uint64_t frame = digits ? strtoull(digits, NULL, 10) : UINT64_MAX;
-        if (frame > track->first_frame ||
-            (frame == track->first_frame && track->desc.every && frame % track->desc.every)) {
-            break;
-        }
-        journal->size += length;
-        track->has_taken = true;
-        track->last_frame = frame;
-    }
-    free(line);
-}
-
-bool journal_open(Journal *journal, Track *track, const char *head, const char *foot) {
-    const char *path = track->desc.path;
-    struct stat status;
-    bool exists = !stat(path, &status);
+bool journal_open(Journal *journal, Track *track, const char *head, const char *foot, Voucher *vouch) {
+    Lineage *lineage = lineage_of(track->sim);
     *journal = (Journal){.track = track,
                          .head = arena_string(track->arena, head),
                          .foot = foot,
-                         .is_regular = !path_is_stream(path),
-                         .size = (off_t)strlen(head)};
-    if (!track->first_frame || !exists || !journal->is_regular || !status.st_size) {
+                         .is_regular = !path_is_stream(track->desc.path),
+                         .size = (off_t)strlen(head),
+                         .mark = ARENA_NEW(lineage->arena, JournalMark)};
+    *journal->mark = (JournalMark){.subject = track->resource ? track->resource->name : "",
+                                   .every = track->desc.every,
+                                   .owed.arena = lineage->arena};
+    if (!journal->is_regular) {
         return true;
     }
-    char *found = ARENA_ARRAY(track->arena, char, strlen(head) + 1);
-    if (!(journal->file = fopen(path, "r+be"))) {
-        return track_cannot_write(track, path);
-    }
-    if (!fread(found, strlen(head), 1, journal->file) || strcmp(found, head) != 0) {
-        diag_error(sim_diags(track->sim), (Span){0},
-                   "cannot continue `%s`: it begins unlike what this run writes", path);
-        diag_mend(sim_diags(track->sim), "give the resumed run another file");
+    if (track->first_frame && !journal_take_up_past(journal, vouch)) {
         return false;
     }
-    keep_earlier_lines(journal);
+    LIST_ADD(lineage->arena, lineage->marks, journal->mark);
     return true;
 }
 
@@ -69,25 +44,48 @@ static bool end_here(const Journal *journal) {
             !ftruncate(fileno(journal->file), journal->size + (off_t)strlen(journal->foot)));
 }
 
-bool journal_add(Journal *journal, const char *lines) {
+// Leaves the file as it was if that fails, with errno set.
+static bool append(Journal *journal, const char *lines) {
     const char *path = journal->track->desc.path;
-    if (!*lines) {
-        return true;
+    bool is_new = !journal->file;
+    if (is_new && !(journal->file = journal->is_regular ? fopen(path, "wbe") : output_open_directly(path))) {
+        return false;
     }
-    if (!journal->file &&
-        (!(journal->file = journal->is_regular ? fopen(path, "wbe") : output_open_directly(path)) ||
-         !write_all(journal, journal->head, 0))) {
-        return track_cannot_write(journal->track, path);
-    }
+    bool has_head = !is_new || write_all(journal, journal->head, 0);
     off_t before = journal->size;
     journal->size += (off_t)strlen(lines);
-    if (write_all(journal, lines, before) && end_here(journal)) {
+    if (has_head && write_all(journal, lines, before) && end_here(journal)) {
         return true;
     }
-    track_cannot_write(journal->track, path);
-    journal->size = before;
+    int cause = errno;
+    journal->size = has_head ? before : 0;
+    journal->foot = has_head ? journal->foot : "";
     end_here(journal);
+    errno = cause;
     return false;
+}
+
+bool journal_add(Journal *journal, const char *lines) {
+    JournalMark *mark = journal->mark;
+    if (!journal->is_broken && mark->owed.length) {
+        lines = arena_format(sim_scratch(journal->track->sim), "%s%s", text_string(&mark->owed), lines);
+        mark->owed.length = 0;
+    }
+    if (!journal->is_broken && *lines && !append(journal, lines)) {
+        journal->is_broken = !track_cannot_write(journal->track, journal->track->desc.path);
+    }
+    // Only a run's last line can be off the schedule, and a resumed run drops it.
+    size_t length = strlen(lines), last = length ? length - 1 : 0;
+    while (last && lines[last - 1] != '\n') {
+        last--;
+    }
+    length = mark_is_due(mark, frame_of_line(lines + last)) ? length : last;
+    if (journal->is_broken) {
+        text_add_bytes(&mark->owed, lines, length);
+    } else {
+        mark_count(mark, lines, length);
+    }
+    return !journal->is_broken;
 }
 
 void journal_release(Journal *journal) {

@@ -2,6 +2,7 @@
 // is its frame.
 #pragma once
 
+#include "io/lineage.h"
 #include "io/track.h"
 
 #include <sys/types.h>
@@ -10,11 +11,19 @@ typedef struct Journal {
     Track *track;
     const char *head, *foot;
     FILE *file; // NULL until there is a line, so that a run that fails at once leaves an older file alone
-    bool is_regular;
+    bool is_regular, is_broken;
     off_t size; // without the foot
+    JournalMark *mark;
 } Journal;
 
-// Where the track begins past frame 0, keeps what an existing file holds up to there.
-bool journal_open(Journal *journal, Track *track, const char *head, const char *foot);
+// Whether a file is the resumed run's, where its checkpoint has no checksum to tell by. `line` is the file's
+// for the checkpoint's frame, or NULL. `may_be_own` is false if that run is known to have kept no such file.
+typedef bool Voucher(Track *track, const char *line, bool may_be_own);
+
+// Where the track begins past frame 0, keeps what an existing file holds up to there, and refuses a file of
+// another run or with frames missing. `vouch` may be NULL.
+bool journal_open(Journal *journal, Track *track, const char *head, const char *foot, Voucher *vouch);
+// Returns false, having reported why the first time, once the file cannot be written. The lines are then
+// owed.
 bool journal_add(Journal *journal, const char *lines);
 void journal_release(Journal *journal);

@@ -14,8 +14,15 @@ typedef struct ArrayRun {
 
 typedef struct ArrayLayout {
     const char *descr, *shape; // as Python literals: '<f4' and (64, 3,)
+    // What a header has for `descr`. Where that would be too long for NumPy, its fields are only numbered.
+    const char *header_descr;
+    bool is_numbered;
     ArrayRun run;
+    uint64_t size; // without padding
 } ArrayLayout;
 
 // Of a storage buffer or a texture. Returns false after reporting a struct with too many fields.
 bool array_layout(Arena *arena, const SchemaResource *resource, ArrayLayout *layout, Diags *diags);
+// All of a .npy file that comes before its data:
+// https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
+void array_write_header(const ArrayLayout *layout, Text *header);

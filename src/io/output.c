@@ -12,7 +12,7 @@
 struct orr_output {
     FILE *stream;
     bool replaces;
-    char target[PATH_MAX];
+    char target[PATH_MAX + 16];
     char draft[PATH_MAX + 64]; // empty when the target is written directly
 };
 
@@ -79,6 +79,11 @@ FILE *orr_output_stream(orr_output *output) {
 
 const char *output_present_path(const orr_output *output) {
     return output->draft;
+}
+
+void output_divert(orr_output *output, const char *ending) {
+    size_t length = strlen(output->target);
+    snprintf(output->target + length, sizeof output->target - length, "%s", ending);
 }
 
 void orr_output_abandon(orr_output *output) {

@@ -59,10 +59,14 @@ static bool plan(Track *track, Job *job) {
             {.compression = PNG_ITXT_COMPRESSION_NONE,
              .key = "Comment",
              .text = arena_string(&job->arena, orr_sim_origin_json(track->sim))}}};
-    job->path = track->desc.every ? track_numbered_path(track, &job->arena, NULL) : job->path;
     job->encode = encode;
     track_add_source(track, job);
     return true;
 }
 
-const Format format_png = {.open = track_find_canvas, .plan = plan};
+static bool open_png(Track *track) {
+    track_number_files(track);
+    return track_find_canvas(track);
+}
+
+const Format format_png = {.is_picture = true, .open = open_png, .plan = plan};

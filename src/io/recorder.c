@@ -1,8 +1,12 @@
 // Decides which recordings each frame is due for.
 #include "engine/sim.h"
+#include "io/claims.h"
 #include "io/track.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
+
+typedef enum Turn { TURN_RESULTS, TURN_CHECKPOINTS, TURN_LAST_PICTURES, TURNS } Turn;
 
 struct orr_recorder {
     orr_sim *sim;
@@ -22,22 +26,32 @@ static void call_hook(Track *track, bool (*hook)(Track *track)) {
     settle(track, track->has_failed || !hook || hook(track));
 }
 
+static Claim claim_of(const Track *track, const char *path) {
+    return (Claim){.path = path, .owner = track, .is_checkpoint = track->format == &format_checkpoint};
+}
+
+// Asked again at each write, since links can be made while a run goes on.
 static bool may_write(const Track *track, const char *path) {
-    return orr_sim_check_output(track->sim, path) == ORR_OK;
+    Claim claim = claim_of(track, path);
+    return claims_allow(track->sim, &claim);
+}
+
+// NULL if it has none.
+static const char *sidecar_path(const Track *track) {
+    bool has_one = track->needs_sidecar && !path_is_stream(track->desc.path);
+    return has_one ? arena_format(sim_scratch(track->sim), "%s.json", track->desc.path) : NULL;
 }
 
 static bool write_sidecar(Track *track) {
-    if (!track->needs_sidecar || path_is_stream(track->desc.path)) {
-        return true;
-    }
-    const char *path = arena_format(sim_scratch(track->sim), "%s.json", track->desc.path);
-    if (!may_write(track, path)) {
-        return false;
+    const char *path = sidecar_path(track);
+    if (!path || !may_write(track, path)) {
+        return !path;
     }
     const char *origin = orr_sim_origin_json(track->sim);
     orr_output *output = orr_output_open(path);
     if (output) {
-        fprintf(orr_output_stream(output), "%s\n", origin);
+        fprintf(orr_output_stream(output), "%.*s%s}\n", (int)strlen(origin) - 1, origin,
+                track->sidecar_extra ? track->sidecar_extra : "");
     }
     return (output && orr_output_commit(output)) || track_cannot_write(track, path);
 }
@@ -52,6 +66,7 @@ static void retire(const Job *job) {
     if (!job->error) {
         settle(track, !format->written || format->written(track, job));
     } else if (job->is_starved) {
+        track->is_starved = true;
         settle(track, diag_error(sim_diags(track->sim), (Span){0},
                                  "cannot write `%s`: its contents did not arrive from the GPU", job->path));
     } else {
@@ -75,7 +90,8 @@ static void take(orr_recorder *recorder, Track *track, uint64_t frame) {
     Job *job = track->format->plan ? jobs_reserve(&recorder->jobs) : NULL;
     if (job && !track->has_failed) {
         job->owner = track;
-        job->path = track->desc.path;
+        job->path = track->numbered_ending ? track_numbered_path(track, &job->arena, track->numbered_ending)
+                                           : track->desc.path;
         settle(track, track->format->plan(track, job) && may_write(track, job->path));
     }
     if (job && !track->has_failed) {
@@ -103,13 +119,21 @@ static bool is_due(const orr_recorder *recorder, const Track *track, uint64_t fr
            (!recorder->cut_short && (track->format != &format_video || !track->has_taken));
 }
 
+// A checkpoint comes after what it must find on the disk. But a picture can fit the camera, and one that is
+// due only because the run ends here must not leave that to the run that resumes.
+static Turn turn_of(const Track *track, bool is_end) {
+    if (track->format == &format_checkpoint) {
+        return TURN_CHECKPOINTS;
+    }
+    return is_end && track->format->is_picture ? TURN_LAST_PICTURES : TURN_RESULTS;
+}
+
 static void take_due(orr_recorder *recorder, bool is_end) {
     uint64_t frame = recorder->sim->frames_in_all;
-    for (int checkpoints = 0; checkpoints < 2; checkpoints++) {
+    for (Turn turn = 0; turn < TURNS; turn++) {
         for (size_t i = 0; i < recorder->tracks.count && !recorder->sim->failed; i++) {
             Track *track = recorder->tracks.items[i];
-            if ((track->format == &format_checkpoint) == checkpoints &&
-                is_due(recorder, track, frame, is_end)) {
+            if (turn_of(track, is_end) == turn && is_due(recorder, track, frame, is_end)) {
                 track->is_ending = is_end;
                 take(recorder, track, frame);
             }
@@ -148,13 +172,18 @@ static orr_status finish(orr_sim *sim, void *context) {
     catch_up(recorder);
     for (size_t i = 0; i < recorder->tracks.count; i++) {
         Track *track = recorder->tracks.items[i];
+        bool is_whole = !track->has_failed;
+        track->has_failed &= !track->is_starved;
         call_hook(track, track->format->close);
         call_hook(track, track->has_taken ? write_sidecar : NULL);
+        settle(track, is_whole);
+        track->is_starved = false;
     }
     orr_status status = status_of(!count_failures(recorder) && !sim->failed);
     // Nothing more can be added to what has been closed.
     for (size_t i = 0; i < recorder->tracks.count; i++) {
         recorder->tracks.items[i]->has_failed = true;
+        claims_drop(sim, recorder->tracks.items[i]);
     }
     return status;
 }
@@ -162,6 +191,39 @@ static orr_status finish(orr_sim *sim, void *context) {
 orr_status orr_recorder_finish(orr_recorder *recorder, bool cut_short) {
     recorder->cut_short = cut_short;
     return sim_enter(recorder->sim, finish, recorder);
+}
+
+// The simulation may have been stopped in the middle of anything, so nothing more is taken from it.
+void orr_recorder_salvage(orr_recorder *recorder) {
+    sim_fail(recorder->sim);
+    orr_recorder_finish(recorder, true);
+}
+
+static bool can_write(Track *track) {
+    const char *path = track->desc.path;
+    // Opening a pipe to try it would end its reader's input.
+    struct stat status;
+    if (!stat(path, &status) && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode))) {
+        return true;
+    }
+    orr_output *trial = orr_output_open(path);
+    if (!trial) {
+        return track_cannot_write(track, path);
+    }
+    orr_output_abandon(trial);
+    return true;
+}
+
+static bool claim_files(Track *track) {
+    Claim own = claim_of(track, track->desc.path), numbered = own, beside = own;
+    numbered.numbered_ending = track->numbered_ending;
+    numbered.first_frame = track->first_frame;
+    beside.path = own.is_checkpoint && !path_is_stream(own.path)
+                      ? arena_format(sim_scratch(track->sim), "%s" BLOWN_UP_ENDING, own.path)
+                      : sidecar_path(track);
+    return (track->is_numbered_only || claims_add(track->sim, &own)) &&
+           (!track->numbered_ending || claims_add(track->sim, &numbered)) &&
+           (!beside.path || claims_add(track->sim, &beside));
 }
 
 static orr_status add(orr_sim *sim, void *context) {
@@ -184,8 +246,10 @@ static orr_status add(orr_sim *sim, void *context) {
                      .desc = desc,
                      .first_frame = sim->frames_in_all};
     LIST_ADD(&recorder->arena, recorder->tracks, track);
-    settle(track, may_write(track, desc.path));
+    settle(track, claims_allow_link(sim, desc.path));
+    call_hook(track, can_write);
     call_hook(track, track->format->open);
+    call_hook(track, claim_files);
     return tell_failures(recorder);
 }
 
@@ -212,6 +276,7 @@ void orr_recorder_destroy(orr_recorder *recorder) {
     jobs_destroy(&recorder->jobs);
     for (size_t i = 0; i < recorder->tracks.count; i++) {
         Track *track = recorder->tracks.items[i];
+        claims_drop(recorder->sim, track);
         if (track->state && track->format->release) {
             track->format->release(track);
         }

@@ -5,9 +5,9 @@
 
 #include <inttypes.h>
 
-const char *path_ending(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && !strchr(dot, '/') ? dot : "";
+void track_number_files(Track *track) {
+    track->is_numbered_only = track->desc.every;
+    track->numbered_ending = track->desc.every ? path_ending(track->desc.path) : NULL;
 }
 
 const char *track_numbered_path(const Track *track, Arena *arena, const char *ending) {

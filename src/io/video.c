@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 // Browsers slow a faster GIF down to 10 pictures a second; and a system limits the length of an argument.
-enum { FASTEST_GIF = 50, LONGEST_COMMENT = 100000, QUOTED_BYTES = 600 };
+enum { FASTEST_GIF = 50, LONGEST_COMMENT = 100000, QUOTED_BYTES = 600, LISTING_BYTES = 256 << 10 };
 
 typedef struct Video {
     orr_canvas canvas;
@@ -28,10 +28,19 @@ static void add_words(Arena *arena, Words *words, const char *spaced) {
     }
 }
 
-static char **command_line(Track *track, bool is_gif) {
+// Those that browsers play, best first, each with its settings. Builds of ffmpeg differ in which they have,
+// and one that lacks x264 would by itself choose MPEG-4 Part 2, which no browser plays.
+static const char *const codecs[] = {"libx264 -crf 18",
+                                     "libopenh264 -rc_mode quality -b:v 100M -qmin 18 -qmax 18",
+                                     "libvpx-vp9 -crf 20 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1",
+                                     "libsvtav1 -crf 24 -preset 10", "libaom-av1 -crf 24 -b:v 0 -cpu-used 8"};
+
+// `codec` is NULL for a GIF.
+static char **command_line(Track *track, const char *codec) {
     const Video *video = track->state;
     Arena *arena = track->arena;
-    double fps = track->desc.fps > 0 ? track->desc.fps : is_gif ? 25 : 60;
+    bool is_gif = !codec;
+    double usual_fps = is_gif ? 25 : 60, fps = track->desc.fps > 0 ? track->desc.fps : usual_fps;
     Text rate = {.arena = arena};
     text_add_number(&rate, fps);
     Words words = {0};
@@ -40,14 +49,21 @@ static char **command_line(Track *track, bool is_gif) {
         arena_format(arena,
                      "ffmpeg -loglevel error -y -f rawvideo -pix_fmt rgba -s %ux%u -framerate %s -i pipe:0",
                      video->canvas.width, video->canvas.height, text_string(&rate)));
-    // One palette for a whole GIF would have ffmpeg hold every picture in memory.
-    add_words(
-        arena, &words,
-        is_gif
-            ? "-filter_complex split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1 -f gif"
-            : "-vf crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,scale=out_color_matrix=bt709,format=yuv420p "
-              "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -crf 18 "
-              "-movflags +faststart -f mp4");
+    if (is_gif) {
+        // One palette for a whole GIF would have ffmpeg hold every picture in memory.
+        add_words(
+            arena, &words,
+            "-filter_complex split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1 -f gif");
+    } else {
+        // Newer versions of ffmpeg take the colour tags from the pictures alone, and older ones from the
+        // options.
+        add_words(arena, &words,
+                  "-vf crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,scale=out_color_matrix=bt709,format=yuv420p,"
+                  "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
+                  "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
+                  "-movflags +faststart+write_colr -f mp4 -c:v");
+        add_words(arena, &words, codec);
+    }
     const char *origin = orr_sim_origin_json(track->sim);
     track->needs_sidecar = is_gif || strlen(origin) > LONGEST_COMMENT;
     if (!track->needs_sidecar) {
@@ -97,6 +113,56 @@ static bool refuse(Track *track, const char *fault, const char *mend) {
     return false;
 }
 
+// Returns its status as waitpid gives it.
+static int await_ffmpeg(Video *video) {
+    int status = 0;
+    while (video->process && waitpid(video->process, &status, 0) < 0 && errno == EINTR) {
+    }
+    video->process = 0;
+    return status;
+}
+
+static bool refuse_ffmpeg(Track *track, int error) {
+    return refuse(track, arena_format(track->arena, "ffmpeg cannot be started: %s", strerror(error)),
+                  "install ffmpeg and put it on the PATH, or save the pictures as PNG files");
+}
+
+static void close_streams(Video *video) {
+    if (video->pipe) {
+        fclose(video->pipe);
+    }
+    if (video->log) {
+        fclose(video->log);
+    }
+    video->pipe = video->log = NULL;
+}
+
+// Asks ffmpeg what it has. NULL after reporting that none will do.
+static const char *choose_codec(Track *track) {
+    Video *video = track->state;
+    int error = spawn(video, (char *[]){"ffmpeg", "-hide_banner", "-encoders", NULL});
+    if (error) {
+        refuse_ffmpeg(track, error);
+        return NULL;
+    }
+    fclose(video->pipe);
+    video->pipe = NULL;
+    await_ffmpeg(video);
+    char *listing = arena_alloc(sim_scratch(track->sim), LISTING_BYTES + 1, 1);
+    bool has_list = pread(fileno(video->log), listing, LISTING_BYTES, 0) > 0 && strstr(listing, "Encoders:");
+    close_streams(video);
+    for (size_t i = 0; i < COUNT_OF(codecs); i++) {
+        // An ffmpeg that cannot even list them will say why when it is given the pictures.
+        if (!has_list ||
+            strstr(listing, arena_format(track->arena, " %.*s ", (int)strcspn(codecs[i], " "), codecs[i]))) {
+            return codecs[i];
+        }
+    }
+    refuse(track, "this ffmpeg has no encoder for H.264, VP9 or AV1, which browsers play",
+           "install one with libx264, or write a .gif file");
+    return NULL;
+}
+
 static bool open_video(Track *track) {
     Diags *diags = sim_diags(track->sim);
     bool is_gif = !strcasecmp(path_ending(track->desc.path), ".gif");
@@ -124,13 +190,15 @@ static bool open_video(Track *track) {
                      track->desc.path, video->canvas.width, video->canvas.height, video->canvas.width & ~1U,
                      video->canvas.height & ~1U);
     }
+    const char *codec = is_gif ? NULL : choose_codec(track);
+    if (!is_gif && !codec) {
+        return false;
+    }
     if (!(video->output = orr_output_open(track->desc.path))) {
         return track_cannot_write(track, track->desc.path);
     }
-    int error = spawn(video, command_line(track, is_gif));
-    return !error ||
-           refuse(track, arena_format(track->arena, "ffmpeg cannot be started: %s", strerror(error)),
-                  "install ffmpeg and put it on the PATH, or save the pictures as PNG files");
+    int error = spawn(video, command_line(track, codec));
+    return !error || refuse_ffmpeg(track, error);
 }
 
 static bool plan(Track *track, Job *job) {
@@ -141,15 +209,6 @@ static bool plan(Track *track, Job *job) {
     track_add_source(track, job);
     return (canvas.width == video->canvas.width && canvas.height == video->canvas.height) ||
            refuse(track, "its canvas has changed size", "begin another video after resizing");
-}
-
-// Returns its status as waitpid gives it.
-static int await_ffmpeg(Video *video) {
-    int status = 0;
-    while (video->process && waitpid(video->process, &status, 0) < 0 && errno == EINTR) {
-    }
-    video->process = 0;
-    return status;
 }
 
 static bool report_death(Track *track, int status) {
@@ -192,18 +251,14 @@ static void release(Track *track) {
         kill(video->process, SIGKILL);
         await_ffmpeg(video);
     }
-    if (video->pipe) {
-        fclose(video->pipe);
-    }
-    if (video->log) {
-        fclose(video->log);
-    }
+    close_streams(video);
     if (video->output) {
         orr_output_abandon(video->output);
     }
 }
 
 const Format format_video = {.is_continuous = true,
+                             .is_picture = true,
                              .open = open_video,
                              .plan = plan,
                              .explain = explain,

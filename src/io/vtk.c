@@ -22,8 +22,6 @@ static bool plan(Track *track, Job *job) {
     Text time = {.arena = arena};
     text_add_number(&time, stats.time);
     vtk_plan_file(track, job, &vtk->layout, text_string(&time));
-    job->path =
-        vtk->is_series || track->desc.every ? track_numbered_path(track, arena, own_ending(vtk)) : job->path;
     const char *slash = strrchr(job->path, '/');
     job->entry =
         arena_format(arena, "<!-- frame %" PRIu64 " --><DataSet timestep=\"%s\" file=\"%s\"/>\n",
@@ -51,11 +49,13 @@ static bool open_vtk(Track *track) {
                   track->resource->name);
         return false;
     }
+    track->numbered_ending = vtk->is_series || track->desc.every ? own_ending(vtk) : NULL;
+    track->is_numbered_only = !vtk->is_series && track->desc.every;
     return !vtk->is_series ||
            journal_open(
                &vtk->collection, track,
                "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n",
-               "</Collection>\n</VTKFile>\n");
+               "</Collection>\n</VTKFile>\n", NULL);
 }
 
 static void release(Track *track) {

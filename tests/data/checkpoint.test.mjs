@@ -5,7 +5,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { crc32 } from "node:zlib";
-import { counterWith, folderWith, orrery, orreryJson, program, spawn } from "../cli/support.mjs";
+import { counter, counterWith, folderWith, orrery, orreryJson, program, spawn } from "../cli/support.mjs";
 
 const golden = `${import.meta.dirname}/golden`;
 const read = (file) => fs.readFileSync(file, "utf8");
@@ -26,17 +26,21 @@ test("a checkpoint of format 1, stopped inside nested loops, still resumes", () 
 });
 
 test("the file is laid out as documented", () => {
-    const file = `${folderWith({})}/a.ckpt`;
-    orrery(0, "run", counterWith(), "--frames=3", "--checkpoint", file);
+    const sim = counterWith(), file = `${folderWith({})}/a.ckpt`;
+    orrery(0, "run", sim, "--frames=3", "--checkpoint", file);
     const bytes = fs.readFileSync(file), sections = [];
-    assert.equal(bytes.toString("latin1", 0, 12), "\x89ORRERY\n\x01\0\0\0");
+    assert.equal(bytes.toString("latin1", 0, 12), "\x89ORRERY\n\x02\0\0\0");
     for (let at = 12; at < bytes.length; at += 12 + sections.at(-1).length) {
         sections.push(bytes.subarray(at + 8, at + 8 + Number(bytes.readBigUInt64LE(at))));
         assert.equal(bytes.readUInt32LE(at + 8 + sections.at(-1).length), crc32(sections.at(-1)));
     }
-    assert.equal(JSON.parse(sections[0]).frame, 3);
-    assert.deepEqual(JSON.parse(sections[1]).resources, [{ name: "Result", type: "Tally", bytes: 24, states: 1 }]);
-    assert.deepEqual([sections.length, sections[3].readFloatLE(0)], [4, 3]);
+    const [origin, { sources, resources }, state] = sections.slice(0, 3).map((section) => JSON.parse(section));
+    assert.deepEqual([origin.frame, state.allFrames], [3, 3]);
+    assert.deepEqual(sources.map(({ name, section }) => [name, `${sections[section]}`]), Object.entries(counter));
+    const { section, ...result } = resources.find(({ name }) => name === "Result");
+    const structs = "struct Tally { total: f32, frames: u32, time: f32, luck: f32, pair: vec2<f32> }";
+    assert.deepEqual(result, { name: "Result", kind: "storage", type: "Tally", structs, bytes: 24, states: 1 });
+    assert.equal(sections[section].readFloatLE(0), 3);
 });
 
 test("series and numbered files go on as if unbroken, even from an older checkpoint", () => {
@@ -76,7 +80,7 @@ async function until(condition) {
     }
 }
 
-for (const signal of ["SIGINT", "SIGTERM"]) {
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     test(`${signal} leaves a checkpoint and a series that agree`, async (context) => {
         const sim = counterWith(), files = [`--checkpoint=${sim}/a`, `--series=${sim}/s.csv`];
         const child = launch(program, ["run", sim, "--frames=1e12", `--png=${sim}/end.png`, ...files], { stdio: "ignore" });
@@ -123,8 +127,50 @@ test("a full disk leaves the previous checkpoint whole", () => {
     assert.equal(stdout, "a\n");
 });
 
-test("a run that has blown up does not replace a sound checkpoint", () => {
-    const sim = counterWith([["add.wgsl", "+= params.rate", "+= sqrt(params.rate)"]]);
+// `poison` is stored in the last element of a resource that no readback sees, from step 2 on.
+function poisoned(resource, structs, poison) {
+    const is16 = poison.includes("f16");
+    return folderWith({
+        "schema.ts": `const state = { one: 1, zero: 0 };
+const schema = { structs: "${structs}", resources: { Params: { type: "uniform", obj: state }, Data: ${JSON.stringify(resource)} },
+    shaders: [{ id: "k", threads: 1, bindings: [{ resource: "Params" }, { resource: "Data", access: "${resource.type === "texture" ? "write" : "read_write"}" }] }] };`,
+        "k.wgsl": `${is16 ? "enable f16;" : ""} @compute @workgroup_size(1) fn main() {
+    let infinity = Params.one / Params.zero; let nan = sqrt(-Params.one);
+    if (orrery.step >= 2u) { ${poison}; } }`,
+    });
+}
+
+const bodies = [{ type: "storage", format: "Body", count: 1000 }, "struct Body { id: i32, place: vec3f }"];
+for (const [kind, ...simulation] of [
+    ["NaN", { type: "storage", format: "f32", count: 5e6 }, "", "Data[4999999] = nan"],
+    ["an infinity", ...bodies, "Data[999].place.z = -infinity"],
+    ["an infinity", { type: "storage", format: "vec2<f16>", count: 300 }, "", "Data[7].x = f16(infinity)"],
+    ["NaN", { type: "texture", format: "rgba16float", width: 9, height: 9 }, "", "textureStore(Data, vec2u(8), vec4f(0, 0, nan, 0))"],
+]) {
+    test(`${simulation[2]} does not replace a sound checkpoint`, () => {
+        const sim = poisoned(...simulation), words = ["run", sim, "--frames=2", `--checkpoint=${sim}/a`];
+        orrery(0, ...words);
+        const sound = fs.readFileSync(`${sim}/a`);
+        assert.match(orrery(0, ...words, `--resume=${sim}/a`).stderr, new RegExp(`\`Data\` holds ${kind}, .* goes to .*a.nan`));
+        assert.ok(fs.readFileSync(`${sim}/a`).equals(sound));
+        assert.equal(orreryJson(0, "checkpoint", `${sim}/a.nan`).origin.frame, 4);
+    });
+}
+
+test("integers with a NaN's bits, and infinities that were there before, have not blown up", () => {
+    const sim = poisoned(...bodies, "Data[5].id = -1; Data[6].place.x = 3e38; if (orrery.step > 4u) { Data[7].place.x = infinity; }"
+        + " if (orrery.step > 9u) { Data[7].place.y = nan; }");
+    const frameAfter = (frames, ...words) => {
+        orrery(0, "run", sim, `--frames=${frames}`, `--checkpoint=${sim}/a`, ...words);
+        return orreryJson(0, "checkpoint", `${sim}/a`).origin.frame;
+    };
+    assert.deepEqual([frameAfter(1), frameAfter(3, `--resume=${sim}/a`)], [1, 4]);
+    fs.rmSync(`${sim}/a`);
+    assert.deepEqual([frameAfter(6), frameAfter(2, `--resume=${sim}/a`), frameAfter(5, `--resume=${sim}/a`)], [6, 8, 8]);
+});
+
+test("nor does a readback that has blown up", () => {
+    const sim = counterWith([["add.wgsl", "+= params.rate", "+= sqrt(params.rate)"], ["schema.ts", "Readback);", "Readback); clear(Result);"]]);
     orrery(0, "run", sim, "--frames=2", `--checkpoint=${sim}/a`);
     const sound = fs.readFileSync(`${sim}/a`);
     assert.match(orrery(1, "run", sim, "--frames=2", "--set=rate=-1", `--resume=${sim}/a`, `--checkpoint=${sim}/a`).stderr, /goes to .*a.nan/);

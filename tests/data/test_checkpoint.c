@@ -106,10 +106,43 @@ static void any_damage_is_refused(void **state) {
     }
 }
 
+static void arrays_are_read_into_memory(void **state) {
+    (void)state;
+    orr_checkpoint *checkpoint =
+        orr_checkpoint_open(ORRERY_ROOT "/tests/data/stored/settings/format-1-frame-5.ckpt");
+    assert_null(orr_checkpoint_error(checkpoint));
+    const orr_array *places = orr_checkpoint_array(checkpoint, 3);
+    assert_string_equal(places->name, "Places");
+    assert_string_equal(places->descr, "'<f4'");
+    assert_string_equal(places->shape, "(2, 3)");
+    float read[6], in_csv[] = {1, 2, 3, 4, 5, 6};
+    assert_false(orr_checkpoint_read(checkpoint, "Places", 0, read, sizeof read - 4));
+    assert_contains(orr_checkpoint_error(checkpoint), "has 24 bytes");
+    assert_false(orr_checkpoint_read(checkpoint, "Places", 1, read, sizeof read));
+    assert_true(orr_checkpoint_read(checkpoint, "Places", 0, read, places->size));
+    assert_memory_equal(read, in_csv, sizeof read);
+    orr_checkpoint_close(checkpoint);
+}
+
+static void a_recording_holds_its_file_until_it_ends(void **state) {
+    (void)state;
+    orr_sim *sim = start(1);
+    orr_recorder *recorder = orr_recorder_create(sim);
+    assert_int_equal(
+        orr_recorder_add(recorder, &(orr_recording){.format = ORR_FORMAT_CHECKPOINT, .path = path}), ORR_OK);
+    assert_int_equal(orr_sim_save_png(sim, 0, path), ORR_FAILED);
+    assert_contains(test_sim_messages(sim), "two outputs");
+    orr_recorder_destroy(recorder);
+    assert_int_equal(orr_sim_save_png(sim, 0, path), ORR_OK);
+    orr_sim_destroy(sim);
+}
+
 int main(void) {
     close(mkstemp(path));
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_resumed_run_equals_an_unbroken_one),
-                                       cmocka_unit_test(any_damage_is_refused)};
+                                       cmocka_unit_test(any_damage_is_refused),
+                                       cmocka_unit_test(arrays_are_read_into_memory),
+                                       cmocka_unit_test(a_recording_holds_its_file_until_it_ends)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     unlink(path);
     return failures;

@@ -73,8 +73,8 @@ static const orr_recording recordings[] = {
 
 // The first turn's files are made without a failure, so any that is lost or cut short shows here.
 static bool resume_and_load(orr_sim *sim, orr_gpu *gpu) {
-    return sim && orr_sim_set_data_file(sim, "Heat", "kept.npy") == ORR_OK && start(sim, gpu) &&
-           orr_sim_resume(sim, "kept.ckpt") == ORR_OK;
+    return sim && start(sim, gpu) && orr_sim_resume(sim, "kept.ckpt") == ORR_OK &&
+           orr_sim_set_data_file(sim, "Heat", "start.npy") == ORR_OK;
 }
 
 static void save(orr_gpu *gpu, bool resumes) {
@@ -96,11 +96,14 @@ static void saving_and_resuming_lose_no_file(void **state) {
     char folder[] = "orrery-XXXXXX";
     assert_true(mkdtemp(folder) && !chdir(folder));
     save(test_gpu(), false);
+    assert_int_equal(rename("kept.npy", "start.npy"), 0);
+    save(test_gpu(), false);
     fail_each_in_turn(saving);
     for (size_t i = 0; i < sizeof recordings / sizeof *recordings; i++) {
         assert_int_equal(unlink(recordings[i].path), 0);
     }
     unlink("kept.npy.json");
+    unlink("start.npy");
     assert_true(!chdir("..") && !rmdir(folder));
 }
 

@@ -1,4 +1,5 @@
-// The input is a checkpoint of the specimen. Its checksums are forged, and it is resumed and run.
+// The input is a byte that chooses a simulation, and a checkpoint of either format. Its checksums are forged,
+// its arrays are read, and it is resumed and run.
 #include "base/map.h"
 #include "fuzz/harness.h"
 #include "io/checkpoint.h"
@@ -8,19 +9,11 @@
 #include <string.h>
 #include <unistd.h>
 
-// Into the corpus that run.mjs has made in the working folder.
-int LLVMFuzzerInitialize(int *count, char ***words) { // NOLINT(readability-non-const-parameter)
-    (void)count, (void)words;
-    orr_sim *sim = harness_specimen();
-    for (char path[] = "corpus/seed-0"; path[sizeof path - 2] < '4'; path[sizeof path - 2]++) {
-        orr_sim_save(sim, &(orr_recording){.format = ORR_FORMAT_CHECKPOINT, .path = path});
-        orr_sim_act(sim, "kick");
-        orr_sim_set_text(sim, "rate=2");
-        REQUIRE(orr_sim_run(sim, 3) == ORR_OK);
-    }
-    orr_sim_destroy(sim);
-    return 0;
-}
+#define STORED ORRERY_ROOT "/tests/data/stored/"
+
+// seeds.mjs numbers them likewise. With NULL, the sources are the checkpoint's own.
+static const char *const folders[] = {NULL, STORED "callbacks", STORED "expressions", STORED "settings",
+                                      STORED "statements"};
 
 typedef struct Bytes {
     uint8_t *start;
@@ -42,7 +35,7 @@ static Bytes take_block(Bytes *rest, size_t trailing) {
     return block;
 }
 
-// The machine is the state's second block, and ends in a hash.
+// In format 1, the machine is the state's second block, and ends in a hash.
 static void forge_machine(Bytes state) {
     take_block(&state, 0);
     Bytes machine = take_block(&state, 0);
@@ -52,10 +45,10 @@ static void forge_machine(Bytes state) {
     }
 }
 
-static void forge(Bytes rest) {
+static void forge(Bytes rest, uint8_t format) {
     Bytes section;
     for (int index = 0; (section = take_block(&rest, sizeof(uint32_t))).start; index++) {
-        if (index == SECTION_STATE) {
+        if (index == SECTION_STATE && format == 1) {
             forge_machine(section);
         }
         uint32_t sum = libdeflate_crc32(0, section.start, section.size);
@@ -74,14 +67,34 @@ static const char *store(const uint8_t *bytes, size_t size) {
     return path;
 }
 
+static void read_arrays(const char *path, size_t file_size) {
+    orr_checkpoint *checkpoint = orr_checkpoint_open(path);
+    const orr_array *array;
+    for (size_t i = 0; (array = orr_checkpoint_array(checkpoint, i)); i++) {
+        REQUIRE(array->size <= file_size);
+        void *bytes = malloc(array->size + 1);
+        REQUIRE(orr_checkpoint_read(checkpoint, array->name, array->states - 1, bytes, array->size) ||
+                orr_checkpoint_error(checkpoint));
+        free(bytes);
+    }
+    orr_checkpoint_close(checkpoint);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     const size_t lead = strlen(CHECKPOINT_MAGIC) + sizeof(uint32_t);
-    uint8_t *forged = memcpy(malloc(size + 1), bytes, size);
-    if (size > lead) {
-        forge((Bytes){forged + lead, size - lead});
+    if (size <= 1 + lead) {
+        return 0;
     }
-    orr_sim *sim = harness_specimen();
-    if (orr_sim_resume(sim, store(forged, size)) == ORR_OK) {
+    size--;
+    uint8_t *forged = memcpy(malloc(size), bytes + 1, size);
+    forge((Bytes){forged + lead, size - lead}, forged[strlen(CHECKPOINT_MAGIC)]);
+    const char *path = store(forged, size);
+    read_arrays(path, size);
+    orr_sim *sim = orr_sim_open_for_resume(path, folders[bytes[0] % COUNT_OF(folders)],
+                                           &(orr_sim_desc){.memory_limit = HARNESS_MEMORY_LIMIT});
+    if (orr_sim_start(sim, orr_gpu_create(NULL), &(orr_start_desc){.live = true}) == ORR_OK &&
+        orr_sim_resume(sim, path) == ORR_OK) {
+        orr_sim_save(sim, &(orr_recording){.format = ORR_FORMAT_CHECKPOINT, .path = "/dev/null"});
         orr_sim_run(sim, 4);
         harness_exercise(sim);
     }

@@ -219,3 +219,7 @@ const orr_gpu_info *orr_gpu_describe(const orr_gpu *gpu) {
 void orr_gpu_wait(orr_gpu *gpu) {
     (void)gpu;
 }
+
+void orr_gpu_abandon(orr_gpu *gpu) {
+    (void)gpu;
+}

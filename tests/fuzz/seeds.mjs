@@ -73,13 +73,20 @@ const commands = () => [
     "orbit 0 1 2\npan 0 1 2\nzoom 0 2\nhome\npoint 0.5 0.5 1\npress 1 0.5 0.5\nplot Readback.bins[1]\nplot Readback.centre\nunplot Readback.centre",
 ];
 
+// Each after the number of its folder, and those that hold their sources also after 0.
+function checkpoints() {
+    const stored = `${import.meta.dirname}/../data/stored`;
+    return fs.readdirSync(stored).sort().flatMap((folder, index) =>
+        fs.globSync(`${stored}/${folder}/*.ckpt`).flatMap((file) =>
+            (file.includes("format-1") ? [index + 1] : [index + 1, 0]).map((choice) => Buffer.concat([Buffer.of(choice), fs.readFileSync(file)]))));
+}
+
 export const targets = {
     schema: { seeds: schemas, words: ["src/{lang,schema}/*.c", "src/engine/script*.c"], longest: 6000 },
     wgsl: { seeds: shaders, words: ["src/wgsl/*.c"], longest: 4000 },
     npy: { seeds: arrays, words: ["src/data/npy*.c"], longest: 1000 },
     csv: { seeds: tables, words: ["src/data/c*.c"], longest: 1000 },
-    // This one saves its own seeds.
-    checkpoint: { seeds: () => [], words: ["tests/fuzz/specimen/schema.ts"], longest: 10000 },
+    checkpoint: { seeds: checkpoints, words: ["src/io/checkpoint_*.c"], longest: 20000 },
     reply: { seeds: replies, words: ["src/reply/*.c"], longest: 3000 },
     panel: { seeds: commands, words: ["src/engine/panel*.c", "tests/fuzz/specimen/schema.ts"], longest: 400 },
 };

@@ -6,7 +6,7 @@ import { filesLike, textOf } from "./support.mjs";
 
 // What a folder of src/ offers to the others. One that is not here offers all that lies directly in it.
 const OFFERED = {
-    lang: ["lang.h"],
+    lang: ["lang.h", "portable.h"],
     wgsl: ["wgsl.h", "type.h", "layout.h"],
     schema: ["schema.h", "settings.h"],
     data: ["array.h", "columns.h", "reader.h"],

@@ -1,6 +1,7 @@
 // Finds the machine's GPUs, and the CPU driver only when it is wanted.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "gpu/native/drivers.h"
+#include "gpu/native/file_limit.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -266,5 +267,5 @@ bool adapter_choose(Gpu *gpu, const orr_gpu_desc *desc) {
         explain_absence(&gpu->error, &adapters, wanted, missing);
     }
     release(&adapters);
-    return chosen != NULL;
+    return chosen && file_limit_allows(gpu, 0, &gpu->error);
 }

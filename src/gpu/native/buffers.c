@@ -1,5 +1,6 @@
 // Buffers, and the timestamps that are resolved into them.
-#include "gpu/native/native.h"
+#include "gpu/native/file_limit.h"
+#include "gpu/native/jobs.h"
 
 #include <inttypes.h>
 
@@ -25,7 +26,7 @@ static void build_buffer(Gpu *gpu, Object *buffer, const void *context, Failure 
                desc->size, gpu->limits.buffer_bytes);
         return;
     }
-    if (!object_claim(gpu, buffer, desc->size, failure)) {
+    if (!file_limit_allows(gpu, desc->size, failure) || !object_claim(gpu, buffer, desc->size, failure)) {
         return;
     }
     buffer->buffer.size = whole_words(desc->size);
@@ -36,7 +37,11 @@ static void build_buffer(Gpu *gpu, Object *buffer, const void *context, Failure 
 }
 
 GpuHandle gpu_create_buffer(Gpu *gpu, uint64_t size, uint32_t usage) {
-    return object_create(gpu, KIND_BUFFER, build_buffer, &(BufferDesc){size, usage});
+    GpuHandle buffer = object_create(gpu, KIND_BUFFER, build_buffer, &(BufferDesc){size, usage});
+    if (usage & GPU_BUFFER_STAGING) {
+        salvage_note_address(gpu, buffer);
+    }
+    return buffer;
 }
 
 static void build_timestamps(Gpu *gpu, Object *timestamps, const void *desc, Failure *failure) {

@@ -46,7 +46,16 @@ typedef struct Worker {
     Encoder encoder;
 } Worker;
 
+// Once the device is abandoned it counts as lost, nothing may wait for it or take the queue's lock, and reads
+// come straight from these addresses.
+typedef struct Salvage {
+    atomic_bool is_abandoned;
+    const void **addresses; // of staging buffers, by slot; NULL if unknown
+    uint32_t capacity;
+} Salvage;
+
 struct Queue {
+    Salvage salvage;
     Gpu *gpu;
     WGPUQueue raw;
     // How many jobs have reached each stage. Job n, from 0, lies at n % MAX_JOBS until it has been sent.
@@ -92,3 +101,15 @@ void workers_start(Queue *queue, uint32_t count);
 void workers_stop(Queue *queue);
 
 uint64_t microseconds(void);
+
+// reads.c: where an idle staging buffer lies while it is mapped, or NULL.
+const void *read_address(Gpu *gpu, Object *staging);
+
+// salvage.c
+void salvage_note_address(Gpu *gpu, GpuHandle staging);
+// NULL if its address is unknown.
+const void *salvage_bytes(const Gpu *gpu, GpuHandle staging);
+
+static inline bool is_abandoned(const Gpu *gpu) {
+    return gpu->queue->salvage.is_abandoned;
+}

@@ -71,6 +71,7 @@ void queue_destroy(Gpu *gpu) {
         free(queue->jobs[i].writes.bytes);
         free(queue->jobs[i].words.bytes);
     }
+    free((void *)queue->salvage.addresses);
     heap_release(&queue->encoder.heap);
     pthread_cond_destroy(&queue->wake);
     pthread_mutex_destroy(&queue->sleep_lock);
@@ -80,6 +81,9 @@ void queue_destroy(Gpu *gpu) {
 
 void queue_drain(Gpu *gpu) {
     Queue *queue = gpu->queue;
+    if (is_abandoned(gpu)) {
+        return;
+    }
     compile_finish(gpu);
     guess_drop(queue);
     while (queue->sent < queue->submitted) {
@@ -101,7 +105,7 @@ void queue_finish(Gpu *gpu) {
 }
 
 void queue_note_fault(Gpu *gpu, const Failure *failure) {
-    if (has_failed(failure)) {
+    if (has_failed(failure) && !is_abandoned(gpu)) {
         pthread_mutex_lock(&gpu->queue->lock);
         jobs_note_fault(gpu->queue, failure);
         pthread_mutex_unlock(&gpu->queue->lock);
@@ -207,7 +211,7 @@ uint32_t gpu_in_flight(Gpu *gpu) {
 void gpu_poll(Gpu *gpu) {
     Queue *queue = gpu->queue;
     // Every send polls too, so this need not wait for one, nor get in its way.
-    if (queue->finished < queue->sent && !queue->jobs[queue->sent % MAX_JOBS].encoded &&
+    if (queue->finished < queue->sent && !is_abandoned(gpu) && !queue->jobs[queue->sent % MAX_JOBS].encoded &&
         pthread_mutex_trylock(&queue->lock) == 0) {
         device_poll(gpu, NULL);
         pthread_mutex_unlock(&queue->lock);
@@ -225,6 +229,9 @@ static void sleep_for_oldest(Queue *queue) {
 }
 
 void orr_gpu_wait(orr_gpu *gpu) {
+    if (is_abandoned(gpu)) {
+        return;
+    }
     tell_of_wait(gpu, true);
     Queue *queue = gpu->queue;
     if (queue->open_reads > 0 && gpu_in_flight(gpu) == 1 && queue->sent == queue->submitted) {
@@ -246,6 +253,10 @@ void orr_gpu_wait(orr_gpu *gpu) {
 
 const char *gpu_take_fault(Gpu *gpu) {
     Queue *queue = gpu->queue;
+    // What an abandoned device had finished is still good.
+    if (is_abandoned(gpu)) {
+        return NULL;
+    }
     if (gpu->lost || !queue->has_fault) {
         return orr_gpu_error(gpu);
     }

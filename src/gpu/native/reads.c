@@ -8,17 +8,18 @@ void gpu_read_begin(Gpu *gpu, GpuHandle staging, size_t size) {
         refuse(&failure, "a read needs an idle staging buffer of its size");
     } else if (object) {
         object->buffer.read_size = whole_words(size);
-        object->buffer.read_from = gpu->queue->submitted + 1;
+        object->buffer.read_from = is_abandoned(gpu) ? UINT64_MAX : gpu->queue->submitted + 1;
         gpu->queue->open_reads++;
     }
     queue_note_fault(gpu, &failure);
 }
 
 GpuStatus read_status(const Gpu *gpu, const Object *buffer) {
-    if (buffer->buffer.read_from && gpu->lost) {
+    bool is_due = buffer->buffer.read_from > gpu->queue->finished + 1;
+    if (buffer->buffer.read_from && gpu->lost && (is_due || !is_abandoned(gpu))) {
         return GPU_FAILED;
     }
-    return buffer->buffer.read_from > gpu->queue->finished + 1 ? GPU_PENDING : GPU_READY;
+    return is_due ? GPU_PENDING : GPU_READY;
 }
 
 static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView text, void *result, void *unused) {
@@ -45,6 +46,21 @@ static void map(Gpu *gpu, Object *staging) {
     pthread_mutex_unlock(&gpu->queue->lock);
 }
 
+static void unmap(const Gpu *gpu, Object *staging) {
+    if (staging->buffer.mapped && !is_abandoned(gpu)) {
+        wgpuBufferUnmap(staging->raw);
+    }
+    staging->buffer.mapped = NULL;
+}
+
+const void *read_address(Gpu *gpu, Object *staging) {
+    staging->buffer.read_size = staging->buffer.size;
+    map(gpu, staging);
+    const void *address = staging->buffer.mapped;
+    unmap(gpu, staging);
+    return address;
+}
+
 static Object *being_read(const Gpu *gpu, GpuHandle staging) {
     Object *object = object_find(gpu, staging);
     return object && object->kind == KIND_BUFFER && object->buffer.read_from ? object : NULL;
@@ -52,6 +68,9 @@ static Object *being_read(const Gpu *gpu, GpuHandle staging) {
 
 const void *gpu_read_bytes(Gpu *gpu, GpuHandle staging) {
     Object *object = being_read(gpu, staging);
+    if (object && is_abandoned(gpu)) {
+        return salvage_bytes(gpu, staging);
+    }
     if (!object || read_status(gpu, object) != GPU_READY) {
         return NULL;
     }
@@ -66,10 +85,7 @@ void gpu_read_end(Gpu *gpu, GpuHandle staging) {
     if (!object) {
         return;
     }
-    if (object->buffer.mapped) {
-        wgpuBufferUnmap(object->raw);
-    }
-    object->buffer.mapped = NULL;
+    unmap(gpu, object);
     object->buffer.read_from = 0;
     gpu->queue->open_reads--;
 }

@@ -1,0 +1,52 @@
+/* Going on from a checkpoint, and reading one with no GPU. record.h saves them. */
+#ifndef ORRERY_CHECKPOINT_H
+#define ORRERY_CHECKPOINT_H
+
+#include "sim.h"
+
+/* Whether it is a regular file that begins as a checkpoint does. */
+ORR_API bool orr_is_checkpoint(const char *path);
+
+/* orr_sim_open for a run that will resume from `checkpoint`. With a NULL `folder`, the sources are the
+ * checkpoint's own. Its seed and top-level numbers stand in for those that `desc` leaves out. */
+ORR_API orr_sim *orr_sim_open_for_resume(const char *checkpoint, const char *folder,
+                                         const orr_sim_desc *desc);
+
+/* Takes on a checkpoint's state, in a simulation that has been started and has not run. Parameters and a seed
+ * that it was loaded with override the saved ones. A file that is refused fails the simulation. */
+ORR_API orr_status orr_sim_resume(orr_sim *sim, const char *path);
+
+/* An open checkpoint of any format. The strings that it gives last until it is closed. */
+typedef struct orr_checkpoint orr_checkpoint;
+
+/* Returns NULL only when out of memory. A file that cannot be read has an error, and no arrays. */
+ORR_API orr_checkpoint *orr_checkpoint_open(const char *path);
+ORR_API void orr_checkpoint_close(orr_checkpoint *checkpoint);
+/* Why opening it or the latest read or save failed, or NULL. */
+ORR_API const char *orr_checkpoint_error(const orr_checkpoint *checkpoint);
+ORR_API uint32_t orr_checkpoint_format(const orr_checkpoint *checkpoint);
+/* What orr_sim_origin_json gave as it was saved. */
+ORR_API const char *orr_checkpoint_origin_json(const orr_checkpoint *checkpoint);
+
+/* A storage buffer or texture, as a dump of it has it. Format 1 does not record all that: there a buffer that
+ * is a grid is flat, and a struct is its raw bytes, padding included. */
+typedef struct orr_array {
+    const char *name;
+    const char *type;          /* the WGSL type, or the texture's format */
+    const char *descr, *shape; /* NumPy's, as Python literals: '<f4' and (64, 3) */
+    uint64_t size;             /* in bytes, in C order with no padding */
+    uint32_t states;           /* the current one, and those of its history */
+} orr_array;
+
+ORR_API size_t orr_checkpoint_array_count(const orr_checkpoint *checkpoint);
+/* NULL past the last. */
+ORR_API const orr_array *orr_checkpoint_array(const orr_checkpoint *checkpoint, size_t index);
+
+/* Copies one state of the array, whose `size` must be given; age 0 is the current one. False on failure. */
+ORR_API bool orr_checkpoint_read(orr_checkpoint *checkpoint, const char *name, uint32_t age, void *bytes,
+                                 uint64_t size);
+/* The same into a .npy file, a piece at a time. */
+ORR_API bool orr_checkpoint_save_npy(orr_checkpoint *checkpoint, const char *name, uint32_t age,
+                                     const char *path);
+
+#endif

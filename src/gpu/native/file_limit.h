@@ -1,0 +1,8 @@
+// Mesa's CPU driver keeps all its memory in one file, which `ulimit -f` limits. It does not notice when that
+// fails to grow, and then faults on using the memory.
+#pragma once
+
+#include "gpu/native/native.h"
+
+// False if so many more bytes are sure to pass the limit. The driver's overhead can only be guessed.
+bool file_limit_allows(const Gpu *gpu, uint64_t size, Failure *failure);

@@ -1,0 +1,46 @@
+// Reads what a device had finished, when a shader that never ends holds all of the driver's doors shut.
+//
+// wgpu keeps a staging buffer mapped for life, whatever it is told, unless it is large enough for an
+// allocation of its own. So its address is noted while the driver still answers. WebGPU does not promise
+// this, so the address is used for nothing else.
+#include "gpu/native/jobs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { OWN_ALLOCATION_BYTES = 32 << 20 };
+
+void salvage_note_address(Gpu *gpu, GpuHandle staging) {
+    Salvage *salvage = &gpu->queue->salvage;
+    Object *object = object_find(gpu, staging);
+    // Only a host that watches the waits can tell that one never ends.
+    if (!gpu->on_wait || !object || object->failure) {
+        return;
+    }
+    uint32_t slot = slot_of(staging);
+    if (slot >= salvage->capacity) {
+        const void **addresses = realloc((void *)salvage->addresses, gpu->slot_capacity * sizeof *addresses);
+        if (!addresses) {
+            return;
+        }
+        memset((void *)(addresses + salvage->capacity), 0,
+               (gpu->slot_capacity - salvage->capacity) * sizeof *addresses);
+        salvage->addresses = addresses;
+        salvage->capacity = gpu->slot_capacity;
+    }
+    salvage->addresses[slot] = NULL;
+    // Direct3D really does unmap.
+    if (object->buffer.size < OWN_ALLOCATION_BYTES && strcmp(gpu->info.backend, "dx12") != 0) {
+        salvage->addresses[slot] = read_address(gpu, object);
+    }
+}
+
+const void *salvage_bytes(const Gpu *gpu, GpuHandle staging) {
+    const Salvage *salvage = &gpu->queue->salvage;
+    return slot_of(staging) < salvage->capacity ? salvage->addresses[slot_of(staging)] : NULL;
+}
+
+void orr_gpu_abandon(orr_gpu *gpu) {
+    gpu->queue->salvage.is_abandoned = true;
+    gpu->lost = true;
+}

@@ -1,0 +1,23 @@
+// Paths, and the places on disk that they name.
+#pragma once
+
+#include "base/arena.h"
+
+#include <sys/types.h>
+
+// With its dot; empty if it has none.
+const char *path_ending(const char *path);
+// Both must be real paths.
+bool path_is_within(const char *root, const char *path);
+
+// A name in a folder, which is the same however it is spelt, whether or not a file has that name yet.
+typedef struct Place {
+    dev_t device;
+    ino_t folder;
+    const char *name; // NULL if there is no such folder
+} Place;
+
+// Where the path leads, through any links, even one whose target is absent.
+Place path_place(Arena *arena, const char *path);
+// Where the last part of the path itself lies, even if it is a link.
+Place path_own_place(Arena *arena, const char *path);
