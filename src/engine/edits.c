@@ -1,5 +1,6 @@
 #include "engine/edits.h"
 
+#include "engine/script_names.h"
 #include "engine/script_roles.h"
 #include "engine/sim.h"
 #include "wgsl/layout.h"
@@ -110,6 +111,42 @@ static void ignore_drawing(Edits *edits, const bool *is_drawn_only) {
     }
 }
 
+// Whether the script or a compute shader may read it, in any uniform that holds its object.
+static bool is_computed_with(const Edits *edits, const LangUsage *usage, const Words *words,
+                             const SchemaParameter *parameter) {
+    const Schema *schema = edits->earlier->schema;
+    bool is_read = parameter->object == schema->clock ||
+                   lang_may_read(usage, lang_pinned(edits->earlier->vm, parameter->object), parameter->key);
+    for (size_t i = 0; !is_read && i < edits->earlier->uniforms.count; i++) {
+        const SchemaResource *uniform = edits->earlier->uniforms.items[i]->schema;
+        if (uniform->object == parameter->object) {
+            const SchemaResource *now =
+                schema_find_resource(edits->later->schema, uniform->name, (Span){0}, NULL);
+            LangValue name = host_value((HostName){.kind = HOST_RESOURCE, .index = uniform->index});
+            is_read = lang_may_read(usage, name, parameter->key) || !now || now->kind != RESOURCE_UNIFORM ||
+                      !wgsl_member(now->type, parameter->key) ||
+                      shaders_may_read_field(edits->later, words, now, parameter->key);
+        }
+    }
+    return is_read;
+}
+
+// One uniform often holds the physics' parameters beside those of the picture and the buttons.
+static void ignore_other_parameters(Edits *edits) {
+    const Schema *schema = edits->earlier->schema;
+    LangVm *vm = edits->earlier->vm;
+    Words words = kernel_words(edits->arena, edits->later);
+    LangUsage *usage = lang_usage(edits->arena, vm);
+    lang_usage_add(usage, lang_pinned(vm, schema->script));
+    lang_usage_add(usage, lang_pinned(vm, schema->init));
+    for (size_t i = 0; i < schema->parameters.count; i++) {
+        const SchemaParameter *parameter = &schema->parameters.items[i];
+        if (!is_computed_with(edits, usage, &words, parameter)) {
+            lang_compare_ignore(edits->comparison, lang_pinned(vm, parameter->object), parameter->key);
+        }
+    }
+}
+
 // The keys that are checked in another way, and those that only say how a resource is drawn.
 static bool is_left_out(const char *key) {
     static const char *const keys[] = {"obj",          "types",    "format",  "count",     "width",
@@ -215,6 +252,7 @@ LangObstacle edits_to_computation(Arena *arena, orr_sim *earlier, orr_sim *later
     const Schema *before = earlier->schema, *now = later->schema;
     const bool *is_drawn_only = find_drawn_only(arena, before);
     ignore_drawing(&edits, is_drawn_only);
+    ignore_other_parameters(&edits);
     compare_resources(&edits, is_drawn_only);
     compare_shaders(&edits);
     compare_pins(&edits, "script", before->script, now->script, now->at);

@@ -16,6 +16,7 @@ struct LangComparison {
     Twins twins;
     CellPairs seen;
     Map only;          // from an object to its one key that counts, or to ""
+    Map ignored;       // by the address of the entry
     bool *is_followed; // by routine
     LIST(Step *) steps;
 };
@@ -30,15 +31,23 @@ LangComparison *lang_comparison(Arena *arena, const LangNamed *earlier, const La
                                    .twins = vm_twins(arena, earlier->vm, later->vm),
                                    .seen = vm_cell_pairs(arena),
                                    .only.arena = arena,
+                                   .ignored.arena = arena,
                                    .is_followed = ARENA_ARRAY(arena, bool, earlier->vm->routines.count)};
     return comparison;
 }
 
 void lang_compare_only(LangComparison *comparison, LangValue object, const char *key) {
     if (object.kind == LANG_OBJECT) {
-        map_put(&comparison->only, &(uintptr_t){(uintptr_t)object.cell}, sizeof(uintptr_t),
-                arena_string(comparison->arena, key ? key : ""));
+        map_put(&comparison->only, ADDRESS_KEY(object.cell), arena_string(comparison->arena, key ? key : ""));
     }
+}
+
+void lang_compare_ignore(LangComparison *comparison, LangValue object, const char *key) {
+    // Ordering is all that could move the entry.
+    vm_order(as_container(object));
+    const String *name = vm_existing_string(comparison->earlier->vm, key, strlen(key));
+    Entry *entry = name ? vm_find(as_container(object), name) : NULL;
+    map_put(&comparison->ignored, ADDRESS_KEY(entry), entry);
 }
 
 static void add_step(LangComparison *comparison, Step step) {
@@ -111,7 +120,8 @@ static void follow_object(LangComparison *comparison, const Step *step, const ch
     vm_order(later);
     for (uint32_t i = 0; i < earlier->count; i++) {
         const Entry *entry = &earlier->entries[i];
-        if (!only || !strcmp(only, entry->key->bytes)) {
+        if ((!only || !strcmp(only, entry->key->bytes)) &&
+            !map_get(&comparison->ignored, ADDRESS_KEY(entry))) {
             follow_entry(comparison, step, entry, vm_entry_named(later, entry->key), i);
         }
     }
@@ -166,9 +176,7 @@ static bool follow(LangComparison *comparison, Step *step, bool is_first) {
     if (earlier.kind != later.kind || !has_state(earlier) || !has_state(later)) {
         return false;
     }
-    const char *only =
-        is_first ? NULL
-                 : map_get(&comparison->only, &(uintptr_t){(uintptr_t)earlier.cell}, sizeof(uintptr_t));
+    const char *only = is_first ? NULL : map_get(&comparison->only, ADDRESS_KEY(earlier.cell));
     if (only && !*only) {
         return true;
     }

@@ -69,6 +69,9 @@ bool vm_are_twins(Twins *twins, const Routine *earlier, const Routine *later);
 // NULL if there is none.
 const Routine *vm_twin_of(Twins *twins, const Routine *earlier);
 
+// The two arguments by which a Map takes an address as its key.
+#define ADDRESS_KEY(pointer) &(uintptr_t){(uintptr_t)(pointer)}, sizeof(uintptr_t)
+
 // Cells that correspond, one to one.
 typedef struct CellPair {
     LangValue from, to;

@@ -41,5 +41,7 @@ typedef struct LangComparison LangComparison;
 LangComparison *lang_comparison(Arena *arena, const LangNamed *earlier, const LangNamed *later);
 // Where a comparison leads to this object of the earlier machine, only its `key` counts; nothing, if NULL.
 void lang_compare_only(LangComparison *comparison, LangValue object, const char *key);
+// That property of that object of the earlier machine never counts.
+void lang_compare_ignore(LangComparison *comparison, LangValue object, const char *key);
 // Names the first difference, starting from `name`. A pinned object may have gained properties.
 LangObstacle lang_compare(LangComparison *comparison, const char *name, LangValue earlier, LangEntry later);

@@ -37,7 +37,7 @@ CellPairs vm_cell_pairs(Arena *arena) {
 }
 
 static void *find_cell(const Map *map, LangValue value) {
-    return map_get(map, &(uintptr_t){(uintptr_t)value.cell}, sizeof(uintptr_t));
+    return map_get(map, ADDRESS_KEY(value.cell));
 }
 
 Cell *vm_partner(const CellPairs *pairs, LangValue from) {
@@ -48,8 +48,8 @@ bool vm_pair_cells(CellPairs *pairs, LangValue from, LangValue to) {
     if (find_cell(&pairs->by_from, from) || find_cell(&pairs->by_to, to)) {
         return false;
     }
-    map_put(&pairs->by_from, &(uintptr_t){(uintptr_t)from.cell}, sizeof(uintptr_t), to.cell);
-    map_put(&pairs->by_to, &(uintptr_t){(uintptr_t)to.cell}, sizeof(uintptr_t), from.cell);
+    map_put(&pairs->by_from, ADDRESS_KEY(from.cell), to.cell);
+    map_put(&pairs->by_to, ADDRESS_KEY(to.cell), from.cell);
     LIST_ADD(pairs->by_from.arena, pairs->list, (CellPair){from, to});
     return true;
 }

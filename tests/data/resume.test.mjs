@@ -6,7 +6,7 @@ import { counterWith, folderWith, orrery, orreryJson, program, spawn } from "../
 import { randomFrom } from "./support.mjs";
 
 const schema = `const GAIN = 3, SIZE = 0.3, TITLE = "Levle";
-const state = { rate: 1, offset: 0 };
+const state = { glow: 1, rate: 1, offset: 0 };
 const view = { yaw: 10 };
 
 const weights = [1, 2, 3].map((x) => x + Math.floor(Math.random() * 100));
@@ -78,6 +78,7 @@ const harmless = {
     "a control's range": ["max: 10", "max: 20, step: 0.5"],
     "a control in front, with a function": ["uis: [", 'uis: [{ type: "button", name: "dim", action: () => { view.yaw = 0; } },'],
     "a parameter of a new control": ["offset: 0 }", "offset: 0, spare: 4 }"],
+    "a parameter that no compute shader reads": ["glow: 1", "glow: 2"],
     "presets": ["Fast: { rate: 5 }", "Slow: { rate: 0.5 }, Fast: { rate: 6 }"],
     "an action's code": ["state.rate += ++kicks;", 'console.log("kick"); state.rate += ++kicks;'],
     "the camera": ["yaw: 10", "pitch: 5, yaw: 30"],

@@ -1,6 +1,6 @@
 // The machine as its host sees it. javascript.test.mjs checks what programs compute.
 #include "base/map.h"
-#include "lang/lang.h"
+#include "lang/portable.h"
 #include "support/check.h"
 
 #include <string.h>
@@ -209,6 +209,84 @@ static void restore_forgery(Rig *rig, const Text *saved, uint64_t *seed) {
     assert_memory_equal(again.bytes, saved->bytes, saved->length);
 }
 
+static const char *spell_host(void *context, uint64_t id) {
+    (void)context;
+    return id == EMIT ? "emit" : "Device";
+}
+
+static bool find_host(void *context, const char *name, uint64_t *id) {
+    (void)context;
+    *id = strcmp(name, "emit") ? DEVICE : EMIT;
+    return true;
+}
+
+// Runs on while the host blocks it.
+static LangOutcome finish_step(Rig *rig) {
+    LangOutcome outcome;
+    while ((outcome = lang_resume(rig->vm, 0)) == LANG_BLOCKED) {
+        text_add(&rig->log, "? ");
+    }
+    return outcome;
+}
+
+static LangNamed named_machine(const Rig *rig) {
+    return (LangNamed){.vm = rig->vm, .spell = spell_host, .find = find_host};
+}
+
+// Loads `later` from `edited`, with the state that a run of `text` had packed.
+static bool unpacks(Rig *later, const char *text, const char *edited, const char *bytes, size_t size) {
+    Rig earlier;
+    assert_true(load(&earlier, text));
+    assert_true(load(later, edited));
+    LangNamed from = named_machine(&earlier), to = named_machine(later);
+    bool fits = !lang_unpack(&later->arena, &from, &to, bytes, size).text;
+    heap_release(&earlier.heap);
+    return fits;
+}
+
+// Each edit moves every function, top-level name and place in the text. Forged bytes may be refused or run.
+static void packing_at_every_pause_outlasts_edits(void **state) {
+    (void)state;
+    for (uint64_t round = 1; round <= 20; round++) {
+        Heap heap = {0};
+        Arena arena = {.heap = &heap};
+        uint64_t seed = round;
+        const char *text = arena_format(
+            &arena, "const s = {n: 0}, kept = []; let text = ''; s.s = s; const f = () => { %s }",
+            generate(&arena, &seed, 3));
+        Rig whole, rig;
+        assert_true(load(&whole, text));
+        assert_true(load(&rig, text));
+        start(&whole, 0, "f");
+        assert_int_equal(finish(&whole, 0), LANG_DONE);
+        start(&rig, 0, "f");
+        Text log = {.arena = &arena};
+        for (int pause = 0; finish_step(&rig) == LANG_YIELDED; pause++) {
+            text_addf(&log, "%s| ", text_string(&rig.log));
+            Text packed = {.arena = &arena};
+            LangNamed machine = named_machine(&rig);
+            lang_pack(&machine, &packed);
+            bool ready = rig.ready;
+            heap_release(&rig.heap);
+            const char *edited = arena_format(&arena, "const more%d = () => %d; %s", pause, pause, text);
+            char *forged = arena_copy(&arena, packed.bytes, packed.length);
+            forged[random_below(&seed, packed.length)] ^= (char)(1 + random_below(&seed, 15));
+            if (unpacks(&rig, text, edited, forged, packed.length)) {
+                lang_resume(rig.vm, 0);
+            }
+            heap_release(&rig.heap);
+            assert_true(unpacks(&rig, text, edited, packed.bytes, packed.length));
+            rig.ready = ready;
+            text = edited;
+        }
+        text_add(&log, text_string(&rig.log));
+        assert_string_equal(text_string(&log), text_string(&whole.log));
+        heap_release(&rig.heap);
+        heap_release(&whole.heap);
+        heap_release(&heap);
+    }
+}
+
 static void restoring_at_every_pause_changes_nothing(void **state) {
     (void)state;
     for (uint64_t round = 1; round <= 20; round++) {
@@ -331,6 +409,7 @@ int main(void) {
         cmocka_unit_test(linking_shows_known_arguments),
         cmocka_unit_test(pins_see_only_their_own_stores),
         cmocka_unit_test(restoring_at_every_pause_changes_nothing),
+        cmocka_unit_test(packing_at_every_pause_outlasts_edits),
         cmocka_unit_test(memory_stays_flat),
         cmocka_unit_test(errors_have_places_and_mends),
         cmocka_unit_test(deep_text_is_refused),
