@@ -49,7 +49,7 @@ static void await_idle(void *gpu) {
     wgpuDevicePoll(((Gpu *)gpu)->device, true, NULL);
 }
 
-// Releasing a device polls it once more, so the queue must outlive this. If that poll aborted, the device
+// Releasing a device polls it once more. If that poll aborted, the device
 // would never be freed. A thread that has aborted skips it, and leaves the freeing to the instance; so a
 // lost device is first given its chance to abort here, on a thread that is then thrown away.
 static void close_device(void *context) {
@@ -66,6 +66,10 @@ void queue_destroy(Gpu *gpu) {
     workers_stop(queue);
     if (gpu->device) {
         survive_on_new_thread(close_device, gpu);
+        // A lost device goes only with the instance, and calls back into the queue as it does.
+        RELEASE(wgpuAdapterRelease, gpu->adapter);
+        RELEASE(wgpuInstanceRelease, gpu->instance);
+        gpu->adapter = NULL;
     }
     for (size_t i = 0; i < MAX_JOBS; i++) {
         free(queue->jobs[i].writes.bytes);
