@@ -91,7 +91,7 @@ static bool prepare(Bench *bench, Work work, int repeat) {
     if (work == WRITE || work == DUMP || work == CHECKPOINT || work == DUMP_PADDED) {
         unlink(bench->file);
     }
-    if (!repeat && (work == DUMP || work == DUMP_PADDED)) {
+    if (!repeat && (work == DUMP || work == CHECKPOINT || work == DUMP_PADDED)) {
         return open_sim(bench, work == DUMP_PADDED) && upload(bench, true);
     }
     return (work != LOAD && work != RESUME) || open_sim(bench, false);

@@ -149,10 +149,13 @@ static orr_status unpack_script(orr_sim *earlier, void *context) {
     Resume *resume = context;
     orr_sim *sim = resume->sim;
     Arena *arena = &resume->arena;
+    if (!rewind_machine(earlier) || !passes(resume, edits_to_shader_numbers(arena, earlier, sim)) ||
+        !take_first_seed(resume) || !passes(resume, edits_to_computation(arena, earlier, sim))) {
+        return ORR_FAILED;
+    }
+    arena_release(arena);
     const char *packed = section_load(resume->checkpoint, arena, SECTION_SCRIPT, "script");
-    if (!packed || !rewind_machine(earlier) ||
-        !passes(resume, edits_to_shader_numbers(arena, earlier, sim)) || !take_first_seed(resume) ||
-        !passes(resume, edits_to_computation(arena, earlier, sim))) {
+    if (!packed) {
         return ORR_FAILED;
     }
     LangNamed before = script_named(earlier, arena), now = script_named(sim, arena);

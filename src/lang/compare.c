@@ -1,6 +1,9 @@
 // Finds and names what an edit of the file has changed.
 #include "lang/image.h"
 
+// The two arguments by which a Map takes an address as its key.
+#define ADDRESS_KEY(pointer) &(uintptr_t){(uintptr_t)(pointer)}, sizeof(uintptr_t)
+
 // Two values that should be equal, and the way to them: a name, or a key or index of the parent.
 typedef struct Step {
     LangValue earlier, later;
@@ -29,7 +32,7 @@ LangComparison *lang_comparison(Arena *arena, const LangNamed *earlier, const La
                                    .earlier = earlier,
                                    .later = later,
                                    .twins = vm_twins(arena, earlier->vm, later->vm),
-                                   .seen = vm_cell_pairs(arena),
+                                   .seen = vm_cell_pairs(arena, earlier->vm, later->vm),
                                    .only.arena = arena,
                                    .ignored.arena = arena,
                                    .is_followed = ARENA_ARRAY(arena, bool, earlier->vm->routines.count)};

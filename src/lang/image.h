@@ -69,20 +69,21 @@ bool vm_are_twins(Twins *twins, const Routine *earlier, const Routine *later);
 // NULL if there is none.
 const Routine *vm_twin_of(Twins *twins, const Routine *earlier);
 
-// The two arguments by which a Map takes an address as its key.
-#define ADDRESS_KEY(pointer) &(uintptr_t){(uintptr_t)(pointer)}, sizeof(uintptr_t)
-
 // Cells that correspond, one to one.
 typedef struct CellPair {
     LangValue from, to;
 } CellPair;
 
 typedef struct CellPairs {
+    Arena *arena;
     LIST(CellPair) list;
-    Map by_from, by_to;
+    Cell **partners; // by the number of each `from`
+    bool *is_taken;  // by the number of each `to`
 } CellPairs;
 
-CellPairs vm_cell_pairs(Arena *arena);
+// Numbers the cells that the machines hold now, and so lasts until either next traverses its own. With no
+// `to`, partners are new cells that nothing else can take.
+CellPairs vm_cell_pairs(Arena *arena, LangVm *from, LangVm *to);
 // Does nothing, and returns false, if either has a partner already.
 bool vm_pair_cells(CellPairs *pairs, LangValue from, LangValue to);
 // NULL if it has none.

@@ -32,25 +32,33 @@ Entry *vm_entry_named(const Container *object, const String *key) {
     return own ? vm_find(object, own) : NULL;
 }
 
-CellPairs vm_cell_pairs(Arena *arena) {
-    return (CellPairs){.by_from.arena = arena, .by_to.arena = arena};
+static uint32_t number_cells(const LangVm *vm) {
+    uint32_t count = 0;
+    for (Cell *cell = vm->cells; cell; cell = cell->next) {
+        cell->number = count++;
+    }
+    return count;
 }
 
-static void *find_cell(const Map *map, LangValue value) {
-    return map_get(map, ADDRESS_KEY(value.cell));
+CellPairs vm_cell_pairs(Arena *arena, LangVm *from, LangVm *to) {
+    return (CellPairs){.arena = arena,
+                       .partners = ARENA_ARRAY(arena, Cell *, number_cells(from)),
+                       .is_taken = to ? ARENA_ARRAY(arena, bool, number_cells(to)) : NULL};
 }
 
 Cell *vm_partner(const CellPairs *pairs, LangValue from) {
-    return find_cell(&pairs->by_from, from);
+    return pairs->partners[from.cell->number];
 }
 
 bool vm_pair_cells(CellPairs *pairs, LangValue from, LangValue to) {
-    if (find_cell(&pairs->by_from, from) || find_cell(&pairs->by_to, to)) {
+    if (vm_partner(pairs, from) || (pairs->is_taken && pairs->is_taken[to.cell->number])) {
         return false;
     }
-    map_put(&pairs->by_from, ADDRESS_KEY(from.cell), to.cell);
-    map_put(&pairs->by_to, ADDRESS_KEY(to.cell), from.cell);
-    LIST_ADD(pairs->by_from.arena, pairs->list, (CellPair){from, to});
+    pairs->partners[from.cell->number] = to.cell;
+    if (pairs->is_taken) {
+        pairs->is_taken[to.cell->number] = true;
+    }
+    LIST_ADD(pairs->arena, pairs->list, (CellPair){from, to});
     return true;
 }
 

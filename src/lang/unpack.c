@@ -318,17 +318,15 @@ static void carry_thread(Merger *merger) {
 
 LangObstacle lang_unpack(Arena *arena, const LangNamed *earlier, const LangNamed *later, const void *bytes,
                          size_t size) {
-    Merger merger = {.arena = arena,
-                     .earlier = earlier,
-                     .later = later,
-                     .twins = vm_twins(arena, earlier->vm, later->vm),
-                     .to_first = vm_cell_pairs(arena),
-                     .to_later = vm_cell_pairs(arena),
-                     .copies = vm_cell_pairs(arena)};
+    Merger merger = {
+        .arena = arena, .earlier = earlier, .later = later, .twins = vm_twins(arena, earlier->vm, later->vm)};
     if (!vm_read_image(arena, earlier, (Wire){.at = bytes, .end = (const unsigned char *)bytes + size},
                        &merger.image)) {
         return (LangObstacle){.text = "it is damaged: its script's state does not fit its schema"};
     }
+    merger.to_first = vm_cell_pairs(arena, earlier->vm, earlier->vm);
+    merger.to_later = vm_cell_pairs(arena, earlier->vm, later->vm);
+    merger.copies = vm_cell_pairs(arena, earlier->vm, NULL);
     pair_everything(&merger);
     merge_globals(&merger);
     for (size_t i = 0; i < merger.to_first.list.count; i++) {

@@ -234,7 +234,7 @@ static LangNamed named_machine(const Rig *rig) {
 }
 
 // Loads `later` from `edited`, with the state that a run of `text` had packed.
-static bool unpacks(Rig *later, const char *text, const char *edited, const char *bytes, size_t size) {
+static bool unpacks(Rig *later, const char *text, const char *edited, const void *bytes, size_t size) {
     Rig earlier;
     assert_true(load(&earlier, text));
     assert_true(load(later, edited));
@@ -269,8 +269,8 @@ static void packing_at_every_pause_outlasts_edits(void **state) {
             bool ready = rig.ready;
             heap_release(&rig.heap);
             const char *edited = arena_format(&arena, "const more%d = () => %d; %s", pause, pause, text);
-            char *forged = arena_copy(&arena, packed.bytes, packed.length);
-            forged[random_below(&seed, packed.length)] ^= (char)(1 + random_below(&seed, 15));
+            uint8_t *forged = (uint8_t *)arena_copy(&arena, packed.bytes, packed.length);
+            forged[random_below(&seed, packed.length)] ^= (uint8_t)(1 + random_below(&seed, 15));
             if (unpacks(&rig, text, edited, forged, packed.length)) {
                 lang_resume(rig.vm, 0);
             }
