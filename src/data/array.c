@@ -98,9 +98,7 @@ bool array_store(const WgslType *scalar, void *bytes, double number) {
         *(uint8_t *)bytes = fits ? (uint8_t)number : 0;
         return fits;
     }
-    // The least numbers that round to infinity.
-    double too_large = scalar->kind == WGSL_F16 ? 65520 : 0x1.ffffffp127;
-    if (fabs(number) >= too_large && isfinite(number)) {
+    if (wgsl_fit(scalar, number) == WGSL_TOO_LARGE) {
         return false;
     }
     if (scalar->kind == WGSL_F32) {

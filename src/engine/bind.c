@@ -162,8 +162,9 @@ bool bind_make_room(orr_sim *sim) {
     arena_release(&sim->group_arena);
     sim->mover.groups = (Map){0};
     for (size_t i = 0; i < sim->schema->shaders.count; i++) {
-        sim->shaders[i].plain.bind_groups = sim->shaders[i].folded.bind_groups =
-            (Map){.arena = &sim->group_arena};
+        for (WgslSizing sizing = 0; sizing < WGSL_SIZING_COUNT; sizing++) {
+            shader_variant(&sim->shaders[i], sizing)->bind_groups = (Map){.arena = &sim->group_arena};
+        }
     }
     return submitted;
 }

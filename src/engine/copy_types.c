@@ -31,9 +31,9 @@ static bool holds_float_bits(Comparison *comparison, const WgslType *atomic, con
     if (atomic->kind != WGSL_ATOMIC || other->kind != WGSL_F32) {
         return false;
     }
-    const Words *words = &comparison->sim->effects.shader_words;
-    comparison->is_undecided |= !words->uses.arena;
-    return !words->uses.arena || words_have(words, "atomic_add_f32") || words_have(words, "bitcast");
+    bool is_known = shaders_are_translated(comparison->sim);
+    comparison->is_undecided |= !is_known;
+    return !is_known || shaders_reinterpret_bits(comparison->sim);
 }
 
 static bool scalar_agrees(Comparison *comparison, const WgslType *own, uint64_t offset) {

@@ -29,7 +29,9 @@ bool launch_count_workgroups(Launch *launch, Diags *diags) {
     for (size_t axis = 0; axis < 3; axis++) {
         uint64_t side = launch->shader->plain.wgsl->workgroup_size[axis];
         if (launch->counts_threads) {
-            launch->size[axis] = (uint32_t)((launch->size[axis] + side - 1) / (side ? side : 1));
+            uint64_t threads = launch->size[axis];
+            launch->size[axis] = (uint32_t)((threads + side - 1) / side);
+            launch->spares[axis] = (uint32_t)(launch->size[axis] * side - threads);
         }
         total *= launch->size[axis];
         ids_fit &= launch->size[axis] * side <= (uint64_t)UINT32_MAX + 1;
@@ -44,9 +46,20 @@ bool launch_count_workgroups(Launch *launch, Diags *diags) {
     return true;
 }
 
-bool launch_needs_folding(const Launch *launch) {
-    return launch->indirect || launch->size[0] > MAX_PHYSICAL_WORKGROUPS ||
-           launch->size[1] > MAX_PHYSICAL_WORKGROUPS || launch->size[2] > MAX_PHYSICAL_WORKGROUPS;
+WgslSizing launch_sizing(const Launch *launch) {
+    const uint32_t *declared = launch->shader->schema->interface.threads;
+    const uint32_t *side = launch->shader->plain.wgsl->workgroup_size;
+    WgslSizing sizing = launch->indirect ? WGSL_SIZE_FOLDED : WGSL_SIZE_DECLARED;
+    for (size_t axis = 0; axis < 3 && sizing != WGSL_SIZE_FOLDED; axis++) {
+        bool is_as_declared =
+            (uint64_t)launch->size[axis] * side[axis] - launch->spares[axis] == declared[axis];
+        if (launch->size[axis] > MAX_PHYSICAL_WORKGROUPS) {
+            sizing = WGSL_SIZE_FOLDED;
+        } else if (!is_as_declared && (launch->spares[axis] || declared[axis] % side[axis])) {
+            sizing = WGSL_SIZE_COUNTED;
+        }
+    }
+    return sizing;
 }
 
 // shaders/fold.wgsl does the same for sizes that only the device knows.
@@ -58,13 +71,13 @@ static void record_folded(GpuCommands *commands, const uint32_t size[3]) {
 
 static bool record(orr_sim *sim, const Launch *launch) {
     Shader *shader = launch->shader;
-    bool folded = launch_needs_folding(launch);
-    Program *program = shader_program(sim, shader, folded, GPU_CULL_NONE);
+    Program *program = shader_program(sim, shader, launch_sizing(launch), GPU_CULL_NONE);
     if (!program || !bind_make_room(sim) || !batch_reserve(sim, bind_ring_bytes(sim, shader, program))) {
         return false;
     }
     GpuCommands *commands = &sim->batch.commands;
     memcpy(sim->builtins.workgroups, launch->size, sizeof launch->size);
+    sim->builtins.spares = launch->spares[0] | launch->spares[1] << 10 | launch->spares[2] << 20;
     profiler_begin(sim, (Task){.kind = ORR_TASK_COMPUTE, .name = shader->schema->id, .at = launch->at});
     GpuHandle prepared = launch->indirect ? indirect_prepare(sim, resource_state(launch->indirect, 0)) : 0;
     gpu_cmd_set_pipeline(commands, program->pipelines[GPU_CULL_NONE]);
@@ -73,7 +86,7 @@ static bool record(orr_sim *sim, const Launch *launch) {
     }
     if (prepared) {
         gpu_cmd_dispatch_indirect(commands, prepared, INDIRECT_COUNTS_OFFSET);
-    } else if (folded) {
+    } else if (program->sizing == WGSL_SIZE_FOLDED) {
         record_folded(commands, launch->size);
     } else {
         gpu_cmd_dispatch(commands, launch->size[0], launch->size[1], launch->size[2]);

@@ -2,6 +2,7 @@
 
 #include "engine/script_names.h"
 #include "engine/script_roles.h"
+#include "engine/shader_uses.h"
 #include "engine/sim.h"
 #include "wgsl/layout.h"
 
@@ -32,28 +33,13 @@ static void compare_pins(Edits *edits, const char *name, LangPin earlier, LangPi
             (LangEntry){.value = lang_pinned(edits->later->vm, later), .key_at = at});
 }
 
-// Those of the shaders' files, apart from render shaders' own.
-static Words kernel_words(Arena *arena, const orr_sim *sim) {
-    Words words = {.uses.arena = arena};
-    for (size_t i = 0; i < sim->sources.read.count; i++) {
-        const SourceRead *file = &sim->sources.read.items[i];
-        const char *id = arena_copy(arena, file->name, strcspn(file->name, "."));
-        const SchemaShader *shader = schema_find_shader(sim->schema, id, (Span){0}, NULL);
-        if (file->source != sim->source && !(shader && shader->interface.is_render)) {
-            words_add(&words, file->source);
-        }
-    }
-    return words;
-}
-
 LangObstacle edits_to_shader_numbers(Arena *arena, orr_sim *earlier, orr_sim *later) {
     Edits edits;
     begin(&edits, arena, earlier, later);
-    Words words = kernel_words(arena, later);
     for (size_t i = 0; i < lang_top_level_count(earlier->vm); i++) {
         LangEntry before = lang_top_level_at(earlier->vm, i), now;
         if ((before.value.kind == LANG_NUMBER || before.value.kind == LANG_BOOL) &&
-            lang_top_level(later->vm, before.key, &now) && words_have(&words, before.key)) {
+            lang_top_level(later->vm, before.key, &now) && kernels_use_constant(later, before.key)) {
             compare(&edits, before.key, before.value, now);
         }
     }
@@ -112,8 +98,7 @@ static void ignore_drawing(Edits *edits, const bool *is_drawn_only) {
 }
 
 // Whether the script or a compute shader may read it, in any uniform that holds its object.
-static bool is_computed_with(const Edits *edits, const LangUsage *usage, const Words *words,
-                             const SchemaParameter *parameter) {
+static bool is_computed_with(const Edits *edits, const LangUsage *usage, const SchemaParameter *parameter) {
     const Schema *schema = edits->earlier->schema;
     bool is_read = parameter->object == schema->clock ||
                    lang_may_read(usage, lang_pinned(edits->earlier->vm, parameter->object), parameter->key);
@@ -125,7 +110,7 @@ static bool is_computed_with(const Edits *edits, const LangUsage *usage, const W
             LangValue name = host_value((HostName){.kind = HOST_RESOURCE, .index = uniform->index});
             is_read = lang_may_read(usage, name, parameter->key) || !now || now->kind != RESOURCE_UNIFORM ||
                       !wgsl_member(now->type, parameter->key) ||
-                      shaders_may_read_field(edits->later, words, now, parameter->key);
+                      kernels_may_read_field(edits->later, now, parameter->key);
         }
     }
     return is_read;
@@ -135,13 +120,12 @@ static bool is_computed_with(const Edits *edits, const LangUsage *usage, const W
 static void ignore_other_parameters(Edits *edits) {
     const Schema *schema = edits->earlier->schema;
     LangVm *vm = edits->earlier->vm;
-    Words words = kernel_words(edits->arena, edits->later);
     LangUsage *usage = lang_usage(edits->arena, vm);
     lang_usage_add(usage, lang_pinned(vm, schema->script));
     lang_usage_add(usage, lang_pinned(vm, schema->init));
     for (size_t i = 0; i < schema->parameters.count; i++) {
         const SchemaParameter *parameter = &schema->parameters.items[i];
-        if (!is_computed_with(edits, usage, &words, parameter)) {
+        if (!is_computed_with(edits, usage, parameter)) {
             lang_compare_ignore(edits->comparison, lang_pinned(vm, parameter->object), parameter->key);
         }
     }

@@ -53,6 +53,11 @@ static void add_readers(Survey *survey) {
     }
 }
 
+// A longer name that holds this one counts too, which only lets a setting through.
+static bool condition_mentions(const orr_sim *sim, const char *name) {
+    return sim->loaded_with.condition && strstr(sim->loaded_with.condition, name);
+}
+
 static ParameterEffect effect_of(const Survey *survey, const SchemaParameter *parameter) {
     orr_sim *sim = survey->sim;
     const char *key = parameter->key;
@@ -61,8 +66,7 @@ static ParameterEffect effect_of(const Survey *survey, const SchemaParameter *pa
     }
     LangValue object = lang_pinned(sim->vm, parameter->object);
     bool is_read = map_get(&survey->settings, &parameter->object, sizeof(LangPin)) ||
-                   (parameter->control && parameter->control->on_change) ||
-                   words_have(&sim->effects.condition_words, key) ||
+                   (parameter->control && parameter->control->on_change) || condition_mentions(sim, key) ||
                    lang_may_read(survey->usage, object, key);
     ParameterEffect effect = {.audience = AUDIENCE_NONE,
                               .is_assigned = lang_stores(survey->usage, object, key)};
@@ -71,7 +75,7 @@ static ParameterEffect effect_of(const Survey *survey, const SchemaParameter *pa
         LangValue name = host_value((HostName){.kind = HOST_RESOURCE, .index = twin->schema->index});
         is_read |= lang_may_read(survey->usage, name, key);
         effect.is_assigned |= lang_stores(survey->usage, name, key);
-        if (!is_read && shaders_may_read_field(sim, &sim->effects.shader_words, twin->schema, key)) {
+        if (!is_read && shaders_may_read_field(sim, twin->schema, key)) {
             effect.audience = AUDIENCE_SHADERS;
         }
     }
@@ -147,8 +151,7 @@ static const Schema *read_with(orr_sim *sim, const LangEntry *constant) {
 
 // What else follows the constant, apart from the first values of parameters: for a message, or NULL.
 static const char *dependant_of(orr_sim *sim, const LangEntry *constant) {
-    const Words *words = &sim->effects.shader_words;
-    const SchemaShader *user = shader_using_constant(sim, words, constant->key);
+    const SchemaShader *user = shader_using_constant(sim, constant->key);
     if (user) {
         return arena_format(&sim->scratch, "`%s.wgsl`", user->id);
     }
@@ -164,8 +167,7 @@ static const char *dependant_of(orr_sim *sim, const LangEntry *constant) {
     const WgslInterface *before = &own->shaders.items->interface, *after = &other->shaders.items->interface;
     for (size_t i = 0; i < before->constant_count && before->constant_count == after->constant_count; i++) {
         const char *name = before->constants[i].name;
-        if (before->constants[i].value != after->constants[i].value &&
-            shader_using_constant(sim, words, name)) {
+        if (before->constants[i].value != after->constants[i].value && shader_using_constant(sim, name)) {
             return arena_format(&sim->scratch, "the shaders' `%s`", name);
         }
     }
@@ -199,7 +201,7 @@ static bool is_reserved_constant(const char *name) {
 
 bool effects_check_constant(orr_sim *sim, const char *name) {
     const Effects *effects = &sim->effects;
-    Span own = words_own_constant(&effects->shader_words, name);
+    Span own = shader_hiding_constant(sim, name);
     if (own.source) {
         diag_error(sim_diags(sim), own,
                    "setting `%s` would not reach this file, which has a constant of that name", name);
@@ -208,8 +210,7 @@ bool effects_check_constant(orr_sim *sim, const char *name) {
         return false;
     }
     if (!effects->parameters || lang_file_reads(sim->vm, name) || is_reserved_constant(name) ||
-        words_have(&effects->condition_words, name) ||
-        shader_using_constant(sim, &effects->shader_words, name)) {
+        condition_mentions(sim, name) || shader_using_constant(sim, name)) {
         return true;
     }
     LangEntry entry = {0};
@@ -225,8 +226,7 @@ static void check_variables(const Survey *survey) {
     for (size_t i = 0; i < lang_top_level_count(sim->vm); i++) {
         const char *name = lang_top_level_at(sim->vm, i).key;
         Span at = lang_assignment(survey->usage, name);
-        const SchemaShader *shader =
-            at.source ? shader_using_constant(sim, &sim->effects.shader_words, name) : NULL;
+        const SchemaShader *shader = at.source ? shader_using_constant(sim, name) : NULL;
         if (shader) {
             diag_error(sim_diags(sim), at,
                        "`%s.wgsl` has `%s` as a constant, and would never see this change", shader->id, name);
@@ -294,23 +294,9 @@ static void warn_of_idle_controls(orr_sim *sim) {
     }
 }
 
-static void gather_words(orr_sim *sim) {
-    Effects *effects = &sim->effects;
-    effects->shader_words = effects->condition_words = (Words){.uses.arena = &sim->arena};
-    words_add_shaders(&effects->shader_words, sim);
-    const char *condition = sim->loaded_with.condition;
-    const Source *source = condition ? source_create(&sim->arena, "", condition, strlen(condition),
-                                                     &(Diags){.arena = &sim->scratch})
-                                     : NULL;
-    if (source) {
-        words_add(&effects->condition_words, source);
-    }
-}
-
 void effects_survey(orr_sim *sim) {
     const Map empty = {.arena = &sim->scratch};
     Survey survey = {sim, lang_usage(&sim->scratch, sim->vm), empty, empty};
-    gather_words(sim);
     add_readers(&survey);
     sim->effects.parameters = ARENA_ARRAY(&sim->arena, ParameterEffect, sim->schema->parameters.count);
     for (size_t i = 0; i < sim->schema->parameters.count; i++) {

@@ -1,7 +1,7 @@
 // Whether a setting can change what the simulation computes, so that one that cannot is refused.
 #pragma once
 
-#include "engine/shader_names.h"
+#include "engine/shader_uses.h"
 
 // Who can see a parameter's value.
 typedef enum Audience {
@@ -20,7 +20,6 @@ typedef struct ParameterEffect {
 
 // All zero until the shaders have been translated, and then nothing is refused.
 typedef struct Effects {
-    Words shader_words, condition_words;
     ParameterEffect *parameters;
     bool has_unseen;
 } Effects;

@@ -88,9 +88,7 @@ static bool is_acceptable(orr_sim *sim, const SchemaParameter *parameter) {
     Diags *diags = sim_diags(sim);
     LangPin object = parameter->object;
     LangEntry entry = parameter_entry(sim, parameter);
-    bool accepted =
-        !parameter->type || uniform_pack(parameter->type, &entry,
-                                         arena_alloc(&sim->scratch, (size_t)parameter->type->size, 1), diags);
+    bool accepted = !parameter->type || uniform_accepts(sim, parameter->type, &entry);
     if (object == sim->schema->clock) {
         accepted &= settings_read_clock(sim->vm, object, &(ClockSettings){0}, diags);
     }

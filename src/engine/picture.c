@@ -115,7 +115,7 @@ static bool list_own_passes(orr_sim *sim, const View *view, Picture *picture) {
             continue;
         }
         if (!settings_read_render(sim->vm, schema->object, &pass.settings, sim_diags(sim)) ||
-            !shader_program(sim, pass.shader, false, pass.settings.cull)) {
+            !shader_program(sim, pass.shader, WGSL_SIZE_DECLARED, pass.settings.cull)) {
             return false;
         }
         if (pass.settings.visible) {

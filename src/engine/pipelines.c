@@ -52,6 +52,19 @@ static bool within(orr_sim *sim, const Shader *shader, uint64_t needed, uint32_t
     return needed <= limit;
 }
 
+static bool has_features(orr_sim *sim, const WgslProgram *wgsl) {
+    static const uint32_t needed[] = {[WGSL_NEEDS_F16] = GPU_HALVES,
+                                      [WGSL_NEEDS_F64] = GPU_DOUBLES,
+                                      [WGSL_NEEDS_SUBGROUPS] = GPU_SUBGROUPS};
+    for (WgslFeature feature = 0; feature < WGSL_FEATURE_COUNT; feature++) {
+        if (wgsl->first_use[feature].source && gpu_limits(sim->gpu)->lacks & needed[feature]) {
+            wgsl_report_lacking(wgsl, feature, "this device", sim_diags(sim));
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool fits_device(orr_sim *sim, const Shader *shader, const Program *program) {
     const GpuLimits *limits = gpu_limits(sim->gpu);
     uint32_t of_kind[GPU_BIND_SAMPLER_NEAREST + 1] = {0};
@@ -118,7 +131,7 @@ static void create_module(orr_sim *sim, const Shader *shader, Program *program) 
 
 bool pipeline_create(orr_sim *sim, Shader *shader, Program *program, GpuCull cull) {
     if (!program->module) {
-        if (!fits_device(sim, shader, program)) {
+        if (!has_features(sim, program->wgsl) || !fits_device(sim, shader, program)) {
             return false;
         }
         create_module(sim, shader, program);

@@ -52,7 +52,7 @@ const Program *replace_find_program(const orr_sim *earlier, const Shader *shader
     if (!other) {
         return NULL;
     }
-    const Program *candidate = program == &shader->folded ? &other->folded : &other->plain;
+    const Program *candidate = shader_variant((Shader *)other, program->sizing);
     bool same = candidate->module && !strcmp(candidate->recipe, program->recipe) &&
                 !strcmp(candidate->wgsl->code, program->wgsl->code);
     return same ? candidate : NULL;

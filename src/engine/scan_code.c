@@ -2,6 +2,7 @@
 
 #include "data/array.h"
 #include "engine/places.h"
+#include "wgsl/layout.h"
 
 #include <inttypes.h>
 
@@ -18,7 +19,7 @@ static const char texture_wgsl[] = {
 // Adds statements that return the size of a float that starts `at` bytes into this type. Returns false,
 // adding nothing, if it has none.
 static bool add_float_search(Text *code, const WgslType *type) {
-    if (type->kind == WGSL_F32 || type->kind == WGSL_F16) {
+    if (wgsl_is_float(type)) {
         text_addf(code, "return select(0u, %" PRIu64 "u, at == 0u);\n", type->size);
         return true;
     }

@@ -12,6 +12,8 @@ void shaders_describe(orr_sim *sim) {
         const SchemaShader *schema = &sim->schema->shaders.items[i];
         size_t count = schema->interface.binding_count;
         sim->shaders[i] = (Shader){.schema = schema,
+                                   .counted.sizing = WGSL_SIZE_COUNTED,
+                                   .folded.sizing = WGSL_SIZE_FOLDED,
                                    .bound = ARENA_ARRAY(&sim->arena, Resource *, count),
                                    .key = ARENA_ARRAY(&sim->arena, uint32_t, count + 1)};
     }
@@ -53,18 +55,22 @@ static void list_slots(orr_sim *sim, const SchemaShader *shader, Program *progra
 }
 
 static bool translate(orr_sim *sim, Shader *shader, Program *program) {
-    WgslOptions options = {.folded = program == &shader->folded, .for_browser = sim->loaded_with.for_browser};
-    // The second translation would only repeat the first one's warnings.
+    WgslOptions options = {.sizing = program->sizing, .for_browser = sim->loaded_with.for_browser};
+    bool is_first = program == &shader->plain;
+    // A later translation would only repeat the first one's warnings.
     Diags repeated = {.arena = &sim->scratch};
-    const WgslProgram *shared =
-        sim->twin && !options.folded ? sim->twin->shaders[shader->schema->index].plain.wgsl : NULL;
-    program->wgsl = shared
-                        ? shared
-                        : wgsl_translate(&sim->arena, shader->source, &shader->schema->interface, &options,
-                                         &sim->sources.loader, options.folded ? &repeated : sim_diags(sim));
+    program->wgsl = sim->twin && is_first ? sim->twin->shaders[shader->schema->index].plain.wgsl : NULL;
     if (!program->wgsl) {
-        return options.folded &&
-               diag_error(sim_diags(sim), shader->schema->at, "%s", repeated.list.items[0].message);
+        program->wgsl = wgsl_translate(&sim->arena, shader->source, &shader->schema->interface, &options,
+                                       &sim->sources.loader, is_first ? sim_diags(sim) : &repeated);
+    }
+    for (size_t i = 0; i < repeated.list.count; i++) {
+        if (repeated.list.items[i].is_error) {
+            return diag_error(sim_diags(sim), shader->schema->at, "%s", repeated.list.items[i].message);
+        }
+    }
+    if (!program->wgsl) {
+        return false;
     }
     program->bind_groups = (Map){.arena = &sim->group_arena};
     list_slots(sim, shader->schema, program);
@@ -114,14 +120,18 @@ static bool compile(orr_sim *sim, Shader *shader) {
     }
     Launch launch = launch_default(sim, shader, schema->at);
     if (launch.has_size && launch_count_workgroups(&launch, sim_diags(sim)) &&
-        launch_needs_folding(&launch)) {
+        launch_sizing(&launch) == WGSL_SIZE_FOLDED) {
         return translate(sim, shader, &shader->folded) &&
                pipeline_create(sim, shader, &shader->folded, GPU_CULL_NONE);
     }
-    // The script is likely to fold what it folded before, and the earlier pipeline is at hand only now.
+    // The script is likely to give the sizes that it gave before, and the earlier pipelines are at hand only
+    // now.
     const Shader *before = replace_find_shader(sim->earlier, shader);
     return pipeline_create(sim, shader, &shader->plain, GPU_CULL_NONE) &&
-           (!before || !before->folded.module || shader_program(sim, shader, true, GPU_CULL_NONE));
+           (!before || !before->counted.module ||
+            shader_program(sim, shader, WGSL_SIZE_COUNTED, GPU_CULL_NONE)) &&
+           (!before || !before->folded.module ||
+            shader_program(sim, shader, WGSL_SIZE_FOLDED, GPU_CULL_NONE));
 }
 
 bool shaders_compile(orr_sim *sim) {
@@ -143,8 +153,8 @@ orr_status shaders_status(orr_sim *sim) {
     return overall;
 }
 
-Program *shader_program(orr_sim *sim, Shader *shader, bool folded, GpuCull cull) {
-    Program *program = folded ? &shader->folded : &shader->plain;
+Program *shader_program(orr_sim *sim, Shader *shader, WgslSizing sizing, GpuCull cull) {
+    Program *program = shader_variant(shader, sizing);
     // A pipeline that is still pending in a browser can be used; if it fails, so does the submit.
     bool usable = program->pipelines[cull] || ((program->wgsl || translate(sim, shader, program)) &&
                                                pipeline_create(sim, shader, program, cull) &&

@@ -17,6 +17,7 @@ typedef struct Slot {
 // One translation of a shader.
 typedef struct Program {
     const WgslProgram *wgsl;
+    WgslSizing sizing;
     LIST(Slot) slots; // in order of group and binding
     uint32_t group_count;
     const char *recipe; // all but the code that its objects were made from
@@ -35,12 +36,16 @@ typedef struct ShaderLog {
 typedef struct Shader {
     const SchemaShader *schema;
     const Source *source;
-    Program plain, folded;
+    Program plain, counted, folded; // one for each WgslSizing, of which the last two are made when needed
     // What the next dispatch binds, beside the schema's bindings, and room for the key of its bind groups.
     Resource **bound;
     uint32_t *key;
     ShaderLog log;
 } Shader;
+
+static inline Program *shader_variant(Shader *shader, WgslSizing sizing) {
+    return (Program *[]){&shader->plain, &shader->counted, &shader->folded}[sizing];
+}
 
 void shaders_describe(orr_sim *sim);
 // NULL if there is no such file, or after reporting that it cannot be read.
@@ -51,6 +56,6 @@ bool shaders_compile(orr_sim *sim);
 orr_status shaders_status(orr_sim *sim);
 
 // Compiles at its first use. Returns NULL after reporting errors.
-Program *shader_program(orr_sim *sim, Shader *shader, bool folded, GpuCull cull);
+Program *shader_program(orr_sim *sim, Shader *shader, WgslSizing sizing, GpuCull cull);
 // By the schema's `access`, or by the shader's own declaration.
 bool program_may_write(const Program *program, const SchemaShader *shader, size_t binding);

@@ -5,7 +5,7 @@
 
 static const WgslMember *find_time(const WgslType *type) {
     const WgslMember *time = wgsl_member(type, "time");
-    return time && time->type->kind == WGSL_F32 ? time : NULL;
+    return time && (time->type->kind == WGSL_F32 || time->type->kind == WGSL_F64) ? time : NULL;
 }
 
 void uniforms_describe(orr_sim *sim) {
@@ -97,66 +97,75 @@ void uniforms_set_camera(orr_sim *sim, const CameraUniform *camera) {
     }
 }
 
-static bool pack_scalar(const WgslType *type, const LangEntry *entry, unsigned char *bytes, Diags *diags) {
+typedef struct Packing {
+    Diags *diags;
+    bool may_fade; // a script's number may die away to nothing, as a pulse or a cooling schedule does
+} Packing;
+
+static bool pack(const WgslType *type, const LangEntry *entry, unsigned char *bytes, Packing packing);
+
+static bool pack_scalar(const WgslType *type, const LangEntry *entry, unsigned char *bytes, Packing packing) {
     LangValue value = entry->value;
     if (value.kind != LANG_NUMBER && value.kind != LANG_BOOL) {
-        return diag_error(diags, entry->value_at,
+        return diag_error(packing.diags, entry->value_at,
                           "`%s` is in a uniform and must stay a number, but has become %s", entry->key,
                           lang_kind_name(value.kind));
     }
     double number = value.kind == LANG_BOOL ? value.boolean : value.number;
-    if (!wgsl_store(type, bytes, number)) {
-        diag_error(diags, entry->value_at, "`%s` has the type %s, which cannot hold %.17g", entry->key,
-                   type->name, number);
-        diag_mend(diags, "give it a whole number within that type's range");
-        return false;
-    }
-    return true;
+    bool fades = packing.may_fade && wgsl_fit(type, number) == WGSL_TOO_SMALL;
+    return (fades || schema_check_number(entry->key, number, type, entry->value_at, packing.diags)) &&
+           wgsl_store(type, bytes, number);
 }
 
-static bool pack_struct(const WgslType *type, const LangEntry *entry, unsigned char *bytes, Diags *diags) {
+static bool pack_struct(const WgslType *type, const LangEntry *entry, unsigned char *bytes, Packing packing) {
     size_t count = entry->value.kind == LANG_OBJECT ? lang_count(entry->value) : 0;
     for (size_t i = 0; i < type->count; i++) {
         const WgslMember *member = &type->members[i];
         LangEntry field = i < count ? lang_at(entry->value, i) : (LangEntry){0};
         bool in_place = field.key && !strcmp(field.key, member->name);
         if (!in_place && !(count && lang_find(entry->value, member->name, &field))) {
-            return diag_error(diags, entry->value_at, "`%s` is in a uniform and must keep its field `%s`",
-                              entry->key, member->name);
+            return diag_error(packing.diags, entry->value_at,
+                              "`%s` is in a uniform and must keep its field `%s`", entry->key, member->name);
         }
         field.value_at = field.value_at.source ? field.value_at : entry->value_at;
-        if (!uniform_pack(member->type, &field, bytes + member->offset, diags)) {
+        if (!pack(member->type, &field, bytes + member->offset, packing)) {
             return false;
         }
     }
     return true;
 }
 
-static bool pack_elements(const WgslType *type, const LangEntry *entry, unsigned char *bytes, Diags *diags) {
+static bool pack_elements(const WgslType *type, const LangEntry *entry, unsigned char *bytes,
+                          Packing packing) {
     size_t count = entry->value.kind == LANG_ARRAY ? lang_count(entry->value) : 0;
     // A matrix may be written as one flat list, column after column.
     bool is_flat = type->kind == WGSL_MATRIX && count != type->count && type->element->count > 1;
     size_t rows = is_flat ? (size_t)type->element->count : 1;
     if (count != type->count * rows) {
-        return diag_error(diags, entry->value_at, "`%s` has the type %s, and must stay an array of %zu",
-                          entry->key, type->name, (size_t)type->count);
+        return diag_error(packing.diags, entry->value_at,
+                          "`%s` has the type %s, and must stay an array of %zu", entry->key, type->name,
+                          (size_t)type->count);
     }
     const WgslType *element = is_flat ? type->element->element : type->element;
     for (size_t i = 0; i < count; i++) {
         LangEntry item = {
             .key = entry->key, .value = lang_at(entry->value, i).value, .value_at = entry->value_at};
-        if (!uniform_pack(element, &item, bytes + i / rows * type->stride + i % rows * element->size,
-                          diags)) {
+        if (!pack(element, &item, bytes + i / rows * type->stride + i % rows * element->size, packing)) {
             return false;
         }
     }
     return true;
 }
 
-bool uniform_pack(const WgslType *type, const LangEntry *entry, unsigned char *bytes, Diags *diags) {
+static bool pack(const WgslType *type, const LangEntry *entry, unsigned char *bytes, Packing packing) {
     return (type->kind == WGSL_STRUCT ? pack_struct
             : type->element           ? pack_elements
-                                      : pack_scalar)(type, entry, bytes, diags);
+                                      : pack_scalar)(type, entry, bytes, packing);
+}
+
+bool uniform_accepts(orr_sim *sim, const WgslType *type, const LangEntry *entry) {
+    return pack(type, entry, arena_alloc(&sim->scratch, (size_t)type->size, 1),
+                (Packing){.diags = sim_diags(sim)});
 }
 
 bool uniform_refresh(orr_sim *sim, Resource *resource) {
@@ -169,7 +178,7 @@ bool uniform_refresh(orr_sim *sim, Resource *resource) {
     LangEntry whole = {
         .key = schema->name, .value = lang_pinned(sim->vm, schema->object), .value_at = schema->at};
     if (!effects_check_arrival(sim, schema->object) ||
-        !uniform_pack(schema->type, &whole, uniform->bytes, sim_diags(sim))) {
+        !pack(schema->type, &whole, uniform->bytes, (Packing){sim_diags(sim), true})) {
         return false;
     }
     if (uniform->time) {

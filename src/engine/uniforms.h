@@ -34,4 +34,5 @@ void uniforms_set_camera(orr_sim *sim, const CameraUniform *camera);
 
 // Brings `bytes` up to date. Returns false after reporting a value that does not fit its type.
 bool uniform_refresh(orr_sim *sim, Resource *uniform);
-bool uniform_pack(const WgslType *type, const LangEntry *entry, unsigned char *bytes, Diags *diags);
+// Reports a value from outside that a field of this type cannot hold.
+bool uniform_accepts(orr_sim *sim, const WgslType *type, const LangEntry *entry);

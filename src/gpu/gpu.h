@@ -22,6 +22,8 @@ typedef struct GpuProblem {
 
 enum { GPU_MAX_GROUPS = 8, GPU_MAX_OFFSETS = 16, GPU_ROW_ALIGNMENT = 256 };
 
+enum { GPU_HALVES = 1 << 0, GPU_DOUBLES = 1 << 1, GPU_SUBGROUPS = 1 << 2 };
+
 typedef struct GpuLimits {
     uint64_t buffer_bytes, storage_binding_bytes, uniform_binding_bytes;
     uint32_t uniform_alignment;
@@ -31,6 +33,7 @@ typedef struct GpuLimits {
     uint32_t filters_float32, has_timestamps, is_cpu;
     float timestamp_ns;
     uint32_t batch_commands; // how many dispatches and copies to a submit suit it just now
+    uint32_t lacks;          // which of GPU_HALVES, GPU_DOUBLES and GPU_SUBGROUPS its shaders cannot have
 } GpuLimits;
 
 const GpuLimits *gpu_limits(const Gpu *gpu);

@@ -29,7 +29,7 @@ typedef struct Piece {
 } Piece;
 
 static size_t written_size(const VtkArray *array) {
-    return array->scalar ? 4 : 1;
+    return wgsl_is(array->scalar, WGSL_F16) ? sizeof(float) : array_scalar_size(array->scalar);
 }
 
 static uint64_t item_bytes(const VtkArray *array) {
@@ -47,11 +47,11 @@ static void gather(const VtkArray *array, const uint8_t *item, uint64_t stride, 
     for (; count--; item += stride) {
         for (size_t i = 0; i < array->columns.count; i++, out += size) {
             const uint8_t *value = item + array->columns.items[i].offset;
-            if (size == 1) {
-                *out = *value;
-            } else {
+            if (size == sizeof(float)) {
                 memcpy(out, is_half ? (const void *)&(float){(float)wgsl_load(array->scalar, value)} : value,
-                       4);
+                       sizeof(float));
+            } else {
+                memcpy(out, value, size);
             }
         }
         if (array->padding) {
@@ -180,10 +180,9 @@ static void describe_arrays(Piece *piece, VtkRole role, const char *element) {
     for (size_t i = 0; i < piece->layout->arrays.count; i++) {
         const VtkArray *array = &piece->layout->arrays.items[i];
         char letter = array_scalar_letter(array->scalar);
-        const char *type = !array->scalar  ? "UInt8"
-                           : letter == 'f' ? "Float32"
-                           : letter == 'i' ? "Int32"
-                                           : "UInt32";
+        const char *unsigned_or_not = letter == 'u' ? "UInt" : "Int";
+        const char *type = arena_format(piece->xml.arena, "%s%zu", letter == 'f' ? "Float" : unsigned_or_not,
+                                        8 * written_size(array));
         if (array->role == role) {
             describe_array(piece, type, array->name,
                            role == VTK_POINTS ? 3 : array->columns.count + array->padding,

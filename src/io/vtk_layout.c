@@ -51,15 +51,17 @@ static bool add_position(Arena *arena, VtkLayout *layout, const WgslType *type) 
         }
     }
     Columns axes = {0};
+    const WgslType *scalar = NULL;
     for (const char *axis = "xyz"; type->kind == WGSL_STRUCT && *axis; axis++) {
         const WgslMember *member = wgsl_member(type, (char[]){*axis, '\0'});
-        if (!member || member->type->kind != WGSL_F32) {
+        if (!member || !wgsl_is_float(member->type) || (scalar && member->type != scalar)) {
             break;
         }
+        scalar = member->type;
         LIST_ADD(arena, axes, (Column){.offset = member->offset});
     }
     if (axes.count >= 2) {
-        add_array(arena, layout, "Points", VTK_POINTS, wgsl_scalar(WGSL_F32), 0, axes.count)->columns = axes;
+        add_array(arena, layout, "Points", VTK_POINTS, scalar, 0, axes.count)->columns = axes;
     }
     return axes.count >= 2 || add_vector_as_points(arena, layout, type, 0);
 }

@@ -92,6 +92,11 @@ static void count_items(Reader *reader, SchemaResource *resource) {
     uint64_t floats = resource->size / 4;
     layer->count = floats / layout->floats;
     const WgslType *scalar = wgsl_scalar_of(resource->type);
+    if (wgsl_holds(resource->type, WGSL_F64)) {
+        diag_error(reader->diags, resource->at, "`%s` holds `f64`, which cannot be drawn", resource->name);
+        diag_mend(reader->diags, "draw a resource of `f32`, and have a shader fill it from this one");
+        return;
+    }
     if (scalar->kind != WGSL_F32 && scalar->kind != WGSL_STRUCT) {
         diag_warning(reader->diags, resource->at, "`%s` holds `%s`, but its bits are drawn as `f32`",
                      resource->name, scalar->name);

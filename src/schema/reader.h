@@ -68,6 +68,11 @@ void read_structs(Reader *reader, const Given *structs);
 const WgslType *read_buffer_type(Reader *reader, const Given *spelling);
 const WgslType *builtin_type(Reader *reader, const char *spelling);
 
+// ---- constants.c
+
+// The top-level numbers that are finite.
+const WgslConstant *read_constants(Reader *reader, size_t *count);
+
 // ---- uniform.c
 
 const WgslType *read_uniform_type(Reader *reader, const char *name, const Given *object, const Given *types);

@@ -238,5 +238,8 @@ const SchemaParameter *schema_find_parameter(const Schema *schema, const char *n
 // "Readback", "Readback.centre", "Readback.centroid.x", "Readback.bins[3]", "Histogram[2].count".
 bool schema_find_field(const Schema *schema, const char *path, SchemaField *field, Span at, Diags *diags);
 
+// Reports a number that a field of a uniform cannot hold.
+bool schema_check_number(const char *key, double number, const WgslType *scalar, Span at, Diags *diags);
+
 // A whole shader file that compiles as it is.
 void schema_write_skeleton(const SchemaShader *shader, Text *out);

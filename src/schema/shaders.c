@@ -116,6 +116,7 @@ static void read_compute(Reader *reader, SchemaShader *shader, const Given *give
     } else if (given[THREADS].ok) {
         thread_axes = read_extent(reader, given, THREADS, 0, shader->workgroup_count);
         shader->has_workgroup_count = shader->counts_threads = true;
+        memcpy(shader->interface.threads, shader->workgroup_count, sizeof shader->workgroup_count);
     } else if (count->ok && count->value.kind == LANG_STRING) {
         shader->indirect = read_integers(reader, given, WORKGROUP_COUNT, 3);
     } else if (count->ok) {
@@ -179,19 +180,8 @@ static void read_shader(Reader *reader, const LangEntry *entry, const WgslInterf
 }
 
 void read_shaders(Reader *reader, const Given *shaders, bool has_script) {
-    LIST(WgslConstant) constants = {0};
-    for (size_t i = 0; i < lang_top_level_count(reader->vm); i++) {
-        LangEntry entry = lang_top_level_at(reader->vm, i);
-        if (entry.value.kind == LANG_NUMBER && isfinite(entry.value.number)) {
-            LIST_ADD(
-                reader->arena, constants,
-                (WgslConstant){arena_string(reader->arena, entry.key), entry.value.number, entry.key_at});
-        }
-    }
-    WgslInterface common = {.workgroup_size = {1, 1, 1},
-                            .types = reader->schema->types,
-                            .constants = constants.items,
-                            .constant_count = constants.count};
+    WgslInterface common = {.workgroup_size = {1, 1, 1}, .types = reader->schema->types};
+    common.constants = read_constants(reader, &common.constant_count);
     reader->schema->shaders.items = ARENA_ARRAY(reader->arena, SchemaShader, given_count(shaders));
     for (size_t i = 0; i < given_count(shaders); i++) {
         LangEntry entry = given_entry(shaders, i);

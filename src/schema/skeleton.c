@@ -1,7 +1,6 @@
 #include "schema/reader.h"
 
 static const char compute_body[] = "fn main(@builtin(global_invocation_id) id: vec3<u32>) {\n"
-                                   "    // The last workgroup may reach past the data: return early there.\n"
                                    "}\n";
 
 static const char full_screen_body[] = "// `in.uv` runs from 0 to 1 across the canvas, from the top left.\n"

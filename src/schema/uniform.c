@@ -23,6 +23,24 @@ static bool is_scalar(LangValue value) {
     return value.kind == LANG_NUMBER || value.kind == LANG_BOOL;
 }
 
+bool schema_check_number(const char *key, double number, const WgslType *scalar, Span at, Diags *diags) {
+    WgslFit fit = wgsl_fit(scalar, number);
+    if (fit == WGSL_FITS) {
+        return true;
+    }
+    if (!wgsl_is_float(scalar)) {
+        diag_error(diags, at, "`%s` cannot be %.15g, because it is %s `%s`", key, number,
+                   scalar->kind == WGSL_U32 ? "a" : "an", scalar->name);
+        diag_mend(diags, "use a whole number that fits, or another type in `types`");
+        return false;
+    }
+    diag_error(diags, at, "`%s` cannot be %.15g, which as an `%s` would be %s", key, number, scalar->name,
+               fit == WGSL_TOO_SMALL ? "0" : "infinite");
+    diag_mend(diags, "choose units that bring it nearer to 1, or give its uniform `types: { %s: \"f64\" }`",
+              key);
+    return false;
+}
+
 static bool check_scalar(Reader *reader, const char *key, LangValue value, const WgslType *type, Span at) {
     if (!is_scalar(value)) {
         diag_error(reader->diags, at, "`%s` holds %s where `%s` needs a number", key,
@@ -30,11 +48,7 @@ static bool check_scalar(Reader *reader, const char *key, LangValue value, const
         diag_mend(reader->diags, "make it a number or a boolean");
         return false;
     }
-    uint64_t bytes;
-    if (value.kind == LANG_NUMBER && !wgsl_store(type, &bytes, value.number)) {
-        diag_error(reader->diags, at, "`%s` cannot be %.15g, because it is %s `%s`", key, value.number,
-                   type->kind == WGSL_U32 ? "a" : "an", type->name);
-        diag_mend(reader->diags, "use a whole number that fits, or another type in `types`");
+    if (value.kind == LANG_NUMBER && !schema_check_number(key, value.number, type, at, reader->diags)) {
         return false;
     }
     if (value.kind == LANG_NUMBER && isnan(value.number)) {

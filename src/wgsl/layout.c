@@ -9,23 +9,26 @@ enum { UNIFORM_ALIGN = 16 };
     {                                                                                                        \
         .kind = WGSL_VECTOR, .name = "vec" #n "<" scalar ">", .spelling = "vec" #n "<" scalar ">",           \
         .size = (uint64_t)(bytes) * (n), .align = (uint64_t)(bytes) * (slots), .element = &numeric[tag][0],  \
-        .count = (n), .stride = (bytes), .depth = 1                                                          \
+        .count = (n), .stride = (bytes), .depth = 1, .scalars = 1 << (tag)                                   \
     }
 #define FAMILY(tag, scalar, bytes)                                                                           \
-    [tag] = {{.kind = (tag), .name = (scalar), .spelling = (scalar), .size = (bytes), .align = (bytes)},     \
+    [tag] = {{.kind = (tag),                                                                                 \
+              .name = (scalar),                                                                              \
+              .spelling = (scalar),                                                                          \
+              .size = (bytes),                                                                               \
+              .align = (bytes),                                                                              \
+              .scalars = 1 << (tag)},                                                                        \
              VECTOR(tag, scalar, bytes, 2, 2),                                                               \
              VECTOR(tag, scalar, bytes, 3, 4),                                                               \
              VECTOR(tag, scalar, bytes, 4, 4)}
 
 // Each scalar, then its vectors.
 static const WgslType numeric[WGSL_POINTER][4] = {
-    FAMILY(WGSL_BOOL, "bool", 4),
-    FAMILY(WGSL_I32, "i32", 4),
-    FAMILY(WGSL_U32, "u32", 4),
-    FAMILY(WGSL_F32, "f32", 4),
-    FAMILY(WGSL_F16, "f16", 2),
-    FAMILY(WGSL_ABSTRACT_INT, "abstract-int", 4),
-    FAMILY(WGSL_ABSTRACT_FLOAT, "abstract-float", 4),
+    FAMILY(WGSL_BOOL, "bool", 4),     FAMILY(WGSL_I32, "i32", 4),
+    FAMILY(WGSL_U32, "u32", 4),       FAMILY(WGSL_F32, "f32", 4),
+    FAMILY(WGSL_F16, "f16", 2),       FAMILY(WGSL_F64, "f64", 8),
+    FAMILY(WGSL_U64, "u64", 8),       FAMILY(WGSL_ABSTRACT_INT, "abstract-int", 4),
+    FAMILY(WGSL_NUMBER, "number", 4), FAMILY(WGSL_ABSTRACT_FLOAT, "abstract-float", 4),
 };
 
 static uint64_t round_up(uint64_t size, uint64_t align) {
@@ -58,7 +61,8 @@ static WgslType *compose(Arena *arena, WgslKind kind, const char *prefix, const 
                        .stride = stride,
                        .depth = element->depth + 1,
                        .fields = element->fields,
-                       .has_atomic = kind == WGSL_ATOMIC || element->has_atomic};
+                       .has_atomic = kind == WGSL_ATOMIC || element->has_atomic,
+                       .scalars = element->scalars};
     type->spelling = shown->spelling == shown->name
                          ? type->name
                          : arena_format(arena, "%s<%s%s>", prefix, shown->spelling, suffix);
@@ -115,9 +119,25 @@ WgslType *wgsl_struct(Arena *arena, const char *name, const WgslMember *members,
         type->size = placed[i].offset + larger(members[i].size, inner->size);
         type->align = larger(type->align, align);
         type->has_atomic |= inner->has_atomic;
+        type->scalars |= inner->scalars;
         type->depth = (uint32_t)larger(type->depth, inner->depth + 1);
     }
     type->size = round_up(type->size, type->align);
+    return type;
+}
+
+const WgslType *wgsl_split_result(Arena *arena, const WgslType *fract, bool has_exponent) {
+    const WgslType *exponent =
+        wgsl_vector(wgsl_scalar(wgsl_is_abstract(fract) ? WGSL_ABSTRACT_INT : WGSL_I32), wgsl_width(fract));
+    WgslMember members[] = {
+        {.name = "fract", .type = fract},
+        {.name = has_exponent ? "exp" : "whole", .type = has_exponent ? exponent : fract}};
+    WgslType *type = wgsl_struct(arena, has_exponent ? "{fract, exp}" : "{fract, whole}", members, 2);
+    if (type) {
+        type->element = fract;
+        type->spelling = arena_format(arena, "orrery_%s_%u%s", members[1].name, (unsigned)wgsl_width(fract),
+                                      wgsl_scalar_of(fract)->name);
+    }
     return type;
 }
 
@@ -170,15 +190,18 @@ const WgslType *wgsl_uniform_layout(Arena *arena, const WgslType *type) {
 }
 
 bool wgsl_is_float(const WgslType *scalar) {
-    return wgsl_is(scalar, WGSL_F32) || wgsl_is(scalar, WGSL_F16) || wgsl_is(scalar, WGSL_ABSTRACT_FLOAT);
+    return wgsl_is(scalar, WGSL_F32) || wgsl_is(scalar, WGSL_F16) || wgsl_is(scalar, WGSL_F64) ||
+           wgsl_is(scalar, WGSL_ABSTRACT_FLOAT);
 }
 
 bool wgsl_is_integer(const WgslType *scalar) {
-    return wgsl_is(scalar, WGSL_I32) || wgsl_is(scalar, WGSL_U32) || wgsl_is(scalar, WGSL_ABSTRACT_INT);
+    return wgsl_is(scalar, WGSL_I32) || wgsl_is(scalar, WGSL_U32) || wgsl_is(scalar, WGSL_U64) ||
+           wgsl_is(scalar, WGSL_ABSTRACT_INT);
 }
 
 bool wgsl_is_scalar(const WgslType *type) {
-    return wgsl_is(type, WGSL_BOOL) || wgsl_is_float(type) || wgsl_is_integer(type);
+    return wgsl_is(type, WGSL_BOOL) || wgsl_is(type, WGSL_NUMBER) || wgsl_is_float(type) ||
+           wgsl_is_integer(type);
 }
 
 const WgslType *wgsl_scalar_of(const WgslType *type) {
@@ -201,6 +224,10 @@ const WgslType *wgsl_with_scalar(Arena *arena, const WgslType *type, const WgslT
         return wgsl_matrix(arena, wgsl_vector(scalar, type->element->count), type->count);
     case WGSL_ARRAY:
         return wgsl_array(arena, wgsl_with_scalar(arena, type->element, scalar), type->count);
+    case WGSL_STRUCT:
+        return type->element ? wgsl_split_result(arena, wgsl_with_scalar(arena, type->element, scalar),
+                                                 wgsl_member(type, "exp"))
+                             : NULL;
     default:
         return wgsl_vector(scalar, wgsl_width(type));
     }
@@ -208,7 +235,7 @@ const WgslType *wgsl_with_scalar(Arena *arena, const WgslType *type, const WgslT
 
 const WgslType *wgsl_concrete(Arena *arena, const WgslType *type) {
     const WgslType *scalar = wgsl_scalar_of(type);
-    if (wgsl_is(scalar, WGSL_ABSTRACT_INT) || wgsl_is(scalar, WGSL_ABSTRACT_FLOAT)) {
+    if (wgsl_is_abstract(scalar)) {
         return wgsl_with_scalar(arena, type, wgsl_scalar(wgsl_is_float(scalar) ? WGSL_F32 : WGSL_I32));
     }
     return type;
@@ -220,16 +247,31 @@ bool wgsl_converts(const WgslType *from, const WgslType *to) {
     }
     switch (from->kind) {
     case WGSL_ABSTRACT_INT:
-        return wgsl_is_integer(to) || wgsl_is_float(to);
+    case WGSL_NUMBER:
+        return wgsl_is_scalar(to) && to->kind != WGSL_BOOL && to->kind != WGSL_ABSTRACT_INT;
     case WGSL_ABSTRACT_FLOAT:
         return wgsl_is_float(to);
     case WGSL_STRUCT:
+        if (from->element && to->element) {
+            return !strcmp(from->name, to->name) && wgsl_converts(from->element, to->element);
+        }
+        return !strcmp(from->spelling, to->spelling);
     case WGSL_HANDLE:
         return !strcmp(from->spelling, to->spelling);
     default:
-        return from->kind == to->kind && from->count == to->count &&
+        return from->element && from->kind == to->kind && from->count == to->count &&
                wgsl_converts(from->element, to->element);
     }
+}
+
+const WgslType *wgsl_common_type(const WgslType *a, const WgslType *b) {
+    if (!a || !b) {
+        return NULL;
+    }
+    if (wgsl_converts(a, b)) {
+        return b;
+    }
+    return wgsl_converts(b, a) ? a : NULL;
 }
 
 const WgslMember *wgsl_member(const WgslType *type, const char *name) {

@@ -1,5 +1,5 @@
-// Makes and compares types. A NULL type is one that the front end does not know, and passes through all of
-// these.
+// Makes and compares types. A NULL type is what an error leaves behind. It passes through all of these and
+// converts to anything, so that one mistake is reported once.
 #pragma once
 
 #include "wgsl/type.h"
@@ -16,11 +16,30 @@ const WgslType *wgsl_handle(Arena *arena, const char *name, const WgslType *texe
 // These two also give NULL for a type too large or too deeply nested.
 const WgslType *wgsl_array(Arena *arena, const WgslType *element, uint64_t count);
 WgslType *wgsl_struct(Arena *arena, const char *name, const WgslMember *members, size_t count);
+// What `frexp` gives for a value of this type, or else what `modf` does.
+const WgslType *wgsl_split_result(Arena *arena, const WgslType *fract, bool has_exponent);
 // The type as it lies in a uniform buffer; the same pointer if that changes nothing.
 const WgslType *wgsl_uniform_layout(Arena *arena, const WgslType *type);
 
 static inline bool wgsl_is(const WgslType *type, WgslKind kind) {
     return type && type->kind == kind;
+}
+
+// Whether it is an array with no length, or a struct that ends in one.
+static inline bool wgsl_is_open(const WgslType *type) {
+    type = wgsl_is(type, WGSL_STRUCT) ? type->members[type->count - 1].type : type;
+    return wgsl_is(type, WGSL_ARRAY) && !type->count;
+}
+
+// Whether any part of it is a scalar of that kind.
+static inline bool wgsl_holds(const WgslType *type, WgslKind kind) {
+    return type && type->scalars >> kind & 1;
+}
+
+// Whether it is made of numbers that have no size yet: those of literals and of the schema.
+static inline bool wgsl_is_abstract(const WgslType *type) {
+    return wgsl_holds(type, WGSL_ABSTRACT_INT) || wgsl_holds(type, WGSL_NUMBER) ||
+           wgsl_holds(type, WGSL_ABSTRACT_FLOAT);
 }
 
 bool wgsl_is_scalar(const WgslType *type);
@@ -30,11 +49,14 @@ bool wgsl_is_integer(const WgslType *scalar);
 const WgslType *wgsl_scalar_of(const WgslType *type);
 // A vector's number of components, else 1.
 uint64_t wgsl_width(const WgslType *type);
+// The same shape, made of another scalar.
 const WgslType *wgsl_with_scalar(Arena *arena, const WgslType *type, const WgslType *scalar);
-// With abstract numbers made i32 or f32.
+// With abstract integers and the schema's numbers made i32, and abstract floats f32.
 const WgslType *wgsl_concrete(Arena *arena, const WgslType *type);
 // Whether a value of one type can stand for the other with no conversion written.
 bool wgsl_converts(const WgslType *from, const WgslType *to);
+// The one type that both convert to; NULL if there is none.
+const WgslType *wgsl_common_type(const WgslType *a, const WgslType *b);
 const WgslMember *wgsl_member(const WgslType *type, const char *name);
 
 // The rest take a type that a resource can have, and never NULL.

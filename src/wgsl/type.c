@@ -1,84 +1,8 @@
-// The schema's types: a module that holds only structs and aliases.
-#include "wgsl/module.h"
-#include "wgsl/predeclared.h"
+// Scalars as they lie in memory.
+#include "wgsl/layout.h"
 
-#include <ctype.h>
 #include <math.h>
-
-struct WgslTypes {
-    Module *module;
-};
-
-WgslTypes *wgsl_types_parse(Arena *arena, const Source *source, Diags *diags) {
-    WgslTypes *types = ARENA_NEW(arena, WgslTypes);
-    Module *module = types->module = wgsl_module(arena, diags);
-    size_t errors = diags->error_count;
-    if (source && !wgsl_parse(module, source, UNIT_AUTHOR, NULL)) {
-        return NULL;
-    }
-    for (size_t i = 0; i < module->declared.count; i++) {
-        Node *node = module->declared.items[i];
-        if (node->kind != NODE_STRUCT && node->kind != NODE_ALIAS && node->kind != NODE_CONST) {
-            diag_error(diags, node->at, "only structs, aliases and constants can be declared here");
-        }
-        wgsl_enqueue(module, node);
-    }
-    wgsl_analyse(module);
-    return diags->error_count == errors ? types : NULL;
-}
-
-const WgslType *wgsl_types_find(WgslTypes *types, const char *spelling, Span at, Diags *diags) {
-    Module *module = types->module;
-    size_t errors = diags->error_count;
-    module->diags = diags;
-    Node *name = wgsl_parse_type(module, spelling, at);
-    if (!name) {
-        return NULL;
-    }
-    wgsl_resolve_within(module, &(Node){.global = &(Global){0}}, name);
-    const WgslType *type = wgsl_check_type(module, name);
-    if (diags->error_count == errors && (!type || type->kind == WGSL_POINTER)) {
-        diag_error(diags, at, "a resource cannot hold `%s`", spelling);
-    }
-    return diags->error_count == errors ? type : NULL;
-}
-
-const WgslType *wgsl_types_declared(const WgslTypes *types, const char *name) {
-    const Name *found = map_get(&types->module->names, name, strlen(name));
-    const Node *node = found ? found->global[UNIT_AUTHOR] : NULL;
-    return node && (node->kind == NODE_STRUCT || node->kind == NODE_ALIAS) ? node->type : NULL;
-}
-
-const WgslType *wgsl_types_array(WgslTypes *types, const WgslType *element, uint64_t count) {
-    return wgsl_array(types->module->arena, element, count);
-}
-
-const WgslType *wgsl_types_struct(WgslTypes *types, const char *name, const WgslMember *members, size_t count,
-                                  bool uniform) {
-    Module *module = types->module;
-    Name *word = wgsl_name(module, name, strlen(name));
-    const WgslType *type = wgsl_struct(module->arena, word->text, members, count);
-    if (type && !word->global[UNIT_AUTHOR]) {
-        Node *node = word->global[UNIT_AUTHOR] = ARENA_NEW(module->arena, Node);
-        *node = (Node){
-            .kind = NODE_STRUCT, .name = word, .type = type, .global = ARENA_NEW(module->arena, Global)};
-        *node->global = (Global){.is_queued = true, .is_visited = true, .is_ordered = true};
-    }
-    return uniform ? wgsl_uniform_layout(module->arena, type) : type;
-}
-
-bool wgsl_is_identifier(const char *name) {
-    for (const char *letter = name; *letter; letter++) {
-        if (!isalnum((unsigned char)*letter) && *letter != '_' && (unsigned char)*letter < 0x80) {
-            return false;
-        }
-    }
-    return *name && !isdigit((unsigned char)*name) && !starts_with(name, "__") && !wgsl_is_reserved(name);
-}
-
-bool wgsl_is_reserved_name(const char *name) {
-    return *name != '_' && wgsl_is_reserved(name);
-}
+#include <string.h>
 
 static double from_half(uint16_t bits) {
     int exponent = (bits >> 10) & 31;
@@ -101,6 +25,7 @@ static uint16_t to_half(double number) {
 }
 
 typedef union Bits {
+    double f64;
     float f32;
     int32_t i32;
     uint32_t u32;
@@ -110,17 +35,26 @@ typedef union Bits {
 double wgsl_load(const WgslType *scalar, const void *bytes) {
     Bits bits = {0};
     memcpy(&bits, bytes, (size_t)scalar->size);
-    WgslKind kind = wgsl_scalar_of(scalar)->kind;
-    return kind == WGSL_F32   ? (double)bits.f32
-           : kind == WGSL_F16 ? from_half(bits.f16)
-           : kind == WGSL_I32 ? (double)bits.i32
-                              : (double)bits.u32;
+    switch (wgsl_scalar_of(scalar)->kind) {
+    case WGSL_F64:
+        return bits.f64;
+    case WGSL_F32:
+        return bits.f32;
+    case WGSL_F16:
+        return from_half(bits.f16);
+    case WGSL_I32:
+        return bits.i32;
+    default:
+        return bits.u32;
+    }
 }
 
 bool wgsl_store(const WgslType *scalar, void *bytes, double number) {
     Bits bits = {0};
     WgslKind kind = wgsl_scalar_of(scalar)->kind;
-    if (kind == WGSL_F32) {
+    if (kind == WGSL_F64) {
+        bits.f64 = number;
+    } else if (kind == WGSL_F32) {
         bits.f32 = (float)number;
     } else if (kind == WGSL_F16) {
         bits.f16 = to_half(number);
@@ -132,4 +66,27 @@ bool wgsl_store(const WgslType *scalar, void *bytes, double number) {
     }
     memcpy(bytes, &bits, (size_t)scalar->size);
     return true;
+}
+
+WgslFit wgsl_fit(const WgslType *scalar, double number) {
+    WgslKind kind = wgsl_scalar_of(scalar)->kind;
+    double size = fabs(number);
+    if (kind == WGSL_I32 || kind == WGSL_U32) {
+        return wgsl_store(scalar, &(uint32_t){0}, number) ? WGSL_FITS : WGSL_TOO_LARGE;
+    }
+    if ((kind != WGSL_F32 && kind != WGSL_F16) || !isfinite(number) || size == 0) {
+        return WGSL_FITS;
+    }
+    if (size >= (kind == WGSL_F16 ? 65520 : 0x1.ffffffp127)) {
+        return WGSL_TOO_LARGE;
+    }
+    // GPUs take an f32 below the smallest normal one for 0.
+    return size < (kind == WGSL_F16 ? 0x1p-24 : 0x1.fffffep-127) ? WGSL_TOO_SMALL : WGSL_FITS;
+}
+
+double wgsl_rounded(const WgslType *scalar, double number) {
+    if (scalar->kind == WGSL_F16) {
+        return from_half(to_half(number));
+    }
+    return scalar->kind == WGSL_F32 ? (float)number : number;
 }

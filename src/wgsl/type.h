@@ -9,6 +9,7 @@ typedef enum WgslKind {
     WGSL_U32,
     WGSL_F32,
     WGSL_F16,
+    WGSL_F64,
     WGSL_VECTOR,
     WGSL_MATRIX,
     WGSL_ATOMIC,
@@ -16,7 +17,9 @@ typedef enum WgslKind {
     WGSL_STRUCT,
     WGSL_HANDLE, // a texture or sampler
     // The rest occur only inside shaders.
+    WGSL_U64, // only the library has it, for the bits of an f64
     WGSL_ABSTRACT_INT,
+    WGSL_NUMBER, // from the schema: an integer where one is needed, and elsewhere a float
     WGSL_ABSTRACT_FLOAT,
     WGSL_POINTER,
 } WgslKind;
@@ -35,7 +38,8 @@ struct WgslType {
     WgslKind kind;
     const char *name; // as WGSL spells it in full: "vec3<f32>", "array<Body, 4>", "Body"
     uint64_t size, align;
-    // A vector's scalar, a matrix's column, an array's element, an atomic's integer.
+    // A vector's scalar, a matrix's column, an array's element, an atomic's integer, a texture's scalar, a
+    // pointer's target, or the `fract` of what `modf` or `frexp` gives.
     const WgslType *element;
     uint64_t count;  // of elements or members; 0 for a runtime-sized array
     uint64_t stride; // bytes from one element to the next
@@ -44,6 +48,7 @@ struct WgslType {
     uint32_t depth;       // of nesting
     uint32_t fields;      // in it and in all structs within it
     bool has_atomic;
+    uint32_t scalars; // a bit for each WgslKind of scalar that it holds
 };
 
 // The structs that a schema declares, and the types made from them.
@@ -72,3 +77,10 @@ bool wgsl_is_reserved_name(const char *name);
 double wgsl_load(const WgslType *scalar, const void *bytes);
 // Returns false, storing nothing, for a number that an integer type cannot hold exactly.
 bool wgsl_store(const WgslType *scalar, void *bytes, double number);
+
+typedef enum WgslFit { WGSL_FITS, WGSL_TOO_LARGE, WGSL_TOO_SMALL } WgslFit;
+// Whether the scalar can hold the number, give or take a float's rounding: too large a number would become
+// infinite, and too small a one 0. Whatever an integer cannot hold exactly counts as too large.
+WgslFit wgsl_fit(const WgslType *scalar, double number);
+// The nearest number that a float of this type holds, for one that is not too large.
+double wgsl_rounded(const WgslType *scalar, double number);

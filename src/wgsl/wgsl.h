@@ -38,6 +38,7 @@ typedef struct WgslConstant {
     const char *name;
     double value;
     Span at;
+    bool is_written_as_float; // `3.0` or `3e8`, or worked out from such a number
 } WgslConstant;
 
 // What the schema says of one shader.
@@ -46,6 +47,7 @@ typedef struct WgslInterface {
     bool is_render;      // `vs_main` and `fs_main` rather than `main`
     bool is_full_screen; // `vs_main` is supplied if the author leaves it out
     uint32_t workgroup_size[3];
+    uint32_t threads[3]; // how many invocations the schema asks for; all 0 if it counts workgroups
     WgslTypes *types;
     const WgslBinding *bindings;
     size_t binding_count;
@@ -65,7 +67,10 @@ typedef struct WgslBuiltins {
     float pointer[2];    // 0 to 1 from the top left
     uint32_t pointer_down;
     uint32_t zero; // always 0, which no compiler can know: the library hides values from optimizers with it
-    uint32_t padding[2];
+    // How many invocations at the end of each axis only fill up its last workgroup, in 10 bits each, x
+    // lowest.
+    uint32_t spares;
+    uint32_t padding;
 } WgslBuiltins;
 
 // Each can be switched off, to show the fault that it mends.
@@ -76,23 +81,67 @@ typedef enum WgslRepair {
     WGSL_REPAIR_LOOP_VARIABLE = 1 << 3,
     WGSL_REPAIR_UNROLL = 1 << 4,
     WGSL_REPAIR_WORKGROUP_BOOL = 1 << 5,
-    WGSL_REPAIR_CONSTANTS = 1 << 6,
+    WGSL_REPAIR_CONSTANT_LET = 1 << 6,
     WGSL_REPAIR_FINAL_RETURN = 1 << 7,
-    WGSL_REPAIR_ALIAS = 1 << 8,
+    WGSL_REPAIR_NOT_EQUAL = 1 << 8,
+    WGSL_REPAIR_SUBGROUPS = 1 << 9,
+    WGSL_REPAIR_ATOMIC_LOAD = 1 << 10,
+    WGSL_REPAIR_LOOP_EXIT = 1 << 11,
 } WgslRepair;
 
-typedef struct WgslOptions {
+// Which dispatches a translation serves. Each serves all that the one before it does, a little more slowly.
+typedef enum WgslSizing {
+    WGSL_SIZE_DECLARED, // the schema's own `threads`, or whole workgroups if that fills them
+    WGSL_SIZE_COUNTED,  // any number of invocations, by `orrery.spares`
     // Any physical grid with enough workgroups stands for the logical grid `orrery.workgroups`: group number
     // x + X * (y + Y * z) is the logical one of the same number, and those left over do nothing.
-    bool folded;
+    WGSL_SIZE_FOLDED,
+    WGSL_SIZING_COUNT,
+} WgslSizing;
+
+typedef struct WgslOptions {
+    WgslSizing sizing;
     bool for_browser; // what browsers refuse is an error, and what only wgpu-native needs is left out
     unsigned skipped_repairs;
 } WgslOptions;
 
+// One component of an index: the dot product of `per_id` and the invocation's global id, plus a step that
+// lies from `low` to `high`. The invocation's own element of a list is {{1, 0, 0}, 0, 0}.
+typedef struct WgslIndex {
+    int64_t per_id[3];
+    int64_t low, high;
+} WgslIndex;
+
+// One place at which a kernel reads or writes an element of a resource. A function's count for each call.
+typedef struct WgslAccess {
+    Span at;
+    bool reads, writes, is_atomic;
+    bool is_conditional; // some invocations might not come to it
+    uint32_t axes;       // of the index: 1 for an array, more for a texture, and 0 where it is not known
+    WgslIndex index[3];
+    uint64_t offset, size; // in bytes, of the field, where the resource is one struct; else both 0
+} WgslAccess;
+
 typedef struct WgslUse {
     bool used;
-    bool written; // or holds atomics; if so it is bound as writable, whatever the schema says
+    bool read;
+    bool written; // if so it is bound as writable, whatever the schema says
+    LIST(WgslAccess) accesses;
 } WgslUse;
+
+// What not every device has.
+typedef enum WgslFeature {
+    WGSL_NEEDS_F16,
+    WGSL_NEEDS_F64,
+    WGSL_NEEDS_SUBGROUPS,
+    WGSL_FEATURE_COUNT
+} WgslFeature;
+
+// What a shader makes of one of the schema's numbers.
+typedef struct WgslConstantUse {
+    bool used;
+    Span hidden_at; // where it declares a `const` of that name for itself, or no place
+} WgslConstantUse;
 
 typedef struct WgslDetails WgslDetails;
 
@@ -100,19 +149,24 @@ typedef struct WgslProgram {
     const char *code;
     // One for each of the interface's bindings. The code declares only those that are used.
     const WgslUse *uses;
+    const WgslConstantUse *constant_uses; // one for each of the interface's constants
+    bool reinterprets_bits;               // the author calls `bitcast`, `atomic_add_f32` or their like
     // Both are bindings of group 0, numbered after the schema's.
     bool uses_builtins, uses_log;
     uint32_t builtins_binding, log_binding;
     // Which words of WgslBuiltins it reads, a bit each, so that changes to the rest cost it nothing.
     uint32_t builtins_read;
     uint32_t workgroup_size[3];
-    uint64_t workgroup_bytes; // of the `var<workgroup>` that it uses
+    uint64_t workgroup_bytes;           // of the `var<workgroup>` that it uses
+    Span first_use[WGSL_FEATURE_COUNT]; // no place if it is not used
     const WgslDetails *details;
 } WgslProgram;
 
 // `loader` supplies included files. Returns NULL after reporting errors.
 const WgslProgram *wgsl_translate(Arena *arena, const Source *source, const WgslInterface *interface,
                                   const WgslOptions *options, const SourceLoader *loader, Diags *diags);
+// Reports that a feature is lacking, at its first use. `lacker` is "this device" or "a browser".
+void wgsl_report_lacking(const WgslProgram *program, WgslFeature feature, const char *lacker, Diags *diags);
 // The author's text that a line and column of `code`, both from 1, came from.
 Span wgsl_origin(const WgslProgram *program, uint32_t line, uint32_t column);
 

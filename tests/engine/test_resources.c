@@ -29,7 +29,7 @@ static void uniforms_and_readbacks_carry_every_type(void **state) {
                         "{\"Readback\": {\"big\": 4000000001, \"dir\": [1, 21, 30], \"sums\": [-3, 5, 64]}}");
     assert_contains(test_sim_messages(sim), ": 21 [1, 21, 30] 64 3\n");
     assert_int_equal(orr_sim_set_text(sim, "big=1.5"), ORR_FAILED);
-    assert_contains(test_sim_messages(sim), "cannot hold 1.5");
+    assert_contains(test_sim_messages(sim), "cannot be 1.5");
     orr_sim_destroy(sim);
 }
 

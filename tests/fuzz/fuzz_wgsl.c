@@ -62,7 +62,8 @@ static void read_log(Job *job, const WgslProgram *program) {
 }
 
 static void translate(Job *job, const WgslInterface *interface) {
-    WgslOptions options = {.folded = job->size % 3 == 0 && !interface->is_render,
+    WgslOptions options = {.sizing = interface->is_render ? WGSL_SIZE_DECLARED
+                                                          : (WgslSizing)(job->size % WGSL_SIZING_COUNT),
                            .for_browser = job->size % 4 == 0};
     const WgslProgram *program = wgsl_translate(&job->arena, job->source, interface, &options,
                                                 &(SourceLoader){include, job}, &job->diags);

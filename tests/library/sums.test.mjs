@@ -81,3 +81,15 @@ test("atomic_add_f32 loses nothing under contention, in storage or workgroup mem
     assert.deepEqual(floats.toSpliced(4, 1), [...bins, count / 2, count / 2, count / 2, 2]);
     assert.equal(new Uint32Array(bytes)[4], count);
 });
+
+test("atomic_min_f32 and atomic_max_f32 order negative numbers rightly, and pass over a NaN", () => {
+    const code = `fn main(@builtin(global_invocation_id) id: vec3u) {
+        let value = select(f32(id.x * 37u % 1001u) - 700.5, bitcast<f32>(0x7fc00000u), id.x % 5u == 0u);
+        atomic_min_f32(&out[0], value);
+        atomic_max_f32(&out[1], value);
+        atomic_max_f32(&out[2], -abs(value));
+    }`;
+    const values = Array.from({ length: 640 }, (_, i) => ((i * 37) % 1001) - 700.5).filter((_, i) => i % 5);
+    const bytes = runCompute({ code, format: "atomic<u32>", count: 3, workgroupSize: 64, workgroupCount: 10 });
+    assert.deepEqual([...new Float32Array(bytes)], [Math.min(...values), Math.max(...values), 0]);
+});

@@ -22,7 +22,7 @@ const includesOf = (file) => [...textOf(file).matchAll(/^#include ["<](.*?)[">]/
 
 test("the table has each folder of src/, below all that it may include", () => {
     const folders = layers.map((layer) => layer.folder);
-    const present = new Set(filesLike("src/*/*").map((file) => path.dirname(file)));
+    const present = new Set(filesLike("src/*/*.[ch]").map((file) => path.dirname(file)));
     assert.deepEqual(new Set(folders.filter((folder) => folder.startsWith("src/"))), present);
     layers.forEach(({ folder, uses }, row) => {
         assert.deepEqual(uses.filter((used) => !folders.slice(0, row).includes(used)), [], folder);
@@ -34,7 +34,7 @@ function mayInclude({ folder, uses }, file, name) {
         return file.startsWith("src/gpu/native/");
     }
     const { dir, base } = path.parse(name);
-    if (!internal.has(`src/${name}`) || `src/${dir}` === folder) {
+    if (!internal.has(`src/${name}`) || `src/${dir}/`.startsWith(`${folder}/`)) {
         return !name.includes("..");
     }
     return uses.includes(`src/${dir}`) && (OFFERED[dir]?.includes(base) ?? true);
@@ -49,3 +49,11 @@ for (const layer of layers) {
         assert.deepEqual(strays, []);
     });
 }
+
+test("each step of the shader front end includes only those before it", () => {
+    const steps = [...textOf("docs/architecture.md").matchAll(/^\| \d+ \| `(\w+)\/` \|/gm)].map((match) => match[1]);
+    assert.deepEqual(new Set(steps), new Set(filesLike("src/wgsl/*/*.c").map((file) => path.basename(path.dirname(file)))));
+    const strays = steps.flatMap((step, row) => filesLike(`src/wgsl/${step}/*.[ch]`).flatMap((file) =>
+        includesOf(file).filter((name) => steps.indexOf(name.split("/")[1]) > row).map((name) => `${file}: ${name}`)));
+    assert.deepEqual(strays, []);
+});

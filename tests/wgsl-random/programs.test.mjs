@@ -28,6 +28,7 @@ async function assertAgrees(run) {
     assert.deepEqual(faults, []);
 }
 
+// A translation fails unless every expression has a concrete type that agrees with its operands, so this holds that too.
 test("Orrery agrees with the interpreter", async () => {
     // Every other batch comes after more workgroups than a device takes along one axis.
     await assertAgrees((batch, index) => runCompute(batchCompute(batch, index % 3, index % 2 === 0 ? 0 : 65535 + index)));

@@ -17,9 +17,7 @@ after(() => {
 });
 
 function translate(input, ...options) {
-    const tool = `${BUILD}/tests/wgsl_tool_translate`;
-    const { stdout, stderr } = spawnSync(tool, options, { input, encoding: "utf8" });
-    assert.notEqual(stdout, "", stderr);
+    const { stdout, stderr } = spawnSync(`${BUILD}/tests/wgsl_tool_translate`, options, { input, encoding: "utf8" });
     return { code: stdout, report: stderr };
 }
 
@@ -32,8 +30,9 @@ async function refusal(code) {
 test("every translation compiles", async () => {
     const folder = new URL("programs/", import.meta.url);
     for (const name of readdirSync(folder)) {
-        for (const options of [[], ["folded"], ["browser"], ["browser", "folded"]]) {
-            const { code } = translate(readFileSync(new URL(name, folder)), ...options);
+        for (const options of [["browser"], ["browser", "folded"]]) {
+            const { code, report } = translate(readFileSync(new URL(name, folder)), ...options);
+            assert.notEqual(code, "", report);
             assert.equal(await refusal(code), "", `${name} ${options}`);
         }
     }
@@ -78,9 +77,18 @@ test("the uniformity analysis agrees with Dawn", async () => {
         "let b = X > 0 && workgroup_sum(1.0) > 0;",
     ];
     const bodies = shapes.flatMap((shape, i) => (i ? values.slice(0, 2) : values).map((value) => shape.replace("X", value)));
+    const bindings = `struct Params { one: i32, last: u32 }
+        @group(0) @binding(0) var<uniform> params: Params;
+        @group(0) @binding(1) var<storage, read_write> out: array<i32>;
+        @group(0) @binding(2) var<storage> input: array<f32>;
+        fn workgroup_sum(value: f32) -> f32 { workgroupBarrier(); return value; }`;
     for (const body of bodies) {
-        const { code, report } = translate(`${declarations}
-            fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) { ${body} }`, "rolled");
-        assert.equal(/only some invocations/.test(report), /uniform/.test(await refusal(code)), body);
+        const source = `${declarations} @compute @workgroup_size(4)
+            fn main(@builtin(local_invocation_index) lane: u32, @builtin(workgroup_id) group: vec3u) { ${body} }`;
+        const { code, report } = translate(source, "browser");
+        // Orrery makes an early `return` safe, and refuses the rest of what Dawn would.
+        const isRefused = /uniform/.test(await refusal(bindings + source)) && !body.includes("return");
+        assert.equal(/only some invocations/.test(report), isRefused, body);
+        assert.equal(await refusal(code), "", body);
     }
 });

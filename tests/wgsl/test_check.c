@@ -67,11 +67,26 @@ static void mistakes_are_placed_and_mended(void **state) {
         {"", "break;", "not inside a loop"},
         {"", "print(\"{} {}\", 1);", "has 2 `{}` but is given 1"},
         {"", "print(bodies[0]);", "only numbers"},
-        {"", "let a = params.half * (1 / N);", "error: this divides whole numbers"},
-        {"fn f(a: u32, b: f32) {}", "f(N / 3, N / 8);", "2:10: error: this divides whole numbers"},
-        {"", "let a = f32(N / 3);", "warning: this divides whole numbers"},
-        {"", "let a = params.half * (1.0 / N) + f32(N / 4) + input[N / 3];", ""},
-        {"", "let p = &params.table;", "padded in a uniform"},
+        {"", "let a = max((1 << 62) * 4, 1);", "2:13: error: this is too large for an integer"},
+        {"", "let a = u32(-1) + 0u;", "this is -1, which `u32` cannot hold"},
+        {"", "let a = params.half * 1e39;", "which `f32` cannot hold"},
+        {"", "let a = params.half * 1e-60;", "warning: this is 1e-60, which is too small for `f32`"},
+        {"", "let a = lane / 0;", "this divides by zero"},
+        {"", "let a = false && 1 / 0 == 0;", ""},
+        {"", "let a = lane << 32;", "shifts by as many bits"},
+        {"", "let a = sqrt(-1.0);", "has no finite value"},
+        {"", "var a: i64;", "Orrery has no `i64`"},
+        {"", "let a = u64(lane);", "Orrery has no `u64`"},
+        {"", "let a = 1lu;", "malformed"},
+        {"", "sin(params.half);", "the result of `sin` is not used"},
+        {"fn f() {}", "let a = f();", "`f` gives no value"},
+        {"", "let a = input;", "`let p = &input;`"},
+        {"", "switch lane { case 1, 1: {} default: {} }", "already has this case"},
+        {"", "let a = dpdx(params.half);", "works only in a fragment shader"},
+        {"override drag: f32;", "", "add `const drag = ...;` to the schema"},
+        {"", "if lane > 0 { workgroupBarrier(); }",
+         "error: `workgroupBarrier` might be reached by only some"},
+        {"", "if out[0] > 0 { workgroupBarrier(); }", "warning: `workgroupBarrier` might be reached"},
     };
     check_cases(*state, cases, COUNT_OF(cases));
     assert_contains(shader_translate(*state, "fn mian() {}"), "no entry point `main`");
@@ -108,6 +123,7 @@ static void declarations_are_never_misread(void **state) {
          "error: the schema's `ParamsStruct` has no field `more`"},
         {STORAGE(1, "o: array<atomic<i32>, 8>"), "atomicAdd(&o[0], 1);", ""},
         {STORAGE(1, "o: array<f32>"), "o[0] = 1;", "which `array<f32>` would misread"},
+        {STORAGE(4, "s: array<f64>"), "s[0] = 1;", "which `array<f64>` would misread"},
         {STORAGE(1, "o: array<i32, 513>"), "o[0] = 1;", "needs 2052 bytes"},
         {STORAGE(1, "o: array<sampler>"), "_ = &o;", "an array cannot hold `sampler`"},
         {STORAGE(1, "o: i32"), "o = 1;", ""},
@@ -137,8 +153,11 @@ static void only_what_is_reached_is_bound(void **state) {
                                                   "let p = &out[u32(b[0].mass * orrery.dt)]; set_to(p);")),
         "");
     const WgslProgram *program = shader->program;
-    const WgslUse expected[] = {{false, false}, {true, true}, {false, false}, {true, false}, {false, false}};
-    assert_memory_equal(program->uses, expected, sizeof expected);
+    static const bool expected[][3] = {{0}, {true, false, true}, {0}, {true, true, false}, {0}};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        const WgslUse *use = &program->uses[i];
+        assert_memory_equal(((bool[]){use->used, use->read, use->written}), expected[i], sizeof expected[i]);
+    }
     assert_contains(program->code, "var<storage, read_write> b:");
     assert_null(strstr(program->code, "Spheres"));
     assert_false(program->uses_log);
@@ -172,7 +191,7 @@ static void what_browsers_refuse_is_a_warning_or_an_error(void **state) {
     Shader *shader = *state;
     const char *mixed = shader_with_main(shader, "", "let a = lane ^ lane * 3;");
     assert_contains(shader_translate(shader, mixed), "2:16: warning: `^` and `*` are mixed");
-    assert_contains(shader->program->code, "(lane ^ (lane * 3))");
+    assert_contains(shader->program->code, "(lane ^ (lane * 3u))");
     shader->options.for_browser = true;
     assert_contains(shader_translate(shader, mixed), "2:16: error: `^` and `*` are mixed");
     shader->interface.is_render = shader->interface.is_full_screen = true;
@@ -183,6 +202,9 @@ static void what_browsers_refuse_is_a_warning_or_an_error(void **state) {
         shader_translate(shader,
                          "fn vs_main() -> FullScreen { print(1); return FullScreen(); } fn fs_main() {}"),
         "cannot `print`");
+    assert_contains(shader_translate(shader, "fn vs_main(@location(0) at: vec4f) -> FullScreen { return "
+                                             "FullScreen(at, at.xy); } fn fs_main() {}"),
+                    "1:25: error: Orrery has no vertex buffers");
 }
 
 static void memory_that_is_filled_first_is_not_zeroed(void **state) {
@@ -198,7 +220,7 @@ static void memory_that_is_filled_first_is_not_zeroed(void **state) {
                 shader,
                 "var<workgroup> tile: array<i32, 4>; fn peek() { out[0] = tile[0]; } @workgroup_size(4)",
                 bodies[i]));
-        assert_int_equal(strstr(shader->program->code, "i32()") != NULL, i > 0);
+        assert_int_equal(strstr(shader->program->code, "] = 0i") != NULL, i > 0);
     }
 }
 
@@ -286,7 +308,7 @@ static void damaged_programs_are_translated_or_reported(void **state) {
         from += strcspn(text + from, " (") + 1;
         to += strcspn(text + to, " (<[") + 1;
         if (from < length && to < length) {
-            own->options.folded = round % 3 == 0;
+            own->options.sizing = (WgslSizing)(round % WGSL_SIZING_COUNT);
             const char *report =
                 shader_translate(own, arena_format(&shader->arena, "%.*s%.*s%s", (int)to, text,
                                                    (int)strspn(text + from, letters), text + from,

@@ -62,7 +62,7 @@ static Outcome run(Shader *shader, const char *text, const uint32_t groups[3]) {
     gpu_cmd_set_group(&commands, 0,
                       keep(&owner, shader, gpu_create_group(gpu, desc.layouts[0], entries, BUFFERS)), NULL,
                       0);
-    if (shader->options.folded) {
+    if (shader->options.sizing == WGSL_SIZE_FOLDED) {
         gpu_cmd_dispatch(&commands, 7, groups[0] * groups[1] * groups[2] / 14 + 1, 2);
     } else {
         gpu_cmd_dispatch(&commands, groups[0], groups[1], groups[2]);
@@ -113,6 +113,14 @@ static void signed_remainders_keep_the_dividends_sign(void **state) {
                  strstr(orr_gpu_describe(test_gpu())->name, "NVIDIA"));
 }
 
+static void a_loop_that_counts_down_to_a_lane_takes_all_its_trips(void **state) {
+    check_repair(*state, "loop_exit", WGSL_REPAIR_LOOP_EXIT, orr_gpu_describe(test_gpu())->is_cpu);
+}
+
+static void a_nan_differs_from_itself(void **state) {
+    check_repair(*state, "not_equal", WGSL_REPAIR_NOT_EQUAL, true);
+}
+
 static void logic_short_circuits_from_left_to_right(void **state) {
     check_repair(*state, "short_circuit", WGSL_REPAIR_SHORT_CIRCUIT, true);
 }
@@ -138,9 +146,10 @@ static void what_the_compiler_refuses_is_rewritten(void **state) {
     static const struct {
         const char *name;
         WgslRepair repair;
-    } programs[] = {{"constants", WGSL_REPAIR_CONSTANTS},
+    } programs[] = {{"constants", WGSL_REPAIR_CONSTANT_LET},
                     {"statements", WGSL_REPAIR_FINAL_RETURN},
-                    {"aliases", WGSL_REPAIR_ALIAS}};
+                    {"subgroups", WGSL_REPAIR_SUBGROUPS},
+                    {"atomic_load", WGSL_REPAIR_ATOMIC_LOAD}};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
         shader->options.skipped_repairs = programs[i].repair;
         assert_string_equal(shader_translate(shader, shader_read(shader, programs[i].name)), "");
@@ -157,9 +166,8 @@ static void unrolling_changes_no_result(void **state) {
     for (const char *code = shader->program->code; (code = strstr(code, "for (")); code++) {
         loops++;
     }
-    // Left: a counter that the body changes, `continue` in a switch, no trips, `j < i` and the loop round it,
-    // and the helper that copies the uniform's array.
-    assert_int_equal(loops, 6);
+    // Left: a counter that the body changes, `continue` in a switch, no trips, `j < i` and the loop round it.
+    assert_int_equal(loops, 5);
     shader->options.skipped_repairs = WGSL_REPAIR_UNROLL;
     assert_string_equal(mistakes_of(shader, "unroll"), "");
 }
@@ -186,11 +194,11 @@ static void nested_loops_do_not_multiply_their_copies(void **state) {
 
 static void programs_give_their_values_folded_or_not(void **state) {
     Shader *shader = *state;
-    static const char *const names[] = {"language", "pointers",    "pointers_to_parts", "batch",
-                                        "supplied", "folded",      "constants",         "statements",
-                                        "aliases",  "hidden_names"};
+    static const char *const names[] = {
+        "language",   "pointers", "pointers_to_parts", "batch",     "supplied",    "folded", "constants",
+        "statements", "aliases",  "hidden_names",      "subgroups", "atomic_load", "corners"};
     for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
-        shader->options.folded = i % 2;
+        shader->options.sizing = i % 2 ? WGSL_SIZE_FOLDED : WGSL_SIZE_DECLARED;
         assert_string_equal(mistakes_of(shader, names[i / 2]), "");
     }
 }
@@ -248,22 +256,25 @@ static void a_full_screen_shader_with_textures_compiles(void **state) {
 
 static void the_compilers_errors_lead_back_to_the_author(void **state) {
     Shader *shader = *state;
-    const char *text = shader_with_main(
-        shader, "",
-        "for (var i = 0; i < 3; i++) { out[i] = i % params.one; }\n  let é = 1; let big: u32 = -1;");
+    const char *text = shader_with_main(shader, "",
+                                        "for (var i = 0; i < 3; i++) { out[i] = i % params.one; }\n  let é = "
+                                        "5; if é < 2 { out[0] = vec2i(id.xy)[é]; }");
+    shader->options.skipped_repairs = WGSL_REPAIR_CONSTANT_LET;
     assert_string_equal(shader_translate(shader, text), "");
     GpuHandle handle = gpu_create_shader(test_gpu(), shader->program->code);
     GpuProblem problem;
     assert_int_equal(gpu_status(test_gpu(), handle, &problem), GPU_FAILED);
     Position position = span_position(wgsl_origin(shader->program, problem.line, problem.column));
     assert_int_equal(position.line, 3);
-    assert_uint_in_range(position.column, 14, 29);
+    assert_uint_in_range(position.column, 34, 50);
     gpu_release(test_gpu(), handle);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         SHADER_TEST(signed_remainders_keep_the_dividends_sign),
+        SHADER_TEST(a_loop_that_counts_down_to_a_lane_takes_all_its_trips),
+        SHADER_TEST(a_nan_differs_from_itself),
         SHADER_TEST(logic_short_circuits_from_left_to_right),
         SHADER_TEST(a_variable_in_a_loop_starts_at_zero),
         SHADER_TEST(workgroup_memory_starts_at_zero),

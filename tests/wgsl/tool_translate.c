@@ -11,7 +11,7 @@ int main(int count, char **arguments) {
     shader_set_up(&state);
     Shader *shader = state;
     for (int i = 1; i < count; i++) {
-        shader->options.folded |= !strcmp(arguments[i], "folded");
+        shader->options.sizing = strcmp(arguments[i], "folded") ? shader->options.sizing : WGSL_SIZE_FOLDED;
         shader->options.for_browser |= !strcmp(arguments[i], "browser");
         shader->options.skipped_repairs |= strcmp(arguments[i], "rolled") ? 0U : WGSL_REPAIR_UNROLL;
         shader->interface.is_render |= !strcmp(arguments[i], "render");

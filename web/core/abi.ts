@@ -37,6 +37,7 @@ export const C = {
         "GPU_OP_TIME_NEXT_PASS", "GPU_OP_RESOLVE_TIMESTAMPS",
     ),
     GPU_OP_BITS: 8,
+    GPU_HALVES: 1, GPU_DOUBLES: 2, GPU_SUBGROUPS: 4,
     GPU_MAX_GROUPS: 8,
     GPU_MAX_OFFSETS: 16,
     GPU_ROW_ALIGNMENT: 256,
@@ -53,10 +54,10 @@ export const STRUCTS = {
     GpuProblem: { sizeof: 12, message: 0, line: 4, column: 8 },
     GpuFormatInfo: { name: 0, type: 8, texel_bytes: 16 },
     GpuLimits: {
-        sizeof: 88, buffer_bytes: 0, storage_binding_bytes: 8, uniform_binding_bytes: 16, uniform_alignment: 24,
+        sizeof: 96, buffer_bytes: 0, storage_binding_bytes: 8, uniform_binding_bytes: 16, uniform_alignment: 24,
         groups: 28, storage_buffers: 32, uniform_buffers: 36, texture_side: 40, texture_side_3d: 44,
         workgroup_invocations: 48, workgroup_size: 52, workgroup_bytes: 64, filters_float32: 68, has_timestamps: 72,
-        is_cpu: 76, timestamp_ns: 80, batch_commands: 84,
+        is_cpu: 76, timestamp_ns: 80, batch_commands: 84, lacks: 88,
     },
     GpuTextureDesc: { sizeof: 24, width: 0, height: 4, depth: 8, format: 12, samples: 16, usage: 20 },
     GpuLayoutEntry: {

@@ -76,6 +76,7 @@ export function writeLimits({ limits, features, adapterInfo }: GPUDevice, memory
         [fields.has_timestamps, features.has("timestamp-query")],
         [fields.is_cpu, adapterInfo.isFallbackAdapter ?? false],
         [fields.batch_commands, BATCH_COMMANDS],
+        [fields.lacks, C.GPU_DOUBLES | (features.has("shader-f16") ? 0 : C.GPU_HALVES) | (features.has("subgroups") ? 0 : C.GPU_SUBGROUPS)],
     ];
     sizes.forEach(([offset, size]) => memory.view.setBigUint64(at + offset, BigInt(size), true));
     words.forEach(([offset, word]) => memory.setU32(at + offset, Number(word)));

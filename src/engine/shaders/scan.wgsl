@@ -28,6 +28,12 @@ fn note_half(place: u32, bits: u32) {
     }
 }
 
+fn note_double(place: u32, low: u32, high: u32) {
+    if ((high & 0x7ff00000u) == 0x7ff00000u) {
+        note(place, (high & 0x80000000u) | 0x7f800000u | u32(((high & 0x000fffffu) | low) != 0u));
+    }
+}
+
 @compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     for (var item = id.x; item < item_count(); item += 256u * groups.x) {

@@ -10,6 +10,9 @@ fn inspect(word: u32) {
     if (float_at(4u * word) == 4u) {
         note(2u * word, bits);
     }
+    if (float_at(4u * word) == 8u) {
+        note_double(2u * word, bits, scanned[word + 1u]);
+    }
     if (float_at(4u * word) == 2u) {
         note_half(2u * word, bits);
     }

@@ -6,10 +6,29 @@
 // The compilers recurse, and some systems give a thread only half a megabyte.
 enum { STACK_BYTES = 16 << 20 };
 
+static void create(void *context) {
+    Compilation *compilation = context;
+    compilation->raw = compilation->create(compilation);
+}
+
+// When a driver's compiler gives up, wgpu takes the device for lost. Its module was made a moment before.
+static void compile(Compilation *compilation) {
+    Gpu *gpu = compilation->gpu;
+    bool was_lost = gpu->lost;
+    survive(gpu, create, compilation);
+    if (gpu->lost && !was_lost) {
+        gpu->compiler_failed = true;
+    }
+    if (gpu->lost) {
+        compilation->failure = (Failure){0};
+        refuse(&compilation->failure, "%s", orr_gpu_error(gpu));
+    }
+}
+
 static void *run(void *context) {
     Compilation *compilation = context;
     catch_begin(&compilation->failure);
-    compilation->raw = compilation->create(compilation);
+    compile(compilation);
     catch_end();
     return NULL;
 }
@@ -45,7 +64,7 @@ void compile_start(Compilation *compilation) {
     if (compilers->most > 1 && start_thread(compilation)) {
         compilers->running[compilers->started++ % MAX_COMPILERS] = compilation;
     } else {
-        compilation->raw = compilation->create(compilation);
+        compile(compilation);
         conclude(compilation);
     }
 }

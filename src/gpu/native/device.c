@@ -19,6 +19,10 @@ static uint32_t least(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }
 
+static uint32_t unless_it_has(const Gpu *gpu, uint32_t feature, uint32_t lack) {
+    return wgpuDeviceHasFeature(gpu->device, feature) ? 0 : lack;
+}
+
 static GpuLimits limits_of(const Gpu *gpu, const WGPULimits *limits) {
     return (GpuLimits){
         .buffer_bytes = limits->maxBufferSize,
@@ -38,6 +42,11 @@ static GpuLimits limits_of(const Gpu *gpu, const WGPULimits *limits) {
         .filters_float32 = wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_Float32Filterable),
         .has_timestamps = wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_TimestampQuery),
         .is_cpu = gpu->info.is_cpu,
+        // The shader library takes doubles apart with 64-bit integers.
+        .lacks = unless_it_has(gpu, WGPUFeatureName_ShaderF16, GPU_HALVES) |
+                 unless_it_has(gpu, WGPUNativeFeature_ShaderF64, GPU_DOUBLES) |
+                 unless_it_has(gpu, WGPUNativeFeature_ShaderInt64, GPU_DOUBLES) |
+                 unless_it_has(gpu, WGPUNativeFeature_Subgroup, GPU_SUBGROUPS),
     };
 }
 
@@ -129,7 +138,13 @@ void orr_gpu_destroy(orr_gpu *gpu) {
 }
 
 const char *orr_gpu_error(const orr_gpu *gpu) {
-    return has_failed(&gpu->error) ? gpu->error.message : gpu->lost ? LOST_MESSAGE : NULL;
+    if (has_failed(&gpu->error)) {
+        return gpu->error.message;
+    }
+    if (gpu->compiler_failed) {
+        return COMPILER_FAULT_MESSAGE;
+    }
+    return gpu->lost ? LOST_MESSAGE : NULL;
 }
 
 const orr_gpu_info *orr_gpu_describe(const orr_gpu *gpu) {

@@ -115,7 +115,8 @@ struct orr_gpu {
     void *wait_context;
     Failure error; // of creation
     atomic_bool lost;
-    uint64_t bytes_left; // for buffers and textures
+    atomic_bool compiler_failed; // and took the device with it
+    uint64_t bytes_left;         // for buffers and textures
     Slot *slots;
     uint32_t slot_capacity, first_free;
 };
@@ -123,6 +124,8 @@ struct orr_gpu {
 enum { ZEROS_BYTES = 4 << 20, SLOT_BITS = 22 };
 
 #define LOST_MESSAGE "the GPU device was lost"
+#define COMPILER_FAULT_MESSAGE                                                                               \
+    "the shader compiler broke down, which is a fault in it or in Orrery, not in your shader or GPU"
 
 static inline uint32_t slot_of(GpuHandle handle) {
     return handle & ((1U << SLOT_BITS) - 1);
@@ -147,8 +150,8 @@ bool adapter_choose(Gpu *gpu, const orr_gpu_desc *desc);
 // survive.c: the process's SIGABRT is handled between these two, which nest.
 void survive_begin(void);
 void survive_end(void);
-// If `call` aborts, the device counts as lost instead.
-void survive(Gpu *gpu, void (*call)(void *context), void *context);
+// If `call` aborts, the device counts as lost instead, and this returns false.
+bool survive(Gpu *gpu, void (*call)(void *context), void *context);
 // Waits for `call` on a thread of its own, which an abort ends early.
 void survive_on_new_thread(void (*call)(void *context), void *context);
 // Every wgpu object is released through this, since a thread that has survived an abort cannot free one.

@@ -4,6 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct ModuleRequest {
+    WGPUDevice device;
+    const char *code;
+    WGPUShaderModule module;
+} ModuleRequest;
+
+static void create_module(void *context) {
+    ModuleRequest *request = context;
+    WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = view_of(request->code)};
+    request->module = wgpuDeviceCreateShaderModule(
+        request->device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+}
+
 static void build_shader(Gpu *gpu, Object *shader, const void *wgsl, Failure *failure) {
     char *code = strdup(wgsl);
     if (!code) {
@@ -15,9 +28,11 @@ static void build_shader(Gpu *gpu, Object *shader, const void *wgsl, Failure *fa
         *tab = ' ';
     }
     catch_in_shader(code);
-    WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = view_of(code)};
-    shader->raw = wgpuDeviceCreateShaderModule(gpu->device,
-                                               &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+    ModuleRequest request = {.device = gpu->device, .code = code};
+    if (!survive(gpu, create_module, &request)) {
+        gpu->compiler_failed = true;
+    }
+    shader->raw = request.module;
     free(code);
 }
 

@@ -82,10 +82,12 @@ static bool returns(const Call *call) {
     return true;
 }
 
-void survive(Gpu *gpu, void (*call)(void *context), void *context) {
-    if (!returns(&(Call){call, context})) {
+bool survive(Gpu *gpu, void (*call)(void *context), void *context) {
+    bool has_returned = returns(&(Call){call, context});
+    if (!has_returned) {
         gpu->lost = true;
     }
+    return has_returned;
 }
 
 static void *run_call(void *call) {

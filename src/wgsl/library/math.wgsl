@@ -1,53 +1,38 @@
-// Constants and periodic boundaries.
+// Constants, periodic boundaries, and tests for what is not a number.
 
 const PI = 3.141592653589793;
 const TAU = 6.283185307179586;
 
 // The wraps give 0 <= result < period for any value and a positive period.
 
-fn wrap(value: vec3i, period: vec3i) -> vec3i {
+@componentwise fn wrap(value: i32, period: i32) -> i32 {
     // Folding negative values onto -1 - value keeps the remainder unsigned, which is quick and right everywhere.
-    let sign = value >> vec3u(31u);
-    let remainder = vec3i(vec3u(value ^ sign) % vec3u(period));
-    return (remainder ^ sign) + (period & sign);
+    let sign = value >> 31u;
+    return (i32(u32(value ^ sign) % u32(period)) ^ sign) + (period & sign);
 }
 
-fn wrap(value: vec2i, period: vec2i) -> vec2i {
-    return wrap(value.xyy, period.xyy).xy;
-}
-
-fn wrap(value: i32, period: i32) -> i32 {
-    return wrap(vec3i(value), vec3i(period)).x;
-}
-
-fn wrap(value: vec3f, period: vec3f) -> vec3f {
+@componentwise @each(T, f32, f64) fn wrap(value: T, period: T) -> T {
     let rough = value - period * floor(value / period);
     // Rounding can leave it just outside at either end.
-    let raised = select(rough, rough + period, rough < vec3f(0.0));
-    let wrapped = select(raised, vec3f(0.0), (raised >= period) | (raised < vec3f(0.0)));
-    return select(wrapped, value, (value >= vec3f(0.0)) & (value < period));
+    let raised = select(rough, rough + period, rough < 0.0);
+    let wrapped = select(raised, 0.0, (raised >= period) | (raised < 0.0));
+    return select(wrapped, value, (value >= 0.0) & (value < period));
 }
 
-fn wrap(value: vec2f, period: vec2f) -> vec2f {
-    return wrap(value.xyy, period.xyy).xy;
+// These look at the bits, because a driver may take for granted that every float is finite.
+
+@componentwise @each(T, f16, f32) fn is_nan(value: T) -> bool {
+    return (bitcast<u32>(f32(value)) & 0x7fffffffu) > 0x7f800000u;
 }
 
-fn wrap(value: f32, period: f32) -> f32 {
-    return wrap(vec3f(value), vec3f(period)).x;
+@componentwise fn is_nan(value: f64) -> bool {
+    return (bitcast<u64>(value) << 1u) > (u64(0xffe00000u) << 32u);
 }
 
-fn wrap(value: vec2i, period: i32) -> vec2i {
-    return wrap(value, vec2i(period));
+@componentwise @each(T, f16, f32) fn is_finite(value: T) -> bool {
+    return (bitcast<u32>(f32(value)) & 0x7fffffffu) < 0x7f800000u;
 }
 
-fn wrap(value: vec3i, period: i32) -> vec3i {
-    return wrap(value, vec3i(period));
-}
-
-fn wrap(value: vec2f, period: f32) -> vec2f {
-    return wrap(value, vec2f(period));
-}
-
-fn wrap(value: vec3f, period: f32) -> vec3f {
-    return wrap(value, vec3f(period));
+@componentwise fn is_finite(value: f64) -> bool {
+    return (bitcast<u64>(value) << 1u) < (u64(0xffe00000u) << 32u);
 }

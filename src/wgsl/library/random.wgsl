@@ -5,8 +5,8 @@ var<private> orrery_random_state: vec4u;
 
 // The front end calls this at the start of a shader that draws any. The step tells dispatches apart after their
 // count has wrapped.
-fn orrery_random_begin() {
-    let counter = vec4u(orrery_invocation, orrery.dispatch, orrery.step, 0u);
+fn orrery_random_begin(invocation: u32) {
+    let counter = vec4u(invocation, orrery.dispatch, orrery.step, 0u);
     orrery_random_state = threefry(counter, vec4u(orrery.seed, 0u, 0u, 0u));
 }
 

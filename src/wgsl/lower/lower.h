@@ -1,0 +1,28 @@
+// Lowering spells out what a checked shader means in simpler terms, in the same way for every target.
+// Afterwards there is no `print`, no pointer into a buffer, no assignment to a swizzle, and nothing that
+// depends on the order in which operands are evaluated. Each pass leaves the module surveyed.
+#pragma once
+
+#include "wgsl/analyse/analyse.h"
+#include "wgsl/build/build.h"
+
+// All the passes below, in order. Stops at the first that reports an error.
+void wgsl_lower(Module *module);
+
+void wgsl_lower_log(Module *module);
+void wgsl_lower_swizzles(Module *module);
+void wgsl_lower_order(Module *module);
+void wgsl_lower_pointers(Module *module);
+void wgsl_lower_components(Module *module);
+// Decides `module->spares`, and keeps the invocations that have nothing to do coming to the barriers.
+void wgsl_lower_spares(Module *module);
+void wgsl_lower_prologues(Module *module);
+
+// The statements that zero workgroup memory, or NULL.
+Node *wgsl_zero_workgroup_memory(Module *module);
+// An expression for one of the entry point's built-in inputs, which is added if it has none.
+Node *wgsl_input(Module *module, Node *entry, const char *builtin);
+// Turns a parameter that has been taken off its function into `let name = value`.
+Node *wgsl_parameter_as_let(Node *parameter, Node *value);
+// How many invocations along an axis of the schema's own dispatch only fill up its last workgroup.
+uint32_t wgsl_declared_spares(const Module *module, size_t axis);
