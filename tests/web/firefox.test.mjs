@@ -8,6 +8,7 @@ import { sourceOf } from "../../web/core/bytes.ts";
 import { toLink } from "../../web/playground/link.ts";
 import { build, counterWith, root } from "../cli/support.mjs";
 import { Firefox, LACK } from "./firefox.ts";
+import { testPrograms } from "./programs.mjs";
 import { runnerIn, testRuns } from "./runs.mjs";
 
 if (LACK) {
@@ -22,6 +23,7 @@ await runInPage(firefox, "tests/web/probe.ts");
 const inBrowser = runnerIn(firefox);
 
 testRuns(inBrowser);
+testPrograms(firefox, inBrowser);
 
 test("a script that waits does not depend on Firefox's own slow look at the GPU", async (t) => {
     // Here a read ends only when Firefox is given more work, as if that look never came.

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { runInPage } from "../../bench/harness/chromium.ts";
 import { counterWith, folderWith } from "../cli/support.mjs";
+import { testPrograms } from "./programs.mjs";
 import { runnerIn, testRuns } from "./runs.mjs";
 import { browser } from "./support.mjs";
 
@@ -11,6 +12,7 @@ await runInPage(page, "tests/web/probe.ts");
 const inBrowser = runnerIn(page);
 
 testRuns(inBrowser);
+testPrograms(page, inBrowser);
 
 test("what a modest device cannot do is refused at its place", async () => {
     const refuses = (folder, pattern) => assert.rejects(inBrowser(folder, { frames: 1, isModest: true }), pattern);
