@@ -2,7 +2,7 @@
 // bytecode. Release 0.1.0 wrote it, so this layout never changes.
 #include "io/checkpoint_state.h"
 
-#include "engine/sim.h"
+#include "engine/sim/sim.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "io/checkpoint_inputs.h"
 
-#include "engine/sim.h"
+#include "engine/sim/sim.h"
 #include "io/checkpoint_state.h"
 #include "orrery/results.h"
 

@@ -1,7 +1,7 @@
 // The files that fill resources at a restart, which a checkpoint keeps so that a resumed run restarts alike.
 #pragma once
 
-#include "engine/resources.h"
+#include "engine/compute/resources.h"
 #include "io/checkpoint.h"
 
 // Lists a resource's input, under `section` unless it can no longer be read. Returns whether it can.

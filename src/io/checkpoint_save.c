@@ -1,7 +1,7 @@
 // Writes a checkpoint. One that has blown up goes beside the last sound one, and not in its place.
-#include "engine/script_roles.h"
-#include "engine/sim.h"
-#include "engine/state.h"
+#include "engine/script/roles.h"
+#include "engine/sim/sim.h"
+#include "engine/sim/state.h"
 #include "io/checkpoint_inputs.h"
 #include "io/checkpoint_state.h"
 #include "io/soundness.h"

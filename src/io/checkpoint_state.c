@@ -1,7 +1,7 @@
 #include "io/checkpoint_state.h"
 
-#include "engine/sim.h"
-#include "engine/state.h"
+#include "engine/sim/sim.h"
+#include "engine/sim/state.h"
 #include "io/lineage.h"
 
 #include <math.h>

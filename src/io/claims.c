@@ -1,6 +1,6 @@
 #include "io/claims.h"
 
-#include "engine/sim.h"
+#include "engine/sim/sim.h"
 #include "io/data_file.h"
 #include "io/lineage.h"
 #include "io/output.h"

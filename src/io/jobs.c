@@ -1,7 +1,7 @@
 #include "io/jobs.h"
 
-#include "engine/download.h"
-#include "engine/host.h"
+#include "engine/results/download.h"
+#include "engine/sim/host.h"
 #include "io/output.h"
 
 #include <errno.h>

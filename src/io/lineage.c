@@ -1,6 +1,6 @@
 #include "io/lineage.h"
 
-#include "engine/sim.h"
+#include "engine/sim/sim.h"
 
 Lineage *lineage_of(orr_sim *sim) {
     if (!sim->lineage) {

@@ -1,5 +1,5 @@
 // Decides which recordings each frame is due for.
-#include "engine/sim.h"
+#include "engine/sim/sim.h"
 #include "io/claims.h"
 #include "io/track.h"
 

@@ -1,7 +1,7 @@
 // Takes on a checkpoint's state, once it has proved to be of this simulation.
-#include "engine/edits.h"
-#include "engine/script_roles.h"
-#include "engine/sim.h"
+#include "engine/script/roles.h"
+#include "engine/sim/edits.h"
+#include "engine/sim/sim.h"
 #include "io/checkpoint_inputs.h"
 #include "io/checkpoint_load.h"
 #include "io/checkpoint_state.h"

@@ -1,6 +1,6 @@
 #include "orrery/files.h"
 
-#include "engine/host.h"
+#include "engine/sim/host.h"
 #include "orrery/gpu.h"
 #include "orrery/results.h"
 

@@ -1,8 +1,8 @@
 // The engine's time series, into a CSV file.
 #include "io/journal.h"
 
-#include "engine/sim.h"
-#include "engine/values.h"
+#include "engine/api/values.h"
+#include "engine/sim/sim.h"
 
 #include <jansson.h>
 #include <math.h>

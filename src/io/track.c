@@ -1,7 +1,7 @@
 #include "io/track.h"
 
-#include "engine/resources.h"
-#include "engine/view.h"
+#include "engine/compute/resources.h"
+#include "engine/view/view.h"
 
 #include <inttypes.h>
 

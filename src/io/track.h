@@ -1,7 +1,7 @@
 // One recording of a recorder, and what each format must do for it.
 #pragma once
 
-#include "engine/host.h"
+#include "engine/sim/host.h"
 #include "io/jobs.h"
 #include "io/output.h"
 #include "io/paths.h"

@@ -1,7 +1,7 @@
 // Which runs a sweep has, and the columns of its table.
 #pragma once
 
-#include "engine/sim.h"
+#include "engine/sim/sim.h"
 #include "orrery/sweep.h"
 #include "sweep/items.h"
 

@@ -1,7 +1,7 @@
 // The input is a shader. A first line such as "//examples/vector-field/field" says whose bindings it is
 // given, and its size chooses the options.
 #include "base/map.h"
-#include "engine/host.h"
+#include "engine/sim/host.h"
 #include "fuzz/harness.h"
 
 #include <glob.h>

@@ -1,5 +1,5 @@
 #include "data/reader.h"
-#include "engine/host.h"
+#include "engine/sim/host.h"
 #include "fuzz/harness.h"
 
 #include <string.h>

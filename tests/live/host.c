@@ -1,6 +1,6 @@
 #include "live/host.h"
 
-#include "engine/panel.h"
+#include "engine/live/panel.h"
 #include "support/check.h"
 #include "support/simulation.h"
 

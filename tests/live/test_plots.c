@@ -1,6 +1,6 @@
 // Plots: every copy of a readback, thinning that keeps peaks, and CSV.
 #include "engine/counter.h"
-#include "engine/plot_history.h"
+#include "engine/live/plot_history.h"
 #include "live/host.h"
 
 #include <math.h>

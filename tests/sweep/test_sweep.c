@@ -1,4 +1,4 @@
-#include "engine/sim.h"
+#include "engine/sim/sim.h"
 #include "support/check.h"
 #include "support/device.h"
 #include "support/simulation.h"

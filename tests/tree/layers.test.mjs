@@ -22,7 +22,7 @@ const includesOf = (file) => [...textOf(file).matchAll(/^#include ["<](.*?)[">]/
 
 test("the table has each folder of src/, below all that it may include", () => {
     const folders = layers.map((layer) => layer.folder);
-    const present = new Set(filesLike("src/*/*.[ch]").map((file) => path.dirname(file)));
+    const present = new Set(filesLike("src/**/*.[ch]").map((file) => file.split("/", 2).join("/")));
     assert.deepEqual(new Set(folders.filter((folder) => folder.startsWith("src/"))), present);
     layers.forEach(({ folder, uses }, row) => {
         assert.deepEqual(uses.filter((used) => !folders.slice(0, row).includes(used)), [], folder);
@@ -37,7 +37,9 @@ function mayInclude({ folder, uses }, file, name) {
     if (!internal.has(`src/${name}`) || `src/${dir}/`.startsWith(`${folder}/`)) {
         return !name.includes("..");
     }
-    return uses.includes(`src/${dir}`) && (OFFERED[dir]?.includes(base) ?? true);
+    const [top] = dir.split("/");
+    const isOffered = top === "engine" || (dir === top && (OFFERED[top]?.includes(base) ?? true));
+    return uses.includes(`src/${top}`) && isOffered;
 }
 
 for (const layer of layers) {

@@ -1,4 +1,4 @@
-// What the core says and hears (src/engine/panel_*.c). docs/panel-protocol.md lists the commands.
+// What the core says and hears (src/engine/live/panel_*.c). docs/panel-protocol.md lists the commands.
 
 interface Named {
     /** For `set`, `act` or `plot`. */
@@ -73,7 +73,7 @@ export interface PlotState {
 /** A parameter's number, a label's text, or null for a button. */
 export type Value = number | string | null;
 
-/** All that is on screen, as the options that would start a run there (src/engine/screen.h). */
+/** All that is on screen, as the options that would start a run there (src/engine/sim/screen.h). */
 export interface ScreenState {
     preset: string | null;
     seed: number;

@@ -1,0 +1,196 @@
+#include "engine/api/values.h"
+
+#include "engine/core/scalars.h"
+#include "engine/sim/sim.h"
+#include "orrery/controls.h"
+#include "orrery/results.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_IN_LABEL = 16 };
+
+typedef struct Gathering {
+    Arena *arena;
+    const unsigned char *bytes;
+    Numbers numbers;
+} Gathering;
+
+static bool gather(void *context, const WgslType *scalar, uint64_t offset) {
+    Gathering *gathering = context;
+    LIST_ADD(gathering->arena, gathering->numbers, wgsl_load(scalar, gathering->bytes + offset));
+    return true;
+}
+
+Numbers values_of_field(orr_sim *sim, const SchemaField *field) {
+    Gathering gathering = {.arena = &sim->scratch,
+                           .bytes = sim->resources[field->resource->index].readback.bytes};
+    places_visit(field->type, field->offset, gather, &gathering);
+    return gathering.numbers;
+}
+
+const char *values_rounded(orr_sim *sim, const SchemaControl *control, double number) {
+    const char *text = arena_format(&sim->scratch, control->notation == NOTATION_SCIENTIFIC ? "%.*e" : "%.*f",
+                                    control->decimals, number);
+    return text + (*text == '-' && strtod(text, NULL) == 0);
+}
+
+const char *values_label_text(orr_sim *sim, const SchemaControl *label) {
+    if (!sim->resources[label->field.resource->index].readback.has_value) {
+        return "";
+    }
+    Numbers numbers = values_of_field(sim, &label->field);
+    Text text = {.arena = &sim->scratch};
+    for (size_t i = 0; i < numbers.count && i < MAX_IN_LABEL; i++) {
+        text_add(&text, i ? ", " : "");
+        if (isfinite(numbers.items[i])) {
+            text_add(&text, values_rounded(sim, label, numbers.items[i]));
+        } else {
+            text_add_number(&text, numbers.items[i]);
+        }
+    }
+    text_add(&text, numbers.count > MAX_IN_LABEL ? ", ..." : "");
+    return text_string(&text);
+}
+
+// Numbers that JSON cannot spell become strings.
+static void add_json_number(Text *out, double number) {
+    const char *quote = isfinite(number) ? "" : "\"";
+    text_add(out, quote);
+    text_add_number(out, number);
+    text_add(out, quote);
+}
+
+static void add_key(Text *out, bool is_first, const char *key) {
+    text_add(out, is_first ? "" : ", ");
+    if (key) {
+        text_add_json_string(out, key);
+        text_add(out, ": ");
+    }
+}
+
+// Without `bytes`, each number is null.
+static void add_memory(Text *out, const WgslType *type, const unsigned char *bytes) {
+    if (!wgsl_has_parts(type)) {
+        bytes ? add_json_number(out, wgsl_load(type, bytes)) : text_add(out, "null");
+        return;
+    }
+    bool is_struct = type->kind == WGSL_STRUCT;
+    text_add(out, is_struct ? "{" : "[");
+    for (uint64_t i = 0; i < type->count; i++) {
+        WgslMember part = wgsl_part(type, i);
+        add_key(out, !i, part.name);
+        add_memory(out, part.type, bytes ? bytes + part.offset : NULL);
+    }
+    text_add(out, is_struct ? "}" : "]");
+}
+
+static void add_script_value(Text *out, LangValue value) {
+    bool is_object = value.kind == LANG_OBJECT;
+    if (value.kind == LANG_NUMBER) {
+        add_json_number(out, value.number);
+    } else if (is_object || value.kind == LANG_ARRAY) {
+        text_add(out, is_object ? "{" : "[");
+        for (size_t i = 0; i < lang_count(value); i++) {
+            LangEntry entry = lang_at(value, i);
+            add_key(out, !i, is_object ? entry.key : NULL);
+            add_script_value(out, entry.value);
+        }
+        text_add(out, is_object ? "}" : "]");
+    } else {
+        text_add(out, value.kind != LANG_BOOL ? "null" : value.boolean ? "true" : "false");
+    }
+}
+
+void values_write_parameter(const orr_sim *sim, const SchemaParameter *parameter, Text *out) {
+    add_script_value(out, parameter_entry(sim, parameter).value);
+}
+
+static void add_readbacks(orr_sim *sim, Text *out) {
+    for (size_t i = 0; i < sim->readbacks.count; i++) {
+        const Resource *resource = sim->readbacks.items[i];
+        add_key(out, !i, resource->schema->name);
+        add_memory(out, resource->schema->type,
+                   resource->readback.has_value ? resource->readback.bytes : NULL);
+    }
+}
+
+static void add_parameters(orr_sim *sim, Text *out) {
+    for (size_t i = 0; i < sim->schema->parameters.count; i++) {
+        const SchemaParameter *parameter = &sim->schema->parameters.items[i];
+        add_key(out, !i, arena_format(&sim->scratch, "%s.%s", parameter->owner, parameter->key));
+        values_write_parameter(sim, parameter, out);
+    }
+}
+
+typedef struct JsonObject {
+    void (*add_members)(orr_sim *sim, Text *out);
+    const char *text;
+} JsonObject;
+
+static orr_status write_object(orr_sim *sim, void *context) {
+    JsonObject *object = context;
+    Text text = {.arena = &sim->scratch};
+    text_add(&text, "{");
+    object->add_members(sim, &text);
+    text_add(&text, "}");
+    object->text = text_string(&text);
+    return ORR_OK;
+}
+
+// These also answer for a run that has failed, whose last values may show why.
+static const char *json_object(orr_sim *sim, JsonObject object) {
+    return sim->stage != STAGE_LOADING && sim_enter(sim, write_object, &object) == ORR_OK ? object.text
+                                                                                          : "{}";
+}
+
+const char *orr_sim_readback_json(orr_sim *sim) {
+    return json_object(sim, (JsonObject){.add_members = add_readbacks});
+}
+
+const char *orr_sim_parameters_json(orr_sim *sim) {
+    return json_object(sim, (JsonObject){.add_members = add_parameters});
+}
+
+typedef struct Query {
+    const char *name;
+    Numbers numbers;
+    bool is_unfilled;
+} Query;
+
+static orr_status find_numbers(orr_sim *sim, void *context) {
+    Query *query = context;
+    const Schema *schema = sim->schema;
+    const char *head = arena_copy(&sim->scratch, query->name, strcspn(query->name, ".["));
+    const SchemaResource *resource = schema_find_resource(schema, head, schema->at, NULL);
+    const SchemaParameter *parameter = schema_find_parameter(schema, query->name, schema->at, NULL);
+    SchemaField field;
+    if (parameter) {
+        query->numbers = parameter_numbers(&sim->scratch, sim, parameter);
+    } else if (resource && resource->kind == RESOURCE_UNIFORM) {
+        schema_find_parameter(schema, query->name, schema->at, sim_diags(sim));
+    } else if (schema_find_field(schema, query->name, &field, schema->at, sim_diags(sim))) {
+        query->numbers = values_of_field(sim, &field);
+        query->is_unfilled = !sim->resources[field.resource->index].readback.has_value;
+    }
+    return ORR_OK;
+}
+
+static Query query_of(orr_sim *sim, const char *name) {
+    Query query = {.name = name};
+    return sim->stage != STAGE_LOADING && sim_enter(sim, find_numbers, &query) == ORR_OK ? query : (Query){0};
+}
+
+size_t orr_sim_get(orr_sim *sim, const char *name, double *values, size_t capacity) {
+    Query query = query_of(sim, name);
+    for (size_t i = 0; i < query.numbers.count && i < capacity; i++) {
+        values[i] = query.is_unfilled ? NAN : query.numbers.items[i];
+    }
+    return query.numbers.count;
+}
+
+bool orr_sim_has_value(orr_sim *sim, const char *name) {
+    Query query = query_of(sim, name);
+    return query.numbers.count && !query.is_unfilled;
+}

@@ -1,0 +1,123 @@
+#include "engine/sim/sim.h"
+
+#include <string.h>
+
+typedef struct KnownFile {
+    bool is_absent;
+    const Source *source;
+} KnownFile;
+
+const char *sources_path(orr_sim *sim, const char *name) {
+    const char *folder = sim->sources.files.folder;
+    size_t length = strlen(folder);
+    return arena_format(&sim->scratch, "%s%s%s", folder, !length || folder[length - 1] == '/' ? "" : "/",
+                        name);
+}
+
+static bool stays_in_folder(const char *name) {
+    size_t length = strlen(name);
+    bool climbs = !strcmp(name, "..") || !strncmp(name, "../", 3) || strstr(name, "/../") ||
+                  (length >= 3 && !strcmp(name + length - 3, "/.."));
+    return length && name[0] != '/' && !strpbrk(name, "\\:") && !climbs;
+}
+
+static KnownFile *read_file(orr_sim *sim, const char *name, Span wanted_at) {
+    const orr_files *files = &sim->sources.files;
+    KnownFile *known = ARENA_NEW(&sim->arena, KnownFile);
+    size_t size = 0;
+    const char *problem = NULL;
+    const void *bytes = files->read ? files->read(files->context, name, &size, &problem) : NULL;
+    if (bytes) {
+        known->source = source_create(&sim->arena, sources_path(sim, name), bytes, size, sim_diags(sim));
+    } else if (problem) {
+        diag_error(sim_diags(sim), wanted_at, "cannot read `%s`: %s", sources_path(sim, name), problem);
+    } else {
+        known->is_absent = true;
+    }
+    if (known->source) {
+        sim->sources.fingerprint =
+            sim->sources.fingerprint * 31 + hash_bytes(known->source->text, known->source->length);
+        LIST_ADD(&sim->arena, sim->sources.read,
+                 (SourceRead){arena_string(&sim->arena, name), known->source});
+    }
+    map_put(&sim->sources.by_name, name, strlen(name), known);
+    return known;
+}
+
+static const Source *load(void *context, const char *name, Span wanted_at, bool optional) {
+    orr_sim *sim = context;
+    if (wanted_at.source && !stays_in_folder(name)) {
+        diag_error(sim_diags(sim), wanted_at, "`%s` is not within the simulation's folder", name);
+        diag_mend(sim_diags(sim), "move the file into the folder, and name it from there");
+        return NULL;
+    }
+    KnownFile *known = map_get(&sim->sources.by_name, name, strlen(name));
+    known = known ? known : read_file(sim, name, wanted_at);
+    if (known->is_absent && !optional) {
+        diag_error(sim_diags(sim), wanted_at, "there is no file `%s`", sources_path(sim, name));
+    }
+    return known->source;
+}
+
+static const char *read_copy(void *copy, uint64_t offset, void *bytes, size_t size) {
+    memcpy(bytes, (const char *)copy + offset, size);
+    return NULL;
+}
+
+bool sources_open_data(orr_sim *sim, const char *name, Span wanted_at, orr_data *data) {
+    const orr_files *files = &sim->sources.files;
+    const char *problem = NULL;
+    if (files->open && files->open(files->open_context, name, data, &problem)) {
+        return true;
+    }
+    size_t size = 0;
+    const void *bytes = files->open ? NULL : files->read(files->context, name, &size, &problem);
+    if (bytes) {
+        *data = (orr_data){.read = read_copy, .context = arena_copy(&sim->arena, bytes, size), .size = size};
+        return true;
+    }
+    return diag_error(sim_diags(sim), wanted_at, "cannot read `%s`: %s", sources_path(sim, name),
+                      problem ? problem : "there is no such file");
+}
+
+static const void *read_known(void *context, const char *name, size_t *size, const char **problem) {
+    const Sources *sources = context;
+    const KnownFile *known = map_get(&sources->by_name, name, strlen(name));
+    if (!known) {
+        return sources->files.read(sources->files.context, name, size, problem);
+    }
+    *size = known->source ? known->source->length : 0;
+    return known->source ? known->source->text : NULL;
+}
+
+orr_files sources_lend(Sources *sources) {
+    orr_files files = sources->files;
+    files.read = read_known;
+    files.close = NULL;
+    files.context = sources;
+    return files;
+}
+
+void sources_open(orr_sim *sim) {
+    Sources *sources = &sim->sources;
+    sources->files.folder = arena_string(&sim->arena, sources->files.folder ? sources->files.folder : "");
+    sources->files.schema = sources->files.schema ? arena_string(&sim->arena, sources->files.schema) : NULL;
+    sources->by_name = (Map){.arena = &sim->arena};
+    sources->loader = (SourceLoader){.load = load, .context = sim};
+}
+
+const Source *sources_load_schema(orr_sim *sim) {
+    Span nowhere = {0};
+    if (sim->sources.files.schema) {
+        return load(sim, sim->sources.files.schema, nowhere, false);
+    }
+    const Source *source = load(sim, "schema.ts", nowhere, true);
+    if (!source && !sim_diags(sim)->error_count) {
+        source = load(sim, "schema.js", nowhere, true);
+    }
+    if (!source && !sim_diags(sim)->error_count) {
+        diag_error(sim_diags(sim), nowhere, "there is no file `%s`", sources_path(sim, "schema.ts"));
+        diag_mend(sim_diags(sim), "a simulation is a folder with schema.ts and a .wgsl file for each shader");
+    }
+    return source;
+}

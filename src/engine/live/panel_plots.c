@@ -1,0 +1,303 @@
+#include "engine/live/panel_plots.h"
+
+#include "engine/core/scalars.h"
+#include "engine/sim/sim.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_NAMES = 256, MOST_SAMPLES_ALONG = 1024, MOST_NEW_SAMPLES = 256 };
+
+static Plot *find(Plots *plots, const char *name) {
+    for (size_t i = 0; i < plots->count; i++) {
+        if (!strcmp(plots->items[i].name, name)) {
+            return &plots->items[i];
+        }
+    }
+    return NULL;
+}
+
+// What one sample is taken from.
+static const WgslType *sample_type(const Plot *plot) {
+    return plot->runs_along ? plot->field.type->element : plot->field.type;
+}
+
+static bool add_line(void *context, const WgslType *scalar, uint64_t offset) {
+    Plot *plot = context;
+    plot->lines[plot->line_count++] = (PlotLine){scalar, offset};
+    return plot->line_count < PLOT_MAX_LINES;
+}
+
+static bool link_field(orr_sim *sim, Plot *plot, Diags *diags) {
+    if (!schema_find_field(sim->schema, plot->name, &plot->field, (Span){0}, diags)) {
+        return false;
+    }
+    plot->runs_along = plot->field.type->kind == WGSL_ARRAY;
+    plot->line_count = 0;
+    places_visit(sample_type(plot), 0, add_line, plot);
+    return true;
+}
+
+static void start_afresh(Plots *plots, Plot *plot) {
+    plot->id = ++plots->last_id;
+    plot->sent = 0;
+    plot->arrived = UINT64_MAX;
+    history_clear(&plot->history, plot->line_count);
+}
+
+static void add_sample(Plot *plot, double place, const unsigned char *bytes) {
+    Sample sample = {.place = place};
+    for (size_t i = 0; i < plot->line_count; i++) {
+        sample.values[i] = wgsl_load(plot->lines[i].scalar, bytes + plot->lines[i].offset);
+    }
+    history_add(&plot->history, sample);
+}
+
+// The device copies whole words, and an f16 may lie in the middle of one.
+static Tap tap_of(const Plot *plot) {
+    const PlotLine *last = &plot->lines[plot->line_count - 1];
+    uint64_t begin = plot->field.offset / 4 * 4, end = plot->field.offset + last->offset + last->scalar->size;
+    return (Tap){plot->field.resource, begin, (end - begin + 3) / 4 * 4, plot->tap_id};
+}
+
+static void follow_restart(Plots *plots) {
+    for (size_t i = 0; i < plots->count && plots->rewinds != plots->sim->clock.rewinds; i++) {
+        start_afresh(plots, &plots->items[i]);
+    }
+    plots->rewinds = plots->sim->clock.rewinds;
+}
+
+static void take_copy(void *context, uint32_t tap_id, double time, const unsigned char *bytes) {
+    Plots *plots = context;
+    follow_restart(plots);
+    for (Plot *plot = plots->items; plot < plots->items + plots->count; plot++) {
+        if (plot->tap_id == tap_id) {
+            add_sample(plot, time, bytes + plot->field.offset % 4);
+        }
+    }
+}
+
+static void set_taps(Plots *plots) {
+    Tape *tape = plots->sim->tape;
+    tape->taps.count = 0;
+    for (const Plot *plot = plots->items; plot < plots->items + plots->count; plot++) {
+        if (!plot->runs_along) {
+            LIST_ADD(&plots->sim->arena, tape->taps, tap_of(plot));
+        }
+    }
+}
+
+static void drop(Plots *plots, Plot *plot) {
+    history_release(&plot->history);
+    memmove(plot, plot + 1, (size_t)(plots->items + --plots->count - plot) * sizeof *plot);
+}
+
+static orr_status follow(orr_sim *sim, void *context) {
+    Plots *plots = context;
+    plots->sim = sim;
+    plots->rewinds = sim->clock.rewinds;
+    for (size_t i = plots->count; i-- > 0;) {
+        Plot *plot = &plots->items[i];
+        bool ran_along = plot->runs_along;
+        if (!link_field(sim, plot, NULL)) {
+            drop(plots, plot);
+        } else if (!sim->script.has_run || ran_along || plot->runs_along ||
+                   plot->line_count != plot->history.line_count) {
+            start_afresh(plots, plot);
+        }
+    }
+    sim->tape = ARENA_NEW(&sim->arena, Tape);
+    *sim->tape = (Tape){.listener = take_copy, .context = plots};
+    set_taps(plots);
+    return ORR_OK;
+}
+
+void plots_follow(Plots *plots, orr_sim *sim) {
+    sim_enter(sim, follow, plots);
+}
+
+static const Readback *readback_of(const Plots *plots, const Plot *plot) {
+    return &plots->sim->resources[plot->field.resource->index].readback;
+}
+
+typedef struct Request {
+    Plots *plots;
+    const char *name;
+} Request;
+
+static orr_status add(orr_sim *sim, void *context) {
+    const Request *request = context;
+    Plots *plots = request->plots;
+    if (plots->count == MAX_PLOTS) {
+        diag_error(sim_diags(sim), (Span){0}, "there can be at most %d plots", MAX_PLOTS);
+        diag_mend(sim_diags(sim), "remove one first");
+        return ORR_FAILED;
+    }
+    Plot *plot = &plots->items[plots->count];
+    snprintf(plot->name, sizeof plot->name, "%s", request->name);
+    if (!link_field(sim, plot, sim_diags(sim))) {
+        return ORR_FAILED;
+    }
+    if (!history_create(&plot->history)) {
+        return status_of(diag_error(sim_diags(sim), (Span){0}, "there is no memory left for another plot"));
+    }
+    follow_restart(plots);
+    plots->count++;
+    start_afresh(plots, plot);
+    plot->tap_id = plot->id;
+    const Readback *readback = readback_of(plots, plot);
+    if (!plot->runs_along && readback->has_value && readback->time <= clock_time(&sim->clock)) {
+        add_sample(plot, readback->time, readback->bytes + plot->field.offset);
+    }
+    set_taps(plots);
+    return ORR_OK;
+}
+
+void plots_add(Plots *plots, const char *name) {
+    if (!find(plots, name)) {
+        sim_enter(plots->sim, add, &(Request){plots, name});
+    }
+}
+
+void plots_remove(Plots *plots, const char *name) {
+    Plot *plot = find(plots, name);
+    if (plot) {
+        drop(plots, plot);
+        // The list only shrinks, so this allocates nothing.
+        set_taps(plots);
+    }
+}
+
+void plots_release(Plots *plots) {
+    while (plots->count) {
+        drop(plots, plots->items);
+    }
+}
+
+// An array is read only when someone looks, and only in its latest copy.
+static void bring_up_to_date(Plots *plots, Plot *plot) {
+    follow_restart(plots);
+    const Readback *readback = readback_of(plots, plot);
+    if (!plot->runs_along || !readback->has_value || plot->arrived == readback->arrived) {
+        return;
+    }
+    plot->arrived = readback->arrived;
+    history_clear(&plot->history, plot->line_count);
+    const WgslType *array = plot->field.type;
+    for (uint64_t i = 0; i < array->count; i++) {
+        add_sample(plot, (double)i, readback->bytes + plot->field.offset + i * array->stride);
+    }
+}
+
+// How samples are spelt.
+typedef struct RowStyle {
+    const char *before_first, *before_others, *after;
+    bool has_null; // for what is not finite
+} RowStyle;
+
+static void write_samples(const Plot *plot, size_t first, size_t most, const RowStyle *style, Text *out) {
+    const History *history = &plot->history;
+    const Sample *samples = history->samples + first;
+    size_t count = history->count - first;
+    if (count > most) {
+        Sample *thinned = ARENA_ARRAY(out->arena, Sample, most);
+        count = history_thin(history, first, most, thinned);
+        samples = thinned;
+    }
+    for (const Sample *sample = samples; sample < samples + count; sample++) {
+        text_addf(out, "%s%.12g", sample == samples ? style->before_first : style->before_others,
+                  sample->place);
+        for (size_t i = 0; i < plot->line_count; i++) {
+            text_add(out, ",");
+            if (isfinite(sample->values[i])) {
+                // Enough digits to give the scalar back exactly.
+                text_addf(out, "%.*g", plot->lines[i].scalar->size > 4 ? 17 : 10, sample->values[i]);
+            } else {
+                text_add(out, style->has_null ? "null" : non_finite_name(sample->values[i]));
+            }
+        }
+        text_add(out, style->after);
+    }
+}
+
+// Such as ".x", or nothing for a lone number.
+static const char *line_path(const Plot *plot, size_t line, Arena *arena) {
+    Text path = {.arena = arena};
+    place_name(&path, sample_type(plot), plot->lines[line].offset);
+    return text_string(&path);
+}
+
+static void write_plot(Plot *plot, Text *out) {
+    static const RowStyle json = {"[", ",[", "]", true};
+    History *history = &plot->history;
+    text_add(out, "{\"name\":");
+    text_add_json_string(out, plot->name);
+    text_addf(out, ",\"id\":%u,\"along\":%s,\"before\":%" PRIu64 ",\"total\":%" PRIu64 ",\"samples\":[",
+              plot->id, plot->runs_along ? "true" : "false", plot->sent, history->added);
+    if (plot->runs_along) {
+        write_samples(plot, 0, MOST_SAMPLES_ALONG, &json, out);
+    } else {
+        write_samples(plot, history->first_unsent, MOST_NEW_SAMPLES, &json, out);
+        history->first_unsent = history->count;
+        plot->sent = history->added;
+    }
+    text_add(out, "],\"lines\":[");
+    for (size_t i = 0; i < plot->line_count; i++) {
+        const char *path = line_path(plot, i, out->arena);
+        text_add(out, i ? "," : "");
+        text_add_json_string(out, path + (*path == '.'));
+    }
+    text_add(out, "]}");
+}
+
+void plots_write_samples(Plots *plots, Text *out) {
+    text_add(out, "[");
+    for (size_t i = 0; i < plots->count; i++) {
+        bring_up_to_date(plots, &plots->items[i]);
+        text_add(out, i ? "," : "");
+        write_plot(&plots->items[i], out);
+    }
+    text_add(out, "]");
+}
+
+bool plots_write_csv(Plots *plots, const char *name, size_t most_rows, Text *out) {
+    static const RowStyle csv = {"", "", "\n", false};
+    Plot *plot = find(plots, name);
+    if (!plot) {
+        return false;
+    }
+    bring_up_to_date(plots, plot);
+    text_add(out, plot->runs_along ? "index" : "time");
+    for (size_t i = 0; i < plot->line_count; i++) {
+        text_add(out, ",");
+        text_add_csv_string(out,
+                            arena_format(out->arena, "%s%s", plot->name, line_path(plot, i, out->arena)));
+    }
+    text_add(out, "\n");
+    size_t most = most_rows > FEWEST_THINNED_SAMPLES ? most_rows : FEWEST_THINNED_SAMPLES;
+    write_samples(plot, 0, most_rows ? most : HISTORY_CAPACITY, &csv, out);
+    return true;
+}
+
+static void write_names(Text *out, const char *name, const WgslType *type, size_t *count) {
+    if (type->kind != WGSL_STRUCT) {
+        text_add(out, (*count)++ ? "," : "");
+        text_add_json_string(out, name);
+    }
+    for (size_t i = 0; type->kind == WGSL_STRUCT && i < type->count && *count < MAX_NAMES; i++) {
+        const WgslMember *member = &type->members[i];
+        write_names(out, arena_format(out->arena, "%s.%s", name, member->name), member->type, count);
+    }
+}
+
+void plots_write_names(orr_sim *sim, Text *out) {
+    size_t count = 0;
+    text_add(out, "[");
+    for (size_t i = 0; i < sim->readbacks.count && count < MAX_NAMES; i++) {
+        const SchemaResource *readback = sim->readbacks.items[i]->schema;
+        write_names(out, readback->name, readback->type, &count);
+    }
+    text_add(out, "]");
+}

@@ -1,0 +1,305 @@
+#include "engine/results/download.h"
+
+#include "engine/sim/sim.h"
+#include "engine/view/picture.h"
+
+#include <string.h>
+
+// One piece is in the host's hands while the others travel.
+enum { PIECE_BYTES = 16 << 20, LANES = 3 };
+
+// A buffer is taken as rows of one word.
+typedef struct Shape {
+    GpuTextureDesc texture; // with no format for a buffer
+    uint64_t rows;
+    uint32_t row_bytes, padded_row_bytes;
+} Shape;
+
+// An ended download keeps its GPU objects for the next one of the same shape, as the frames of a film are.
+struct orr_download {
+    orr_download *next;
+    orr_sim *sim;
+    bool is_open;
+    Shape shape;
+    GpuHandle source, copy;
+    View *undrawn;
+    GpuHandle staging[LANES];
+    bool is_reading[LANES];
+    uint64_t asked, handed; // pieces
+    unsigned char *packed;
+};
+
+static uint64_t rows_in_piece(const orr_download *download, uint64_t piece) {
+    uint64_t most = PIECE_BYTES / download->shape.padded_row_bytes;
+    uint64_t left = piece * most < download->shape.rows ? download->shape.rows - piece * most : 0;
+    return left < most ? left : most;
+}
+
+static Shape texture_shape(GpuTextureDesc texture) {
+    uint32_t row_bytes = texture.width * gpu_format_info(texture.format)->texel_bytes;
+    return (Shape){.texture = texture,
+                   .rows = (uint64_t)texture.height * (texture.depth ? texture.depth : 1),
+                   .row_bytes = row_bytes,
+                   .padded_row_bytes =
+                       (row_bytes + GPU_ROW_ALIGNMENT - 1) / GPU_ROW_ALIGNMENT * GPU_ROW_ALIGNMENT};
+}
+
+static Shape picture_shape(const View *view) {
+    return texture_shape(
+        (GpuTextureDesc){.width = view->width,
+                         .height = view->height,
+                         .format = GPU_FORMAT_RGBA8UNORM,
+                         .usage = GPU_TEXTURE_TARGET | GPU_TEXTURE_STORAGE | GPU_TEXTURE_COPY});
+}
+
+static Shape resource_shape(const SchemaResource *resource) {
+    return resource->kind == RESOURCE_TEXTURE
+               ? texture_shape(resource_texture_desc(resource))
+               : (Shape){.rows = resource->size / 4, .row_bytes = 4, .padded_row_bytes = 4};
+}
+
+static void release_objects(orr_download *download) {
+    Gpu *gpu = download->sim->gpu;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        gpu_release(gpu, download->staging[lane]);
+    }
+    gpu_release(gpu, download->copy);
+    heap_free(&download->sim->heap, download->packed);
+    *download = (orr_download){.next = download->next, .sim = download->sim};
+}
+
+void downloads_release(orr_sim *sim) {
+    for (orr_download *download = sim->downloads; download; download = download->next) {
+        release_objects(download);
+    }
+}
+
+static orr_download *open_download(orr_sim *sim, Shape shape) {
+    orr_download *found = NULL;
+    bool fits = false;
+    for (orr_download *download = sim->downloads; download && !fits; download = download->next) {
+        if (!download->is_open) {
+            found = download;
+            fits = found->shape.rows == shape.rows &&
+                   !memcmp(&found->shape.texture, &shape.texture, sizeof shape.texture);
+        }
+    }
+    if (!found) {
+        found = ARENA_NEW(&sim->arena, orr_download);
+        *found = (orr_download){.next = sim->downloads, .sim = sim};
+        sim->downloads = found;
+    } else if (!fits) {
+        release_objects(found);
+    }
+    found->is_open = true;
+    found->shape = shape;
+    found->asked = found->handed = 0;
+    return found;
+}
+
+static GpuHandle own_copy(orr_download *download) {
+    Gpu *gpu = download->sim->gpu;
+    const Shape *shape = &download->shape;
+    if (!download->copy) {
+        download->copy = shape->texture.format
+                             ? gpu_create_texture(gpu, &shape->texture)
+                             : gpu_create_buffer(gpu, orr_download_size(download), GPU_BUFFER_STORAGE);
+    }
+    return download->source = download->copy;
+}
+
+static bool ask_ahead(orr_download *download) {
+    orr_sim *sim = download->sim;
+    const Shape *shape = &download->shape;
+    uint64_t rows;
+    while (!download->is_reading[download->asked % LANES] &&
+           (rows = rows_in_piece(download, download->asked))) {
+        size_t lane = (size_t)(download->asked % LANES);
+        uint64_t first = download->asked++ * rows_in_piece(download, 0);
+        GpuHandle *staging = &download->staging[lane];
+        if (!*staging) {
+            *staging = gpu_create_buffer(sim->gpu, rows_in_piece(download, 0) * shape->padded_row_bytes,
+                                         GPU_BUFFER_STAGING);
+        }
+        if (shape->texture.format) {
+            gpu_cmd_copy_texture_to_buffer(&sim->batch.commands, download->source, (uint32_t)first,
+                                           (uint32_t)rows, *staging);
+        } else {
+            gpu_cmd_copy_buffer(&sim->batch.commands, download->source, first * shape->row_bytes, *staging, 0,
+                                rows * shape->row_bytes);
+        }
+        if (!batch_submit(sim)) {
+            return false;
+        }
+        gpu_read_begin(sim->gpu, *staging, (size_t)(rows * shape->padded_row_bytes));
+        download->is_reading[lane] = true;
+    }
+    return true;
+}
+
+static orr_status capture(orr_download *download) {
+    View *view = download->undrawn;
+    orr_status status = view ? picture_prepare(download->sim, view) : ORR_OK;
+    if (!view || status == ORR_WAITING) {
+        return status;
+    }
+    download->undrawn = NULL;
+    // The canvas may have been resized while its scene was being measured.
+    View asked_for = *view;
+    view->width = download->shape.texture.width;
+    view->height = download->shape.texture.height;
+    bool drawn = status == ORR_OK &&
+                 picture_draw(download->sim, view, own_copy(download), GPU_FORMAT_RGBA8UNORM, true);
+    view->width = asked_for.width;
+    view->height = asked_for.height;
+    return status_of(drawn && ask_ahead(download));
+}
+
+orr_status downloads_capture(orr_sim *sim) {
+    orr_status status = ORR_OK;
+    for (orr_download *download = sim->downloads; download && status == ORR_OK; download = download->next) {
+        status = capture(download);
+    }
+    return status;
+}
+
+typedef struct Request {
+    orr_download_desc desc;
+    orr_download *download;
+    const void *bytes;
+    size_t size;
+} Request;
+
+static orr_status begin_resource(orr_sim *sim, Request *request) {
+    const Resource *resource = resources_find_data(sim, request->desc.resource, request->desc.age);
+    if (!resource) {
+        return ORR_FAILED;
+    }
+    orr_download *download = request->download = open_download(sim, resource_shape(resource->schema));
+    GpuHandle state = download->source = resource_state(resource, request->desc.age);
+    // What fits in the lanes is on its way before this returns, and needs no copy.
+    if (request->desc.snapshot && rows_in_piece(download, LANES)) {
+        if (gpu_status(sim->gpu, own_copy(download), NULL) == GPU_FAILED) {
+            download->source = state;
+        } else if (download->shape.texture.format) {
+            gpu_cmd_copy_texture(&sim->batch.commands, state, download->copy);
+        } else {
+            gpu_cmd_copy_buffer(&sim->batch.commands, state, 0, download->copy, 0, resource->schema->size);
+        }
+    }
+    return status_of(ask_ahead(download));
+}
+
+static orr_status begin(orr_sim *sim, void *context) {
+    Request *request = context;
+    if (request->desc.resource) {
+        return begin_resource(sim, request);
+    }
+    View *view = view_at(sim, request->desc.canvas);
+    if (!view) {
+        return ORR_FAILED;
+    }
+    request->download = open_download(sim, picture_shape(view));
+    request->download->undrawn = view;
+    return capture(request->download);
+}
+
+orr_download *orr_download_begin(orr_sim *sim, const orr_download_desc *desc) {
+    Request request = {.desc = desc ? *desc : (orr_download_desc){0}};
+    if (sim_enter_running(sim, begin, &request) == ORR_FAILED) {
+        orr_download_end(request.download);
+        return NULL;
+    }
+    return request.download;
+}
+
+uint64_t orr_download_size(const orr_download *download) {
+    return download->shape.rows * download->shape.row_bytes;
+}
+
+bool orr_download_is_snapshot(const orr_download *download) {
+    return download->undrawn || download->source == download->copy || !rows_in_piece(download, LANES);
+}
+
+uint64_t download_cost(const orr_download *download) {
+    uint64_t size = orr_download_size(download), most = (uint64_t)PIECE_BYTES * LANES;
+    return size < most ? size : most + (gpu_limits(download->sim->gpu)->is_cpu ? size : 0);
+}
+
+static const void *without_padding(orr_download *download, const unsigned char *bytes, size_t rows) {
+    const Shape *shape = &download->shape;
+    if (shape->row_bytes == shape->padded_row_bytes) {
+        return bytes;
+    }
+    if (!download->packed) {
+        download->packed =
+            heap_resize(&download->sim->heap, NULL, (size_t)rows_in_piece(download, 0) * shape->row_bytes);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        memcpy(download->packed + row * shape->row_bytes, bytes + row * shape->padded_row_bytes,
+               shape->row_bytes);
+    }
+    return download->packed;
+}
+
+static void give_back(orr_download *download, size_t lane) {
+    if (download->is_reading[lane]) {
+        gpu_read_end(download->sim->gpu, download->staging[lane]);
+        download->is_reading[lane] = false;
+    }
+}
+
+static orr_status next_piece(orr_sim *sim, void *context) {
+    Request *request = context;
+    orr_download *download = request->download;
+    orr_status status = capture(download);
+    if (status != ORR_OK) {
+        return status;
+    }
+    // The lane of the piece last handed over is free again, unless it has been refilled already.
+    if (download->handed && download->asked < download->handed + LANES) {
+        give_back(download, (size_t)((download->handed - 1) % LANES));
+    }
+    size_t rows = (size_t)rows_in_piece(download, download->handed);
+    if (!rows || !ask_ahead(download)) {
+        return status_of(!rows);
+    }
+    GpuHandle staging = download->staging[download->handed % LANES];
+    gpu_poll(sim->gpu);
+    if (gpu_status(sim->gpu, staging, NULL) == GPU_PENDING) {
+        return ORR_WAITING;
+    }
+    const void *bytes = batch_fetched(sim, staging);
+    if (!bytes) {
+        return ORR_FAILED;
+    }
+    request->bytes = without_padding(download, bytes, rows);
+    request->size = rows * download->shape.row_bytes;
+    download->handed++;
+    return ORR_OK;
+}
+
+// What was asked for before a simulation failed still comes.
+orr_status orr_download_next(orr_download *download, const void **bytes, size_t *size) {
+    Request request = {.download = download};
+    orr_status status = sim_enter(download->sim, next_piece, &request);
+    *bytes = request.bytes;
+    *size = request.size;
+    return status;
+}
+
+void orr_download_end(orr_download *download) {
+    if (!download) {
+        return;
+    }
+    for (size_t lane = 0; lane < LANES; lane++) {
+        give_back(download, lane);
+    }
+    // A large copy would keep the GPU's memory from better uses.
+    if (rows_in_piece(download, LANES)) {
+        gpu_release(download->sim->gpu, download->copy);
+        download->copy = 0;
+    }
+    download->undrawn = NULL;
+    download->is_open = false;
+}

@@ -1,0 +1,188 @@
+// The functions that the engine gives to scripts.
+#include "engine/compute/copy_types.h"
+#include "engine/inspect/nan_search.h"
+#include "engine/inspect/profiler.h"
+#include "engine/script/arguments.h"
+#include "engine/sim/restart.h"
+#include "engine/sim/sim.h"
+
+#include <math.h>
+#include <string.h>
+
+static orr_status execute(orr_sim *sim, const Call *call) {
+    if (!argument_is_known(call, 0)) {
+        return ORR_OK;
+    }
+    Shader *shader = argument_shader(sim, &call->arguments[0]);
+    if (!shader) {
+        return ORR_FAILED;
+    }
+    if (shader->schema->interface.is_render) {
+        diag_error(sim_diags(sim), call->at, "`%s` is a render shader, which runs by itself at every picture",
+                   shader->schema->id);
+        diag_mend(sim_diags(sim), "remove this call; the shader's `visible` key turns it off and on");
+        return ORR_FAILED;
+    }
+    Launch launch = launch_default(sim, shader, call->at);
+    if (call->count > 1 && !argument_apply_options(sim, &call->arguments[1], call->is_check, &launch)) {
+        return ORR_FAILED;
+    }
+    bool skip = call->is_check;
+    orr_status status = skip ? ORR_OK : script_count_command(sim, call->at, &skip);
+    status = status == ORR_OK && !skip ? dispatch(sim, &launch) : status;
+    sim->script.commands += status == ORR_OK;
+    return status;
+}
+
+static orr_status admit(orr_sim *sim, const Call *call, bool *skip) {
+    *skip = call->is_check;
+    orr_status status = *skip ? ORR_OK : script_count_command(sim, call->at, skip);
+    status = status == ORR_OK && !*skip ? batch_admit(sim, call->at) : status;
+    sim->script.commands += status == ORR_OK;
+    return status;
+}
+
+static orr_status copy(orr_sim *sim, const Call *call) {
+    Resource *ends[2] = {0};
+    for (size_t i = 0; i < 2; i++) {
+        if (argument_is_known(call, i) && !(ends[i] = argument_resource(sim, &call->arguments[i]))) {
+            return ORR_FAILED;
+        }
+    }
+    if (!ends[0] || !ends[1]) {
+        return ORR_OK;
+    }
+    if (!resources_check_copy(ends[0]->schema, ends[1]->schema, call->at, sim_diags(sim)) ||
+        !copy_types_agree(sim, ends[0], ends[1], call->at)) {
+        return ORR_FAILED;
+    }
+    bool skip;
+    orr_status status = admit(sim, call, &skip);
+    if (status == ORR_OK && !skip) {
+        profiler_begin(sim, (Task){ORR_TASK_COPY, ends[0]->schema->name, ends[1]->schema->name, call->at});
+        resources_copy(sim, ends[0], ends[1]);
+        profiler_end(sim);
+        scanner_follow_copy(sim, ends[0], ends[1]);
+    }
+    return status;
+}
+
+static Resource *data_argument(orr_sim *sim, const Call *call) {
+    Resource *resource = argument_resource(sim, &call->arguments[0]);
+    if (resource && !resource_holds_data(resource->schema)) {
+        diag_error(sim_diags(sim), call->arguments[0].at, "`%s` is %s, not a storage resource or texture",
+                   resource->schema->name, resource_noun(resource->schema->kind));
+        return NULL;
+    }
+    return resource;
+}
+
+static orr_status clear(orr_sim *sim, const Call *call) {
+    if (!argument_is_known(call, 0)) {
+        return ORR_OK;
+    }
+    const Resource *resource = data_argument(sim, call);
+    bool skip = true;
+    orr_status status = resource ? admit(sim, call, &skip) : ORR_FAILED;
+    if (status == ORR_OK && !skip) {
+        profiler_begin(sim, (Task){.kind = ORR_TASK_CLEAR, .name = resource->schema->name, .at = call->at});
+        resource_clear(sim, resource);
+        profiler_end(sim);
+    }
+    return status;
+}
+
+static orr_status swap(orr_sim *sim, const Call *call) {
+    if (!argument_is_known(call, 0)) {
+        return ORR_OK;
+    }
+    Resource *resource = data_argument(sim, call);
+    if (resource && !resource->schema->history) {
+        diag_error(sim_diags(sim), call->at, "`%s` has no past state to swap with", resource->schema->name);
+        diag_mend(sim_diags(sim), "add `history: 1` to it");
+        return ORR_FAILED;
+    }
+    if (resource && !call->is_check && !sim->script.is_rehearsing) {
+        resource_swap(resource);
+    }
+    return status_of(resource != NULL);
+}
+
+static orr_status restart(orr_sim *sim, const Call *call) {
+    bool is_needed =
+        !call->is_check && !sim->script.is_rehearsing && sim->script.has_run && !sim->events.restart_is_due;
+    return status_of(!is_needed || events_add(sim, (Event){.kind = EVENT_RESTART}));
+}
+
+static orr_status reseed(orr_sim *sim, const Call *call) {
+    Event event = {.kind = EVENT_RESEED, .has_seed = call->count > 0};
+    if (event.has_seed && argument_is_known(call, 0)) {
+        LangValue given = call->arguments[0].value;
+        double seed = given.kind == LANG_NUMBER ? given.number : NAN;
+        if (!(seed >= 0 && seed <= UINT32_MAX && seed == floor(seed))) {
+            diag_error(sim_diags(sim), call->arguments[0].at,
+                       "a seed is a whole number from 0 to 4294967295");
+            diag_mend(sim_diags(sim), "round it with `Math.floor`, or write `reseed()` for a new one");
+            return ORR_FAILED;
+        }
+        event.seed = (uint32_t)seed;
+    }
+    if (call->is_check || sim->script.is_rehearsing) {
+        return ORR_OK;
+    }
+    // From `init`, a restart would never end.
+    if (!sim->script.has_run) {
+        restart_take_seed(sim, &event);
+        return ORR_OK;
+    }
+    return status_of(events_add(sim, event));
+}
+
+static orr_status print(orr_sim *sim, const Call *call) {
+    if (call->is_check || sim->script.is_rehearsing || sim->messages.prints_so_far > MESSAGES_MAX_PRINTS) {
+        return ORR_OK;
+    }
+    Text line = {.arena = &sim->scratch};
+    script_describe(sim, call->arguments, call->count, &line);
+    messages_print(&sim->messages, call->at, text_string(&line));
+    return ORR_OK;
+}
+
+// Checkpoints know these by their places, so a new one goes last.
+static const struct Function {
+    const char *name;
+    orr_status (*run)(orr_sim *sim, const Call *call);
+    size_t fewest, most;
+    const char *usage;
+} functions[] = {
+    {"execute", execute, 1, 2, "execute(shader) or execute(shader, { Resource: \"Other\" })"},
+    {"copy", copy, 2, 2, "copy(From, To)"},
+    {"clear", clear, 1, 1, "clear(Resource)"},
+    {"swap", swap, 1, 1, "swap(Resource), for a resource with history"},
+    {"restart", restart, 0, 0, "restart()"},
+    {"console.log", print, 0, SIZE_MAX, ""},
+    {"reseed", reseed, 0, 1, "reseed() or reseed(seed)"},
+};
+
+const char *script_function_name(uint32_t index) {
+    return index < COUNT_OF(functions) ? functions[index].name : NULL;
+}
+
+LangValue script_function(const char *name) {
+    uint32_t index = 0;
+    while (strcmp(functions[index].name, name) != 0) {
+        index++;
+    }
+    return host_value((HostName){.kind = HOST_FUNCTION, .index = index});
+}
+
+orr_status script_call(orr_sim *sim, uint32_t index, const Call *call) {
+    const struct Function *function = &functions[index];
+    if (call->count < function->fewest || call->count > function->most) {
+        diag_error(sim_diags(sim), call->at, "`%s` cannot take %zu argument%s", function->name, call->count,
+                   call->count == 1 ? "" : "s");
+        diag_mend(sim_diags(sim), "write %s", function->usage);
+        return ORR_FAILED;
+    }
+    return function->run(sim, call);
+}
