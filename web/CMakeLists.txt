@@ -31,7 +31,7 @@ foreach(source ${sources} ${here}/abi.c)
   string(REPLACE "/" "-" object ${object})
   # What runs at every dispatch is built for speed, and the rest for size.
   set(level -Os)
-  if(source MATCHES "^src/(base/|gpu/|lang/(run|step|call|cells|container|property|pins)|engine/(script/|compute/(bind|batch|launch|observer)))")
+  if(source MATCHES "^src/(base/|gpu/|lang/vm/(run|step|call|cells|container|property|pins)|engine/(script/|compute/(bind|batch|launch|observer)))")
     set(level -O2)
   endif()
   cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,5 +1,5 @@
 // A machine whose source is one expression, for the host to evaluate again and again.
-#include "lang/syntax.h"
+#include "lang/parse/syntax.h"
 
 static bool refuse_assignments(LangVm *vm) {
     for (size_t i = 0; i < vm->globals.count; i++) {

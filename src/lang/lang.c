@@ -1,5 +1,5 @@
 // Loading a file, and the host's view of values.
-#include "lang/vm.h"
+#include "lang/vm/vm.h"
 
 #include <string.h>
 

@@ -1,3 +1,4 @@
+// Bundles a script or a style sheet for a page, with esbuild.
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 
