@@ -9,7 +9,8 @@ const Option option_dt = {"--dt", "SECONDS", &type_duration,
 // A condition that never holds must not run for ever.
 enum { MOST_FRAMES_UNTIL = 1000000 };
 
-static const Stage *const stages[] = {&stage_cues, &stage_pictures, &stage_recordings, &stage_checks};
+static const BatchHooks *const features[] = {&scheduled_input_hooks, &picture_hooks, &recording_hooks,
+                                             &check_hooks};
 
 // Runs the next frame or, after the last, waits for the results.
 static bool advance(Batch *batch, double seconds) {
@@ -27,8 +28,8 @@ static bool run_frames(Batch *batch) {
     bool ok = true;
     for (; ok && batch->frame < batch->frames; batch->frame++) {
         progress_show(&progress, batch->frame);
-        for (size_t i = 0; ok && i < COUNT_OF(stages); i++) {
-            ok = !stages[i]->before_frame || stages[i]->before_frame(batch);
+        for (size_t i = 0; ok && i < COUNT_OF(features); i++) {
+            ok = !features[i]->before_frame || features[i]->before_frame(batch);
         }
         ok = ok && advance(batch, seconds) && batch_test_until(batch) && batch_record_frame(batch);
     }
@@ -42,8 +43,8 @@ BatchOutcome batch_run(Session *session, const Arguments *arguments) {
     Batch batch = {
         .session = session, .arguments = arguments, .frames = frames ? frames->whole : MOST_FRAMES_UNTIL};
     bool ok = batch_resume(&batch);
-    for (size_t i = 0; i < COUNT_OF(stages) && !orr_sim_failed(session->sim); i++) {
-        ok = (!stages[i]->prepare || stages[i]->prepare(&batch)) && ok;
+    for (size_t i = 0; i < COUNT_OF(features) && !orr_sim_failed(session->sim); i++) {
+        ok = (!features[i]->prepare || features[i]->prepare(&batch)) && ok;
     }
     BatchOutcome outcome = ok && run_frames(&batch) ? BATCH_DONE : BATCH_FAILED;
     session->frames = batch.frame;
@@ -53,8 +54,8 @@ BatchOutcome batch_run(Session *session, const Arguments *arguments) {
     watchdog_protect(NULL, NULL);
     orr_recorder_destroy(batch.recorder);
     // One output that fails is no reason to lose the others.
-    for (size_t i = 0; i < COUNT_OF(stages) && outcome != BATCH_FAILED && !batch.is_cut_short; i++) {
-        outcome = !stages[i]->finish || stages[i]->finish(&batch) ? outcome : BATCH_OUTPUT_FAILED;
+    for (size_t i = 0; i < COUNT_OF(features) && outcome != BATCH_FAILED && !batch.is_cut_short; i++) {
+        outcome = !features[i]->finish || features[i]->finish(&batch) ? outcome : BATCH_OUTPUT_FAILED;
     }
     return outcome;
 }

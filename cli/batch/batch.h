@@ -1,4 +1,4 @@
-// A run of so many frames with no window. Each of its features is a stage, in a file of its own.
+// A run of so many frames with no window. Each of its features is a set of hooks, in a file of its own.
 #pragma once
 
 #include "batch/watchdog.h"
@@ -26,15 +26,15 @@ typedef struct Batch {
 } Batch;
 
 // Any of these may be NULL. Each returns false after reporting why.
-typedef struct Stage {
+typedef struct BatchHooks {
     // Refuses whatever would otherwise fail only after the long run.
     bool (*prepare)(Batch *batch);
     bool (*before_frame)(Batch *batch);
     // Once the last frame's results have arrived.
     bool (*finish)(Batch *batch);
-} Stage;
+} BatchHooks;
 
-extern const Stage stage_cues, stage_pictures, stage_recordings, stage_checks;
+extern const BatchHooks scheduled_input_hooks, picture_hooks, recording_hooks, check_hooks;
 
 // Its results are good unless it is BATCH_FAILED.
 typedef enum BatchOutcome { BATCH_FAILED, BATCH_OUTPUT_FAILED, BATCH_DONE } BatchOutcome;
@@ -47,7 +47,7 @@ bool batch_test_until(Batch *batch);
 // Returns false after reporting, as wrong usage, one of the FILE_OPTIONS that lacks its partner or comes
 // twice.
 bool batch_options_agree(const Arguments *arguments);
-// Before the stages are prepared.
+// Before the features are prepared.
 bool batch_resume(Batch *batch);
 // Adds a file to the run's, at the interval that the arguments give its format.
 bool batch_record(Batch *batch, orr_recording recording);

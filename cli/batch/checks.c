@@ -12,7 +12,8 @@ const Option option_until = {"--until", "CONDITION", &type_condition,
 const Option option_find_nan = {"--find-nan", NULL, NULL,
                                 "Stop at the first dispatch that writes a NaN or an infinity", false};
 
-// A schema starts paused to wait for its user, and a batch run has one only in its cues and settings.
+// A schema starts paused to wait for its user, and a batch run has one only in its scheduled input and
+// settings.
 static bool leaves_pause_to_us(const Batch *batch) {
     const Arguments *arguments = batch->arguments;
     FOR_EACH_ARGUMENT(setting, arguments, &option_set) {
@@ -70,4 +71,4 @@ static bool finish(Batch *batch) {
     return ok;
 }
 
-const Stage stage_checks = {.prepare = prepare, .finish = finish};
+const BatchHooks check_hooks = {.prepare = prepare, .finish = finish};

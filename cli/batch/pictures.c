@@ -83,4 +83,4 @@ static bool prepare(Batch *batch) {
            record_requests(batch, &option_video, ORR_FORMAT_VIDEO);
 }
 
-const Stage stage_pictures = {.prepare = prepare};
+const BatchHooks picture_hooks = {.prepare = prepare};

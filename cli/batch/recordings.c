@@ -132,4 +132,4 @@ bool batch_finish_recording(Batch *batch, bool has_failed) {
     return whole && !batch->is_cut_short;
 }
 
-const Stage stage_recordings = {.prepare = prepare};
+const BatchHooks recording_hooks = {.prepare = prepare};

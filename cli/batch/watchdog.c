@@ -24,7 +24,7 @@ static struct {
 } watch;
 
 // The waiting thread keeps off the simulation only while it is in the driver.
-static void salvage(void) {
+static void save_finished_frames(void) {
     if (watch.recorder && watch.is_in_driver) {
         orr_gpu_abandon(watch.gpu);
         orr_recorder_salvage(watch.recorder);
@@ -40,7 +40,7 @@ static _Noreturn void give_up(void) {
                    &(orr_message){.text = text,
                                   .mend = "check the conditions of its loops; if it is merely slow, "
                                           "raise --patience"});
-    salvage();
+    save_finished_frames();
     if (watch.as_json) {
         print_json(session_json(&session, false));
     }

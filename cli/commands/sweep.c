@@ -2,7 +2,7 @@
 #include "commands/commands.h"
 #include "program.h"
 #include "sweep/launcher.h"
-#include "sweep/ledger.h"
+#include "sweep/results_file.h"
 #include "sweep/runner.h"
 
 #include <errno.h>
@@ -24,17 +24,17 @@ static Exit run(const Arguments *arguments) {
         return EXIT_USAGE;
     }
     Runner runner = {.arguments = arguments};
-    Ledger ledger = {0};
+    ResultsFile results = {0};
     watchdog_start(arguments);
     bool ok = runner_open(&runner) && runner_ready(&runner) &&
-              ledger_open(&ledger, runner.sweep, argument_text(arguments, &option_table));
-    progress_enclose(&ledger.progress);
-    for (uint64_t next; ok && ledger_next(&ledger, &next) && runner_ready(&runner);) {
-        ledger_add(&ledger, runner_run(&runner, next));
+              results_file_open(&results, runner.sweep, argument_text(arguments, &option_table));
+    progress_enclose(&results.progress);
+    for (uint64_t next; ok && results_file_next(&results, &next) && runner_ready(&runner);) {
+        results_file_add(&results, runner_run(&runner, next));
     }
     progress_enclose(NULL);
-    ok = ok && ledger_finish(&ledger);
-    ledger_release(&ledger);
+    ok = ok && results_file_finish(&results);
+    results_file_release(&results);
     runner_close(&runner);
     return ok ? EXIT_DONE : EXIT_FAILED;
 }

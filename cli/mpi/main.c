@@ -4,7 +4,7 @@
 #include "commands/commands.h"
 #include "program.h"
 #include "sweep/launcher.h"
-#include "sweep/ledger.h"
+#include "sweep/results_file.h"
 #include "sweep/runner.h"
 
 #include <mpi.h>
@@ -18,17 +18,17 @@ enum { MOST_DEVICES = 64, NAP_NANOSECONDS = 200000 };
 
 typedef struct Coordinator {
     Runner *runner;
-    Ledger ledger;
-    pthread_mutex_t lock; // of the ledger
+    ResultsFile results;
+    pthread_mutex_t lock; // of `results`
 } Coordinator;
 
 static uint64_t exchange_here(Coordinator *coordinator, const char *row, int tag) {
     uint64_t run = NO_RUN;
     pthread_mutex_lock(&coordinator->lock);
     if (*row) {
-        ledger_add(&coordinator->ledger, row);
+        results_file_add(&coordinator->results, row);
     }
-    bool has_run = tag == TAG_WANTS_RUN && ledger_next(&coordinator->ledger, &run);
+    bool has_run = tag == TAG_WANTS_RUN && results_file_next(&coordinator->results, &run);
     pthread_mutex_unlock(&coordinator->lock);
     return has_run ? run : NO_RUN;
 }
@@ -89,7 +89,7 @@ static bool coordinate(Coordinator *coordinator, int ranks) {
     if (has_thread) {
         pthread_join(thread, NULL);
     }
-    return ledger_finish(&coordinator->ledger);
+    return results_file_finish(&coordinator->results);
 }
 
 // Every rank gets rank 0's.
@@ -134,8 +134,8 @@ static Exit prepare(Coordinator *coordinator) {
         return EXIT_USAGE;
     }
     const char *path = argument_text(runner->arguments, &option_table);
-    return runner_open(runner) && ledger_open(&coordinator->ledger, runner->sweep, path) ? EXIT_DONE
-                                                                                         : EXIT_FAILED;
+    return runner_open(runner) && results_file_open(&coordinator->results, runner->sweep, path) ? EXIT_DONE
+                                                                                                : EXIT_FAILED;
 }
 
 static Exit share_runs(const Arguments *arguments, int rank, int ranks) {
@@ -152,7 +152,7 @@ static Exit share_runs(const Arguments *arguments, int rank, int ranks) {
             exchange(NULL, "", TAG_LEAVES);
         }
     }
-    ledger_release(&coordinator.ledger);
+    results_file_release(&coordinator.results);
     runner_close(&runner);
     return agree(status);
 }

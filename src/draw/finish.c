@@ -30,7 +30,7 @@ typedef struct Level {
 typedef enum Kernel { EXTRACT, HALVE, QUARTER, WIDEN, WIDEN_BASE, KERNEL_COUNT } Kernel;
 
 struct Finish {
-    Kit *kit;
+    ObjectPool *pool;
     GpuHandle uniform, sampler, level_layout;
     GpuHandle kernels[KERNEL_COUNT]; // compiled when first needed
     Output output;
@@ -38,28 +38,28 @@ struct Finish {
     uint32_t level_count;
 };
 
-Finish *finish_create(Kit *kit) {
-    GpuOwner *owner = &kit->owner;
+Finish *finish_create(ObjectPool *pool) {
+    GpuOwner *owner = &pool->owner;
     const GpuLayoutEntry light = {.kind = GPU_BIND_TEXTURE, .format = GPU_FORMAT_RGBA16FLOAT};
     const GpuLayoutEntry entries[] = {{.kind = GPU_BIND_UNIFORM},
                                       {.kind = GPU_BIND_SAMPLER_LINEAR},
                                       light,
                                       light,
                                       {.kind = GPU_BIND_TEXTURE_WRITE, .format = light.format}};
-    const char *code = arena_format(owner->arena, "%s%s", kit_color_code(owner->arena), finish_code);
+    const char *code = arena_format(owner->arena, "%s%s", draw_color_code(owner->arena), finish_code);
     Finish *finish = ARENA_NEW(owner->arena, Finish);
     *finish = (Finish){
-        .kit = kit,
-        .uniform = kit_buffer(owner, sizeof(PostUniform), GPU_BUFFER_UNIFORM),
+        .pool = pool,
+        .uniform = make_buffer(owner, sizeof(PostUniform), GPU_BUFFER_UNIFORM),
         .sampler = gpu_own(owner, gpu_create_sampler(owner->gpu, true, GPU_CLAMP)),
-        .level_layout = kit_layout(owner, GPU_STAGE_COMPUTE, entries, 5),
+        .level_layout = make_layout(owner, GPU_STAGE_COMPUTE, entries, 5),
         .output =
-            output_create(kit, code, kit_layout(owner, GPU_STAGE_COMPUTE | GPU_STAGE_FRAGMENT, entries, 4),
+            output_create(pool, code, make_layout(owner, GPU_STAGE_COMPUTE | GPU_STAGE_FRAGMENT, entries, 4),
                           GPU_FORMAT_RGBA8UNORM),
     };
     for (size_t i = 0; i < MOST_LEVELS; i++) {
-        finish->levels[i].narrowing = kit_binder(kit, finish->level_layout, 1);
-        finish->levels[i].widening = kit_binder(kit, finish->level_layout, 1);
+        finish->levels[i].narrowing = make_binder(pool, finish->level_layout, 1);
+        finish->levels[i].widening = make_binder(pool, finish->level_layout, 1);
     }
     return finish;
 }
@@ -78,10 +78,10 @@ static void create_pyramid(Finish *finish, uint32_t width, uint32_t height) {
         is_top = desc.width <= TOP_SIDE || desc.height <= TOP_SIDE || finish->level_count == MOST_LEVELS;
         level->width = desc.width;
         level->height = desc.height;
-        level->narrow = kit_texture(&finish->kit->sized, desc);
-        level->wide = is_top ? level->narrow : kit_texture(&finish->kit->sized, desc);
-        desc.width = kit_divide_up(desc.width, finish->level_count == 1 ? 2 : 4);
-        desc.height = kit_divide_up(desc.height, finish->level_count == 1 ? 2 : 4);
+        level->narrow = make_texture(&finish->pool->sized, desc);
+        level->wide = is_top ? level->narrow : make_texture(&finish->pool->sized, desc);
+        desc.width = divide_rounding_up(desc.width, finish->level_count == 1 ? 2 : 4);
+        desc.height = divide_rounding_up(desc.height, finish->level_count == 1 ? 2 : 4);
     }
 }
 
@@ -89,14 +89,14 @@ static void fill_level(Finish *finish, Kernel kernel, const Level *level, GpuHan
                        GpuCommands *commands) {
     static const char *const entries[] = {"extract", "halve", "quarter", "widen", "widen_base"};
     if (!finish->kernels[kernel]) {
-        finish->kernels[kernel] = kit_kernel(&finish->kit->owner, finish->output.draw.desc.shader,
-                                             entries[kernel], KIT_HANDLES(finish->level_layout));
+        finish->kernels[kernel] = make_kernel(&finish->pool->owner, finish->output.draw.desc.shader,
+                                              entries[kernel], HANDLES(finish->level_layout));
     }
     bool wide = kernel >= WIDEN;
     gpu_cmd_set_pipeline(commands, finish->kernels[kernel]);
-    kit_bind(commands, 0, wide ? level->widening : level->narrowing,
-             KIT_HANDLES(finish->uniform, finish->sampler, source, glow, wide ? level->wide : level->narrow));
-    gpu_cmd_dispatch(commands, kit_divide_up(level->width, 16), kit_divide_up(level->height, 8), 1);
+    binder_bind(commands, 0, wide ? level->widening : level->narrowing,
+                HANDLES(finish->uniform, finish->sampler, source, glow, wide ? level->wide : level->narrow));
+    gpu_cmd_dispatch(commands, divide_rounding_up(level->width, 16), divide_rounding_up(level->height, 8), 1);
 }
 
 static GpuHandle record_bloom(Finish *finish, GpuHandle light, GpuCommands *commands) {
@@ -115,7 +115,8 @@ static GpuHandle record_bloom(Finish *finish, GpuHandle light, GpuCommands *comm
 void finish_record(Finish *finish, const PostSettings *post, GpuHandle light, Destination to,
                    GpuCommands *commands) {
     uint32_t shrink = to.width >= FINE_SIDE && to.height >= FINE_SIDE ? 4 : 2;
-    uint32_t base_width = kit_divide_up(to.width, shrink), base_height = kit_divide_up(to.height, shrink);
+    uint32_t base_width = divide_rounding_up(to.width, shrink),
+             base_height = divide_rounding_up(to.height, shrink);
     PostUniform uniform = {
         .size = {(float)to.width, (float)to.height},
         .glow_scale = {1 / (float)(base_width * shrink), 1 / (float)(base_height * shrink)},
@@ -137,5 +138,5 @@ void finish_record(Finish *finish, const PostSettings *post, GpuHandle light, De
         }
         glow = record_bloom(finish, light, commands);
     }
-    output_record(&finish->output, KIT_HANDLES(finish->uniform, finish->sampler, light, glow), to, commands);
+    output_record(&finish->output, HANDLES(finish->uniform, finish->sampler, light, glow), to, commands);
 }

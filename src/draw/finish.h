@@ -6,7 +6,7 @@
 
 typedef struct Finish Finish;
 
-Finish *finish_create(Kit *kit);
+Finish *finish_create(ObjectPool *pool);
 void finish_resize(Finish *finish);
 // `light` is an RGBA16FLOAT texture of the same size as `to`.
 void finish_record(Finish *finish, const PostSettings *post, GpuHandle light, Destination to,

@@ -114,7 +114,7 @@ GpuHandle font_create_buffer(GpuOwner *owner) {
         table.items[i] =
             (Segment){{(float)first, (float)(table.count - first)}, {font_advance(FONT_FIRST + i), 0}};
     }
-    GpuHandle buffer = kit_buffer(owner, table.count * sizeof(Segment), GPU_BUFFER_STORAGE);
+    GpuHandle buffer = make_buffer(owner, table.count * sizeof(Segment), GPU_BUFFER_STORAGE);
     gpu_write_buffer(owner->gpu, buffer, 0, table.items, table.count * sizeof(Segment));
     return buffer;
 }

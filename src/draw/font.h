@@ -1,7 +1,7 @@
 // A font of strokes for ASCII. Capitals are 10 units high, and descenders reach 3 below the baseline.
 #pragma once
 
-#include "draw/kit.h"
+#include "draw/objects.h"
 
 enum { FONT_FIRST = 32, FONT_TIMES = 127, FONT_MISSING = 128 };
 

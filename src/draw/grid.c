@@ -20,25 +20,25 @@ typedef struct GridUniform {
     uint32_t finds_range, count, padding[2];
 } GridUniform;
 
-static Grid create_grid(Kit *kit, const SchemaResource *resource, GpuFormat format) {
-    GpuOwner *owner = &kit->owner;
+static Grid create_grid(ObjectPool *pool, const SchemaResource *resource, GpuFormat format) {
+    GpuOwner *owner = &pool->owner;
     ColorMap map = resource->layer.color_map;
     const char *constants = arena_format(owner->arena, "const MAP = %du;\nconst LINEAR = %s;\n", map,
                                          format == GPU_FORMAT_RGBA16FLOAT ? "true" : "false");
-    GpuHandle shader = kit_shader(owner, KIT_PARTS(constants, kit_picture_code(owner->arena, format),
-                                                   kit_color_code(owner->arena), grid_code));
-    GpuHandle layout =
-        KIT_LAYOUT(owner, GPU_STAGE_COMPUTE, {.kind = GPU_BIND_UNIFORM}, {.kind = GPU_BIND_STORAGE_READ},
-                   {.kind = GPU_BIND_STORAGE_READ_WRITE}, {.kind = GPU_BIND_TEXTURE_WRITE, .format = format});
+    GpuHandle shader = make_shader(owner, CODE_PARTS(constants, draw_picture_code(owner->arena, format),
+                                                     draw_color_code(owner->arena), grid_code));
+    GpuHandle layout = MAKE_LAYOUT(owner, GPU_STAGE_COMPUTE, {.kind = GPU_BIND_UNIFORM},
+                                   {.kind = GPU_BIND_STORAGE_READ}, {.kind = GPU_BIND_STORAGE_READ_WRITE},
+                                   {.kind = GPU_BIND_TEXTURE_WRITE, .format = format});
     return (Grid){
         .resource = resource,
-        .range = kit_buffer(owner, EXTREMES_BYTES, GPU_BUFFER_STORAGE),
-        .uniform = kit_buffer(owner, sizeof(GridUniform), GPU_BUFFER_UNIFORM),
+        .range = make_buffer(owner, EXTREMES_BYTES, GPU_BUFFER_STORAGE),
+        .uniform = make_buffer(owner, sizeof(GridUniform), GPU_BUFFER_UNIFORM),
         .find_extremes =
-            map == COLOR_MAP_SIGNED ? 0 : kit_kernel(owner, shader, "find_extremes", KIT_HANDLES(layout)),
-        .settle_range = kit_kernel(owner, shader, "settle_range", KIT_HANDLES(layout)),
-        .paint = kit_kernel(owner, shader, "paint", KIT_HANDLES(layout)),
-        .binder = kit_binder(kit, layout, resource->history + 1),
+            map == COLOR_MAP_SIGNED ? 0 : make_kernel(owner, shader, "find_extremes", HANDLES(layout)),
+        .settle_range = make_kernel(owner, shader, "settle_range", HANDLES(layout)),
+        .paint = make_kernel(owner, shader, "paint", HANDLES(layout)),
+        .binder = make_binder(pool, layout, resource->history + 1),
     };
 }
 
@@ -53,11 +53,11 @@ Grids grids_list(Arena *arena, const Schema *schema, uint32_t canvas) {
     return grids;
 }
 
-Grids grids_create(Kit *kit, const Schema *schema, uint32_t canvas) {
-    Grids grids = grids_list(kit->owner.arena, schema, canvas);
+Grids grids_create(ObjectPool *pool, const Schema *schema, uint32_t canvas) {
+    Grids grids = grids_list(pool->owner.arena, schema, canvas);
     GpuFormat format = painter_target_format(&schema->canvases.items[canvas]).colors[0];
     for (size_t i = 0; i < grids.count; i++) {
-        grids.items[i] = create_grid(kit, grids.items[i].resource, format);
+        grids.items[i] = create_grid(pool, grids.items[i].resource, format);
     }
     return grids;
 }
@@ -119,13 +119,13 @@ static void paint_grid(const Grid *grid, const PaintLayer *now, const float back
         GpuHandle kernel;
         uint32_t x, y;
     } steps[] = {
-        {grid->find_extremes, kit_groups(uniform.count, EXTREMES_GROUPS), 1},
+        {grid->find_extremes, workgroups_for(uniform.count, EXTREMES_GROUPS), 1},
         {grid->settle_range, 1, 1},
-        {grid->paint, kit_divide_up(grid->panel.width, 16), kit_divide_up(grid->panel.height, 8)},
+        {grid->paint, divide_rounding_up(grid->panel.width, 16), divide_rounding_up(grid->panel.height, 8)},
     };
     for (size_t i = uniform.finds_range ? 0 : 1; i < COUNT_OF(steps); i++) {
         gpu_cmd_set_pipeline(commands, steps[i].kernel);
-        kit_bind(commands, 0, grid->binder, KIT_HANDLES(grid->uniform, now->buffer, grid->range, picture));
+        binder_bind(commands, 0, grid->binder, HANDLES(grid->uniform, now->buffer, grid->range, picture));
         gpu_cmd_dispatch(commands, steps[i].x, steps[i].y, 1);
     }
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/draw.h"
-#include "draw/kit.h"
+#include "draw/objects.h"
 
 typedef struct Grid {
     const SchemaResource *resource;
@@ -18,7 +18,7 @@ typedef LIST(Grid) Grids;
 
 // Enough to arrange them, with no GPU objects.
 Grids grids_list(Arena *arena, const Schema *schema, uint32_t canvas);
-Grids grids_create(Kit *kit, const Schema *schema, uint32_t canvas);
+Grids grids_create(ObjectPool *pool, const Schema *schema, uint32_t canvas);
 // Shares the canvas among the visible grids, and returns the first of them or NULL.
 const Grid *grids_arrange(Grids *grids, const PaintScene *scene, bool has_axes);
 // Fills `picture`, a storage texture of the canvas's format.

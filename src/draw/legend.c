@@ -42,7 +42,7 @@ typedef struct LegendUniform {
 } LegendUniform;
 
 struct Legend {
-    Kit *kit;
+    ObjectPool *pool;
     const SchemaCanvas *canvas;
     const Grids *grids;
     GpuHandle uniform, font, ruler_buffer, mark_buffer, place_ticks;
@@ -79,10 +79,10 @@ Margins legend_margins(const SchemaLayer *grid, bool has_axes, const PaintScene 
 
 static GpuHandle create_layout(GpuOwner *owner, uint32_t stages, GpuBindingKind marks) {
     const GpuLayoutEntry read = {.kind = GPU_BIND_STORAGE_READ};
-    return KIT_LAYOUT(owner, stages, {.kind = GPU_BIND_UNIFORM}, read, read, {.kind = marks});
+    return MAKE_LAYOUT(owner, stages, {.kind = GPU_BIND_UNIFORM}, read, read, {.kind = marks});
 }
 
-Legend *legend_create(Kit *kit, const SchemaCanvas *canvas, const Grids *grids) {
+Legend *legend_create(ObjectPool *pool, const SchemaCanvas *canvas, const Grids *grids) {
     bool is_wanted = canvas->has_axes;
     for (size_t i = 0; i < grids->count; i++) {
         is_wanted |= grids->items[i].resource->layer.has_color_bar;
@@ -90,7 +90,7 @@ Legend *legend_create(Kit *kit, const SchemaCanvas *canvas, const Grids *grids) 
     if (!is_wanted) {
         return NULL;
     }
-    GpuOwner *owner = &kit->owner;
+    GpuOwner *owner = &pool->owner;
     uint64_t parts = grids->count ? grids->count : 1;
     uint64_t marks = parts * (RULERS_EACH * TICKS * TICK_MARKS + MARKS_EACH);
     const char *constants =
@@ -98,22 +98,23 @@ Legend *legend_create(Kit *kit, const SchemaCanvas *canvas, const Grids *grids) 
                      TICK_MARKS, canvas->post ? "true" : "false");
     Legend *legend = ARENA_NEW(owner->arena, Legend);
     *legend = (Legend){
-        .kit = kit,
+        .pool = pool,
         .canvas = canvas,
         .grids = grids,
-        .uniform = kit_buffer(owner, sizeof(LegendUniform), GPU_BUFFER_UNIFORM),
+        .uniform = make_buffer(owner, sizeof(LegendUniform), GPU_BUFFER_UNIFORM),
         .font = font_create_buffer(owner),
-        .ruler_buffer = kit_buffer(owner, parts * RULERS_EACH * sizeof(Ruler), GPU_BUFFER_STORAGE),
-        .mark_buffer = kit_buffer(owner, marks * sizeof(Mark), GPU_BUFFER_STORAGE),
-        .placing = kit_binder(kit, create_layout(owner, GPU_STAGE_COMPUTE, GPU_BIND_STORAGE_READ_WRITE), 1),
-        .drawing = kit_binder(
-            kit, create_layout(owner, GPU_STAGE_VERTEX | GPU_STAGE_FRAGMENT, GPU_BIND_STORAGE_READ), 1),
+        .ruler_buffer = make_buffer(owner, parts * RULERS_EACH * sizeof(Ruler), GPU_BUFFER_STORAGE),
+        .mark_buffer = make_buffer(owner, marks * sizeof(Mark), GPU_BUFFER_STORAGE),
+        .placing = make_binder(pool, create_layout(owner, GPU_STAGE_COMPUTE, GPU_BIND_STORAGE_READ_WRITE), 1),
+        .drawing = make_binder(
+            pool, create_layout(owner, GPU_STAGE_VERTEX | GPU_STAGE_FRAGMENT, GPU_BIND_STORAGE_READ), 1),
     };
-    legend->place_ticks = kit_kernel(owner, kit_shader(owner, KIT_PARTS(constants, marks_code, ticks_code)),
-                                     "place_ticks", KIT_HANDLES(legend->placing->layout));
+    legend->place_ticks =
+        make_kernel(owner, make_shader(owner, CODE_PARTS(constants, marks_code, ticks_code)), "place_ticks",
+                    HANDLES(legend->placing->layout));
     legend->draw.desc = (GpuPipelineDesc){
         .shader =
-            kit_shader(owner, KIT_PARTS(constants, kit_color_code(owner->arena), marks_code, legend_code)),
+            make_shader(owner, CODE_PARTS(constants, draw_color_code(owner->arena), marks_code, legend_code)),
         .layouts = {legend->drawing->layout},
         .vertex_entry = "place",
         .fragment_entry = "paint",
@@ -123,7 +124,7 @@ Legend *legend_create(Kit *kit, const SchemaCanvas *canvas, const Grids *grids) 
 }
 
 static void add_mark(Legend *legend, Mark mark) {
-    LIST_ADD(legend->kit->owner.arena, legend->marks, mark);
+    LIST_ADD(legend->pool->owner.arena, legend->marks, mark);
 }
 
 static void add_ruler(Legend *legend, Ruler ruler) {
@@ -132,7 +133,7 @@ static void add_ruler(Legend *legend, Ruler ruler) {
     Mark line = {{floorf(x) + 0.5F, floorf(y) + 0.5F}, {roundf(end_x - x), roundf(end_y - y)}, MARK_LINE, 0};
     add_mark(legend, line);
     ruler.room = legend->unit * LABEL_ROOM;
-    LIST_ADD(legend->kit->owner.arena, legend->rulers, ruler);
+    LIST_ADD(legend->pool->owner.arena, legend->rulers, ruler);
 }
 
 // Centred on (x, y), and shrunk to fit `room`. Each character beyond ASCII shows as a box.
@@ -328,13 +329,13 @@ void legend_draw(Legend *legend, const PaintScene *scene, GpuCommands *commands,
                      legend->marks.count * sizeof(Mark));
 
     const GpuHandle *resources =
-        KIT_HANDLES(legend->uniform, legend->font, legend->ruler_buffer, legend->mark_buffer);
+        HANDLES(legend->uniform, legend->font, legend->ruler_buffer, legend->mark_buffer);
     gpu_cmd_set_pipeline(commands, legend->place_ticks);
-    kit_bind(commands, 0, legend->placing, resources);
+    binder_bind(commands, 0, legend->placing, resources);
     gpu_cmd_dispatch(commands, rulers, 1, 1);
-    kit_begin_screen_pass(legend->kit, &legend->draw, commands,
-                          (GpuAttachment){.texture = target, .keep = true}, format);
-    kit_bind(commands, 0, legend->drawing, resources);
+    screen_pass_begin(legend->pool, &legend->draw, commands, (GpuAttachment){.texture = target, .keep = true},
+                      format);
+    binder_bind(commands, 0, legend->drawing, resources);
     gpu_cmd_draw(commands, 6 * (tick_marks + (uint32_t)legend->marks.count), 2, 0, 0);
     gpu_cmd_end_pass(commands);
 }

@@ -13,7 +13,7 @@ typedef struct Margins {
 Margins legend_margins(const SchemaLayer *grid, bool has_axes, const PaintScene *scene);
 
 // NULL if the canvas has neither.
-Legend *legend_create(Kit *kit, const SchemaCanvas *canvas, const Grids *grids);
+Legend *legend_create(ObjectPool *pool, const SchemaCanvas *canvas, const Grids *grids);
 // After the grids have been painted.
 void legend_draw(Legend *legend, const PaintScene *scene, GpuCommands *commands, GpuHandle target,
                  GpuFormat format);

@@ -2,7 +2,7 @@
 // runs fragment shaders on only a few of its cores.
 #pragma once
 
-#include "draw/kit.h"
+#include "draw/objects.h"
 
 typedef struct Destination {
     GpuHandle texture;
@@ -12,7 +12,7 @@ typedef struct Destination {
 } Destination;
 
 typedef struct Output {
-    Kit *kit;
+    ObjectPool *pool;
     GpuFormat stored_format;
     GpuHandle store;
     ScreenPass draw;
@@ -20,5 +20,5 @@ typedef struct Output {
 } Output;
 
 // `code` supplies what output.wgsl calls, and its group 0 has this layout.
-Output output_create(Kit *kit, const char *code, GpuHandle layout, GpuFormat stored_format);
+Output output_create(ObjectPool *pool, const char *code, GpuHandle layout, GpuFormat stored_format);
 void output_record(Output *output, const GpuHandle inputs[], Destination to, GpuCommands *commands);

@@ -25,7 +25,7 @@ typedef struct Textures {
 typedef enum Measuring { MEASURING_NONE, MEASURING_RECORDED, MEASURING_READ } Measuring;
 
 struct Painter {
-    Kit kit;
+    ObjectPool pool;
     const SchemaCanvas *canvas;
     GpuTargetFormat format;
     float background[4];
@@ -52,28 +52,28 @@ GpuTargetFormat painter_target_format(const SchemaCanvas *canvas) {
 }
 
 static void prepare_copying(Painter *painter) {
-    GpuHandle layout = KIT_LAYOUT(&painter->kit.owner, GPU_STAGE_COMPUTE | GPU_STAGE_FRAGMENT,
-                                  {.kind = GPU_BIND_TEXTURE, .format = painter->format.colors[0]});
-    painter->copy = output_create(&painter->kit, copy_code, layout, GPU_FORMAT_RGBA8UNORM);
-    painter->copying_backdrop = kit_binder(&painter->kit, layout, 1);
+    GpuHandle layout = MAKE_LAYOUT(&painter->pool.owner, GPU_STAGE_COMPUTE | GPU_STAGE_FRAGMENT,
+                                   {.kind = GPU_BIND_TEXTURE, .format = painter->format.colors[0]});
+    painter->copy = output_create(&painter->pool, copy_code, layout, GPU_FORMAT_RGBA8UNORM);
+    painter->copying_backdrop = make_binder(&painter->pool, layout, 1);
 }
 
 static void prepare_resolving(Painter *painter) {
-    GpuOwner *owner = &painter->kit.owner;
+    GpuOwner *owner = &painter->pool.owner;
     bool is_multisampled = painter->format.samples > 1;
     const char *code =
         arena_format(owner->arena, "alias Samples = texture_%s2d<f32>;\nconst SAMPLES = %uu;\n%s",
                      is_multisampled ? "multisampled_" : "", painter->format.samples, resolve_code);
     GpuLayoutEntry samples = {
         .kind = GPU_BIND_TEXTURE, .format = GPU_FORMAT_RGBA16FLOAT, .is_multisampled = is_multisampled};
-    GpuHandle layout = KIT_LAYOUT(owner, GPU_STAGE_COMPUTE | GPU_STAGE_FRAGMENT, samples, samples, samples,
-                                  samples, {.kind = GPU_BIND_STORAGE_READ});
-    painter->resolve = output_create(&painter->kit, code, layout, painter->format.colors[0]);
-    painter->clear_sums = kit_pipeline(owner, (GpuPipelineDesc){.shader = painter->resolve.draw.desc.shader,
-                                                                .vertex_entry = "whole_screen",
-                                                                .fragment_entry = "clear_sums",
-                                                                .target = shapes_sum_format(painter->format),
-                                                                .depth = GPU_DEPTH_IGNORE});
+    GpuHandle layout = MAKE_LAYOUT(owner, GPU_STAGE_COMPUTE | GPU_STAGE_FRAGMENT, samples, samples, samples,
+                                   samples, {.kind = GPU_BIND_STORAGE_READ});
+    painter->resolve = output_create(&painter->pool, code, layout, painter->format.colors[0]);
+    painter->clear_sums = make_pipeline(owner, (GpuPipelineDesc){.shader = painter->resolve.draw.desc.shader,
+                                                                 .vertex_entry = "whole_screen",
+                                                                 .fragment_entry = "clear_sums",
+                                                                 .target = shapes_sum_format(painter->format),
+                                                                 .depth = GPU_DEPTH_IGNORE});
 }
 
 // A background is a colour for the display, also where the scene is in linear light.
@@ -96,27 +96,27 @@ static void make_parts(void *context) {
     Painter *painter = making->painter;
     const Schema *schema = making->schema;
     uint32_t canvas = making->canvas;
-    Kit *kit = &painter->kit;
+    ObjectPool *pool = &painter->pool;
     painter->canvas = &schema->canvases.items[canvas];
     painter->format = painter_target_format(painter->canvas);
     set_background(painter);
     prepare_copying(painter);
-    painter->grids = grids_create(kit, schema, canvas);
-    painter->shapes = shapes_create(kit, schema, canvas);
-    painter->legend = legend_create(kit, painter->canvas, &painter->grids);
+    painter->grids = grids_create(pool, schema, canvas);
+    painter->shapes = shapes_create(pool, schema, canvas);
+    painter->legend = legend_create(pool, painter->canvas, &painter->grids);
     if (painter->shapes) {
         prepare_resolving(painter);
     }
     if (painter->canvas->post) {
-        painter->finish = finish_create(kit);
+        painter->finish = finish_create(pool);
     }
 }
 
 Painter *painter_create(Arena *arena, Gpu *gpu, GpuCache *cache, const Schema *schema, uint32_t canvas) {
     Painter *painter = ARENA_NEW(arena, Painter);
-    painter->kit.owner = painter->kit.sized = (GpuOwner){.gpu = gpu, .arena = arena, .cache = cache};
+    painter->pool.owner = painter->pool.sized = (GpuOwner){.gpu = gpu, .arena = arena, .cache = cache};
     if (!heap_guard(arena->heap, make_parts, &(Making){painter, schema, canvas})) {
-        kit_release(&painter->kit);
+        pool_release(&painter->pool);
         heap_exhausted(arena->heap);
     }
     return painter;
@@ -124,7 +124,7 @@ Painter *painter_create(Arena *arena, Gpu *gpu, GpuCache *cache, const Schema *s
 
 static void forget_measurement(Painter *painter) {
     if (painter->staging) {
-        gpu_release(painter->kit.owner.gpu, painter->staging);
+        gpu_release(painter->pool.owner.gpu, painter->staging);
     }
     painter->staging = 0;
     painter->measuring = MEASURING_NONE;
@@ -132,18 +132,18 @@ static void forget_measurement(Painter *painter) {
 
 void painter_release(Painter *painter) {
     forget_measurement(painter);
-    kit_release(&painter->kit);
+    pool_release(&painter->pool);
 }
 
 GpuStatus painter_status(Painter *painter, GpuProblem *problem) {
-    return kit_status(&painter->kit, problem);
+    return pool_status(&painter->pool, problem);
 }
 
 static void resize(Painter *painter, uint32_t width, uint32_t height) {
     if (width == painter->width && height == painter->height) {
         return;
     }
-    kit_release_sized(&painter->kit);
+    pool_release_sized(&painter->pool);
     painter->width = width;
     painter->height = height;
     painter->textures = (Textures){0};
@@ -163,7 +163,7 @@ static GpuHandle texture(Painter *painter, GpuHandle *slot, GpuFormat format, ui
                                .format = format,
                                .samples = samples,
                                .usage = usage};
-        *slot = kit_texture(&painter->kit.sized, desc);
+        *slot = make_texture(&painter->pool.sized, desc);
     }
     return *slot;
 }
@@ -175,7 +175,7 @@ static GpuHandle picture(Painter *painter, GpuHandle *slot) {
 }
 
 static bool copies_clears(const Painter *painter) {
-    return painter->format.samples > 1 && gpu_clears_slowly(painter->kit.owner.gpu);
+    return painter->format.samples > 1 && gpu_clears_slowly(painter->pool.owner.gpu);
 }
 
 static GpuAttachment samples_of(Painter *painter, GpuHandle *slot, GpuFormat format, bool keep) {
@@ -190,10 +190,10 @@ static void draw_backdrop(Painter *painter, GpuCommands *commands) {
         GpuPipelineDesc desc = painter->copy.draw.desc;
         desc.target = painter->format;
         desc.depth = GPU_DEPTH_IGNORE;
-        painter->copy_backdrop = kit_pipeline(&painter->kit.owner, desc);
+        painter->copy_backdrop = make_pipeline(&painter->pool.owner, desc);
     }
     gpu_cmd_set_pipeline(commands, painter->copy_backdrop);
-    kit_bind(commands, 0, painter->copying_backdrop, KIT_HANDLES(painter->textures.backdrop));
+    binder_bind(commands, 0, painter->copying_backdrop, HANDLES(painter->textures.backdrop));
     gpu_cmd_draw(commands, 3, 1, 0, 0);
 }
 
@@ -280,8 +280,8 @@ static void draw_with_shapes(Painter *painter, const PaintScene *scene, const Gr
                samples_of(painter, &textures->samples, painter->format.colors[0], false), commands);
     draw_translucent(painter, commands);
     output_record(&painter->resolve,
-                  KIT_HANDLES(textures->samples, textures->sums, textures->passed, textures->nearest,
-                              shapes_findings(painter->shapes)),
+                  HANDLES(textures->samples, textures->sums, textures->passed, textures->nearest,
+                          shapes_findings(painter->shapes)),
                   to, commands);
 }
 
@@ -322,7 +322,7 @@ void painter_paint(Painter *painter, const PaintScene *scene, GpuCommands *comma
     if (painter->finish) {
         finish_record(painter->finish, &scene->post, drawn.texture, shown, commands);
     } else if (!is_direct) {
-        output_record(&painter->copy, KIT_HANDLES(drawn.texture), shown, commands);
+        output_record(&painter->copy, HANDLES(drawn.texture), shown, commands);
     }
     if (painter->legend) {
         legend_draw(painter->legend, scene, commands, target, format);
@@ -345,7 +345,7 @@ void painter_measure(Painter *painter, const PaintScene *scene, GpuCommands *com
 }
 
 GpuStatus painter_fit(Painter *painter, const PaintScene *scene, CameraSettings *camera) {
-    Gpu *gpu = painter->kit.owner.gpu;
+    Gpu *gpu = painter->pool.owner.gpu;
     if (painter->measuring == MEASURING_NONE) {
         return GPU_READY;
     }

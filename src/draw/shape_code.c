@@ -119,6 +119,6 @@ GpuHandle shape_shader(GpuOwner *owner, const SchemaLayer *layer, uint32_t sampl
         [PROGRAM_SWARM_SHOW] = {draw_code, swarm_show_code},
     };
     const char *const *parts = own[program];
-    return kit_shader(owner, KIT_PARTS(constants_of(owner->arena, layer, samples), layer_code, kind->load,
-                                       parts[0], parts[1], parts[2], parts[3]));
+    return make_shader(owner, CODE_PARTS(constants_of(owner->arena, layer, samples), layer_code, kind->load,
+                                         parts[0], parts[1], parts[2], parts[3]));
 }

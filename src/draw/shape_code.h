@@ -1,7 +1,7 @@
 // The shaders of each kind of shape, put together from their files.
 #pragma once
 
-#include "draw/kit.h"
+#include "draw/objects.h"
 #include "schema/schema.h"
 
 typedef enum ShapeProgram {

@@ -39,7 +39,7 @@ typedef struct Layer {
 } Layer;
 
 struct Shapes {
-    Kit *kit;
+    ObjectPool *pool;
     GpuTargetFormat format;
     GpuHandle view_layout, survey_layout, draw_layout, scatter_layout, show_layout;
     GpuHandle views[2], findings; // views are for solid and translucent shapes
@@ -59,7 +59,7 @@ GpuTargetFormat shapes_sum_format(GpuTargetFormat scene) {
 }
 
 static GpuHandle compile(Shapes *shapes, const Layer *layer, ShapeProgram program) {
-    return shape_shader(&shapes->kit->owner, &layer->resource->layer, shapes->format.samples, program);
+    return shape_shader(&shapes->pool->owner, &layer->resource->layer, shapes->format.samples, program);
 }
 
 static void create_mesh_pipelines(Shapes *shapes, const Layer *layer, bool thick) {
@@ -76,18 +76,18 @@ static void create_mesh_pipelines(Shapes *shapes, const Layer *layer, bool thick
         .topology = thick ? GPU_TRIANGLE_STRIP : topology,
         .cull = thick ? GPU_CULL_BACK : GPU_CULL_NONE,
     };
-    layer->pipelines->nearest[thick] = kit_pipeline(&shapes->kit->owner, desc);
+    layer->pipelines->nearest[thick] = make_pipeline(&shapes->pool->owner, desc);
     desc.fragment_entry = "summed";
     desc.target = shapes_sum_format(shapes->format);
     desc.blends[0] = GPU_BLEND_ADD;
     desc.blends[1] = GPU_BLEND_MULTIPLY;
     desc.depth = GPU_DEPTH_TEST;
-    layer->pipelines->summed[thick] = kit_pipeline(&shapes->kit->owner, desc);
+    layer->pipelines->summed[thick] = make_pipeline(&shapes->pool->owner, desc);
 }
 
 static GpuHandle survey_kernel(Shapes *shapes, const Layer *layer, const char *entry) {
-    return kit_kernel(&shapes->kit->owner, layer->pipelines->survey_shader, entry,
-                      KIT_HANDLES(shapes->view_layout, shapes->survey_layout));
+    return make_kernel(&shapes->pool->owner, layer->pipelines->survey_shader, entry,
+                       HANDLES(shapes->view_layout, shapes->survey_layout));
 }
 
 static void find_pipelines(Shapes *shapes, Layer *layer) {
@@ -97,7 +97,7 @@ static void find_pipelines(Shapes *shapes, Layer *layer) {
             return;
         }
     }
-    Pipelines *pipelines = layer->pipelines = ARENA_NEW(shapes->kit->owner.arena, Pipelines);
+    Pipelines *pipelines = layer->pipelines = ARENA_NEW(shapes->pool->owner.arena, Pipelines);
     pipelines->survey_shader = compile(shapes, layer, PROGRAM_SURVEY);
     pipelines->survey = survey_kernel(shapes, layer, "survey");
     pipelines->conclude = survey_kernel(shapes, layer, "conclude");
@@ -109,52 +109,52 @@ static void find_pipelines(Shapes *shapes, Layer *layer) {
 }
 
 static void add_layer(Shapes *shapes, const SchemaResource *resource) {
-    Kit *kit = shapes->kit;
+    ObjectPool *pool = shapes->pool;
     uint64_t rods = is_rod(resource->layer.kind) ? resource->layer.count : 1;
-    uint64_t threads = 256ULL * kit_groups((uint32_t)rods, SURVEY_GROUPS);
+    uint64_t threads = 256ULL * workgroups_for((uint32_t)rods, SURVEY_GROUPS);
     Layer layer = {
         .resource = resource,
-        .uniform = kit_buffer(&kit->owner, sizeof(LayerUniform), GPU_BUFFER_UNIFORM),
-        .found = kit_buffer(&kit->owner, FOUND_BYTES + 4 * rods, GPU_BUFFER_STORAGE | GPU_BUFFER_INDIRECT),
-        .tally = kit_buffer(&kit->owner, TALLY_BYTES + 4 * threads, GPU_BUFFER_STORAGE),
-        .surveying = kit_binder(kit, shapes->survey_layout, resource->history + 1),
-        .drawing = kit_binder(kit, shapes->draw_layout, resource->history + 1),
-        .scattering = kit_binder(kit, shapes->scatter_layout, 1),
-        .showing = kit_binder(kit, shapes->show_layout, 1),
+        .uniform = make_buffer(&pool->owner, sizeof(LayerUniform), GPU_BUFFER_UNIFORM),
+        .found = make_buffer(&pool->owner, FOUND_BYTES + 4 * rods, GPU_BUFFER_STORAGE | GPU_BUFFER_INDIRECT),
+        .tally = make_buffer(&pool->owner, TALLY_BYTES + 4 * threads, GPU_BUFFER_STORAGE),
+        .surveying = make_binder(pool, shapes->survey_layout, resource->history + 1),
+        .drawing = make_binder(pool, shapes->draw_layout, resource->history + 1),
+        .scattering = make_binder(pool, shapes->scatter_layout, 1),
+        .showing = make_binder(pool, shapes->show_layout, 1),
     };
     find_pipelines(shapes, &layer);
-    LIST_ADD(kit->owner.arena, shapes->layers, layer);
+    LIST_ADD(pool->owner.arena, shapes->layers, layer);
 }
 
-static Shapes *create_empty(Kit *kit, const SchemaCanvas *canvas) {
-    GpuOwner *owner = &kit->owner;
+static Shapes *create_empty(ObjectPool *pool, const SchemaCanvas *canvas) {
+    GpuOwner *owner = &pool->owner;
     const uint32_t all = GPU_STAGE_VERTEX | GPU_STAGE_FRAGMENT | GPU_STAGE_COMPUTE;
     const GpuLayoutEntry uniform = {.kind = GPU_BIND_UNIFORM}, read = {.kind = GPU_BIND_STORAGE_READ},
                          write = {.kind = GPU_BIND_STORAGE_READ_WRITE};
     Shapes *shapes = ARENA_NEW(owner->arena, Shapes);
     *shapes = (Shapes){
-        .kit = kit,
+        .pool = pool,
         .format = painter_target_format(canvas),
-        .view_layout = KIT_LAYOUT(owner, all, uniform),
-        .survey_layout = KIT_LAYOUT(owner, GPU_STAGE_COMPUTE, uniform, read, write, write, write),
-        .draw_layout = KIT_LAYOUT(owner, all, uniform, read, read),
-        .scatter_layout = KIT_LAYOUT(owner, GPU_STAGE_COMPUTE, write),
-        .show_layout = KIT_LAYOUT(owner, GPU_STAGE_FRAGMENT, read),
-        .findings = kit_buffer(owner, sizeof(SceneSurvey), GPU_BUFFER_STORAGE | GPU_BUFFER_INDIRECT),
+        .view_layout = MAKE_LAYOUT(owner, all, uniform),
+        .survey_layout = MAKE_LAYOUT(owner, GPU_STAGE_COMPUTE, uniform, read, write, write, write),
+        .draw_layout = MAKE_LAYOUT(owner, all, uniform, read, read),
+        .scatter_layout = MAKE_LAYOUT(owner, GPU_STAGE_COMPUTE, write),
+        .show_layout = MAKE_LAYOUT(owner, GPU_STAGE_FRAGMENT, read),
+        .findings = make_buffer(owner, sizeof(SceneSurvey), GPU_BUFFER_STORAGE | GPU_BUFFER_INDIRECT),
     };
     for (int i = 0; i < 2; i++) {
-        shapes->views[i] = kit_buffer(owner, sizeof(ViewUniform), GPU_BUFFER_UNIFORM);
-        shapes->view_binders[i] = kit_binder(kit, shapes->view_layout, 1);
+        shapes->views[i] = make_buffer(owner, sizeof(ViewUniform), GPU_BUFFER_UNIFORM);
+        shapes->view_binders[i] = make_binder(pool, shapes->view_layout, 1);
     }
     return shapes;
 }
 
-Shapes *shapes_create(Kit *kit, const Schema *schema, uint32_t canvas) {
+Shapes *shapes_create(ObjectPool *pool, const Schema *schema, uint32_t canvas) {
     Shapes *shapes = NULL;
     for (size_t i = 0; i < schema->resources.count; i++) {
         const SchemaLayer *layer = &schema->resources.items[i].layer;
         if (layer->kind != LAYER_NONE && layer->kind != LAYER_GRID && layer->canvas == canvas) {
-            shapes = shapes ? shapes : create_empty(kit, &schema->canvases.items[canvas]);
+            shapes = shapes ? shapes : create_empty(pool, &schema->canvases.items[canvas]);
             add_layer(shapes, &schema->resources.items[i]);
         }
     }
@@ -181,30 +181,30 @@ GpuHandle shapes_findings(const Shapes *shapes) {
 }
 
 static void bind_view(Shapes *shapes, bool translucent, GpuCommands *commands) {
-    kit_bind(commands, 0, shapes->view_binders[translucent], KIT_HANDLES(shapes->views[translucent]));
+    binder_bind(commands, 0, shapes->view_binders[translucent], HANDLES(shapes->views[translucent]));
 }
 
 static void bind_for_drawing(Shapes *shapes, const Layer *layer, bool translucent, GpuCommands *commands) {
     bind_view(shapes, translucent, commands);
-    kit_bind(commands, 1, layer->drawing, KIT_HANDLES(layer->uniform, layer->data, layer->found));
+    binder_bind(commands, 1, layer->drawing, HANDLES(layer->uniform, layer->data, layer->found));
 }
 
 static void run_survey(Shapes *shapes, const Layer *layer, GpuHandle kernel, GpuCommands *commands) {
     gpu_cmd_set_pipeline(commands, kernel);
     bind_view(shapes, false, commands);
-    kit_bind(commands, 1, layer->surveying,
-             KIT_HANDLES(layer->uniform, layer->data, layer->found, layer->tally, shapes->findings));
+    binder_bind(commands, 1, layer->surveying,
+                HANDLES(layer->uniform, layer->data, layer->found, layer->tally, shapes->findings));
     bool is_single = kernel == layer->pipelines->conclude;
-    gpu_cmd_dispatch(commands, is_single ? 1 : kit_groups(layer->count, SURVEY_GROUPS), 1, 1);
+    gpu_cmd_dispatch(commands, is_single ? 1 : workgroups_for(layer->count, SURVEY_GROUPS), 1, 1);
 }
 
 static void create_swarm_pipelines(Shapes *shapes, const Layer *layer) {
-    GpuOwner *owner = &shapes->kit->owner;
+    GpuOwner *owner = &shapes->pool->owner;
     GpuHandle scatter = compile(shapes, layer, PROGRAM_SWARM_SCATTER);
-    const GpuHandle *layouts = KIT_HANDLES(shapes->view_layout, shapes->draw_layout, shapes->scatter_layout);
-    layer->pipelines->find_depths = kit_kernel(owner, scatter, "find_depths", layouts);
-    layer->pipelines->find_points = kit_kernel(owner, scatter, "find_points", layouts);
-    layer->pipelines->show_points = kit_pipeline(
+    const GpuHandle *layouts = HANDLES(shapes->view_layout, shapes->draw_layout, shapes->scatter_layout);
+    layer->pipelines->find_depths = make_kernel(owner, scatter, "find_depths", layouts);
+    layer->pipelines->find_points = make_kernel(owner, scatter, "find_points", layouts);
+    layer->pipelines->show_points = make_pipeline(
         owner, (GpuPipelineDesc){.shader = compile(shapes, layer, PROGRAM_SWARM_SHOW),
                                  .layouts = {shapes->view_layout, shapes->draw_layout, shapes->show_layout},
                                  .vertex_entry = "whole_screen",
@@ -218,20 +218,20 @@ static void scatter_swarm(Shapes *shapes, Layer *layer, GpuCommands *commands) {
     }
     if (!layer->pixels) {
         layer->pixels =
-            kit_buffer(&shapes->kit->sized, SWARM_PIXEL_BYTES * shapes->pixel_count, GPU_BUFFER_STORAGE);
+            make_buffer(&shapes->pool->sized, SWARM_PIXEL_BYTES * shapes->pixel_count, GPU_BUFFER_STORAGE);
     }
     gpu_cmd_clear_buffer(commands, layer->pixels);
     const GpuHandle kernels[] = {layer->pipelines->find_depths, layer->pipelines->find_points};
     for (size_t i = 0; i < COUNT_OF(kernels); i++) {
         gpu_cmd_set_pipeline(commands, kernels[i]);
         bind_for_drawing(shapes, layer, false, commands);
-        kit_bind(commands, 2, layer->scattering, KIT_HANDLES(layer->pixels));
-        gpu_cmd_dispatch(commands, kit_groups(layer->count, SWARM_GROUPS), 1, 1);
+        binder_bind(commands, 2, layer->scattering, HANDLES(layer->pixels));
+        gpu_cmd_dispatch(commands, workgroups_for(layer->count, SWARM_GROUPS), 1, 1);
     }
 }
 
 static void prepare_layer(Shapes *shapes, Layer *layer, const PaintLayer *now) {
-    Gpu *gpu = shapes->kit->owner.gpu;
+    Gpu *gpu = shapes->pool->owner.gpu;
     LayerKind kind = layer->resource->layer.kind;
     uint32_t count = paint_layer_count(now, &layer->resource->layer);
     layer->data = now->buffer;
@@ -286,7 +286,7 @@ static void draw_layer(Shapes *shapes, const Layer *layer, ShapePass pass, GpuCo
     if (layer->is_swarm && !translucent) {
         gpu_cmd_set_pipeline(commands, layer->pipelines->show_points);
         bind_for_drawing(shapes, layer, false, commands);
-        kit_bind(commands, 2, layer->showing, KIT_HANDLES(layer->pixels));
+        binder_bind(commands, 2, layer->showing, HANDLES(layer->pixels));
         gpu_cmd_draw(commands, 3, 1, 0, 0);
         return;
     }

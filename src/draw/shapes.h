@@ -7,7 +7,7 @@
 typedef struct Shapes Shapes;
 
 // NULL if the canvas has none.
-Shapes *shapes_create(Kit *kit, const Schema *schema, uint32_t canvas);
+Shapes *shapes_create(ObjectPool *pool, const Schema *schema, uint32_t canvas);
 // Of any layer, as shape_has_faces says.
 bool shapes_have_faces(const Shapes *shapes);
 void shapes_resize(Shapes *shapes, uint32_t width, uint32_t height);

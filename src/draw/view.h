@@ -1,7 +1,7 @@
 // The camera as the shapes' shaders see it.
 #pragma once
 
-#include "draw/kit.h"
+#include "draw/objects.h"
 #include "schema/settings.h"
 
 typedef enum Opacity { OPACITY_SOLID = 1, OPACITY_TRANSLUCENT } Opacity;

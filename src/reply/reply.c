@@ -3,7 +3,7 @@
 
 #include "reply/blocks.h"
 #include "reply/code.h"
-#include "reply/vet.h"
+#include "reply/validate.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -129,7 +129,7 @@ static void split(Reply *reply, Block block, Blocks *parts) {
 }
 
 static void offer(Reply *reply, const char *name, const Block *block) {
-    const char *problem = vet_block(&reply->reading, name, block->info, block->code);
+    const char *problem = validate_block(&reply->reading, name, block->info, block->code);
     if (problem) {
         LIST_ADD(&reply->arena, reply->fragments, (Fragment){name, problem});
     } else {
@@ -228,7 +228,7 @@ static void read_files(Reply *reply) {
             offer(reply, SCHEMA_FILE, &parts.items[i]);
         }
     }
-    vet_schema(&reply->reading);
+    validate_schema(&reply->reading);
     for (size_t i = 0; i < parts.count; i++) {
         if (!is_schema(&parts.items[i]) && !code_is_only_comments(parts.items[i].code)) {
             add_shader(reply, &parts.items[i]);
@@ -236,7 +236,7 @@ static void read_files(Reply *reply) {
     }
     match_unnamed(reply);
     report_fragments(reply);
-    vet_shaders(&reply->reading);
+    validate_shaders(&reply->reading);
 }
 
 static void parse(void *context) {

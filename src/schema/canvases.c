@@ -77,7 +77,7 @@ static void add_canvas(Reader *reader, const char *id, Span at, const Given *giv
     }
     settings_read_camera(reader->vm, canvas->camera, &(CameraSettings){0}, reader->diags);
     settings_read_post(reader->vm, canvas->post, &(PostSettings){0}, reader->diags);
-    if (id && reader_claim(reader, &schema->canvases_by_id, "a canvas", id, at, canvas)) {
+    if (id && reader_add_name(reader, &schema->canvases_by_id, "a canvas", id, at, canvas)) {
         reader->chose_antialias[schema->canvases.count++] = given[CANVAS_ANTIALIAS].ok;
     }
 }

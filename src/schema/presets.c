@@ -74,7 +74,7 @@ const SchemaAction *add_action(Reader *reader, const char *name, LangPin functio
     SchemaAction *action = &schema->actions.items[schema->actions.count];
     *action = (SchemaAction){arena_string(reader->arena, name), function};
     const char *noun = same && !same->function ? "a built-in action" : "an action";
-    schema->actions.count += reader_claim(reader, &schema->actions_by_name, noun, name, at, action);
+    schema->actions.count += reader_add_name(reader, &schema->actions_by_name, noun, name, at, action);
     return action;
 }
 

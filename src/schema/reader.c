@@ -23,7 +23,7 @@ LangEntry given_entry(const Given *given, size_t index) {
     return entry;
 }
 
-bool reader_claim(Reader *reader, Map *names, const char *noun, const char *name, Span at, void *thing) {
+bool reader_add_name(Reader *reader, Map *names, const char *noun, const char *name, Span at, void *thing) {
     if (map_get(names, name, strlen(name))) {
         diag_error(reader->diags, at, "there is already %s named `%s`", noun, name);
         diag_mend(reader->diags, "give this one another name");

@@ -49,7 +49,7 @@ LangPin reader_pin(Reader *reader, const Given *given);
 size_t given_count(const Given *given);
 LangEntry given_entry(const Given *given, size_t index);
 // Reports a name that the map already holds.
-bool reader_claim(Reader *reader, Map *names, const char *noun, const char *name, Span at, void *thing);
+bool reader_add_name(Reader *reader, Map *names, const char *noun, const char *name, Span at, void *thing);
 // False, with one error in all, once the schema has too many values.
 bool reader_spend(Reader *reader, size_t count, Span at);
 // Whether the name stays inside the simulation's folder on every system.

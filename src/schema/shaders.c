@@ -169,7 +169,7 @@ static void read_shader(Reader *reader, const LangEntry *entry, const WgslInterf
     shader->interface.id = shader->id;
     shader->interface.at = shader->at;
     if (given[ID].ok && reader_check_file(reader, &given[ID], "id", false)) {
-        reader_claim(reader, &schema->shaders_by_id, "a shader", shader->id, shader->at, shader);
+        reader_add_name(reader, &schema->shaders_by_id, "a shader", shader->id, shader->at, shader);
     }
     if (subject.variant == RENDER) {
         read_render(reader, shader, given, entry->value);

@@ -67,17 +67,17 @@ int main(int argc, char **argv) {
 
     size_t size;
     void *input = read_file(&easel->arena, argv[INPUT], &size);
-    Kit kit = {.owner = easel->owner, .sized = easel->owner};
+    ObjectPool pool = {.owner = easel->owner, .sized = easel->owner};
     GpuTextureDesc desc = {scene->width, scene->height, .format = GPU_FORMAT_RGBA8UNORM,
                            .usage = GPU_TEXTURE_TARGET | GPU_TEXTURE_STORAGE | GPU_TEXTURE_COPY};
-    GpuHandle target = kit_texture(&kit.owner, desc), light = 0;
+    GpuHandle target = make_texture(&pool.owner, desc), light = 0;
     Finish *finish = NULL;
     if (!strcmp(argv[KIND], "finish")) {
         desc = (GpuTextureDesc){scene->width, scene->height, .format = GPU_FORMAT_RGBA16FLOAT,
                                 .usage = GPU_TEXTURE_SAMPLED | GPU_TEXTURE_COPY};
-        light = kit_texture(&kit.owner, desc);
+        light = make_texture(&pool.owner, desc);
         gpu_write_texture(easel->gpu, light, 0, scene->height, input);
-        finish = finish_create(&kit);
+        finish = finish_create(&pool);
     } else {
         add_layer(easel, argv[KIND], input, size / 4);
         easel->painter = painter_create(&easel->arena, easel->gpu, NULL, &easel->schema, 0);
@@ -109,7 +109,7 @@ int main(int argc, char **argv) {
     FILE *file = fopen(argv[OUTPUT], "wb");
     bool saved = file && fwrite(pixels, row_bytes, scene->height, file) == scene->height;
     saved = file && fclose(file) == 0 && saved;
-    kit_release(&kit);
+    pool_release(&pool);
     easel_teardown(&state);
     return saved ? 0 : 1;
 }

@@ -40,7 +40,7 @@ static void give_up(void *unused) {
 }
 
 static void give_up_after_an_inner_call(void *gpu) {
-    survive(gpu, raise_in_another_thread, NULL);
+    abort_guard_call(gpu, raise_in_another_thread, NULL);
     abort();
 }
 
@@ -49,18 +49,18 @@ static void an_embedder_s_handler_hears_every_other_abort_and_comes_back(void **
     struct sigaction original, last;
     sigaction(SIGABRT, &(struct sigaction){.sa_sigaction = hear, .sa_flags = SA_SIGINFO}, &original);
     Gpu gpu = {0};
-    survive_begin();
+    abort_guard_begin();
     raise(SIGABRT);
-    survive(&gpu, raise_in_another_thread, NULL);
-    survive(&gpu, send_to_the_process, NULL);
+    abort_guard_call(&gpu, raise_in_another_thread, NULL);
+    abort_guard_call(&gpu, send_to_the_process, NULL);
     assert_int_equal(heard, 3);
     assert_int_equal(sender, getpid());
     assert_false(gpu.lost);
 
-    survive(&gpu, give_up_after_an_inner_call, &gpu);
+    abort_guard_call(&gpu, give_up_after_an_inner_call, &gpu);
     assert_true(gpu.lost);
     assert_int_equal(heard, 4);
-    survive_end();
+    abort_guard_end();
     sigaction(SIGABRT, &original, &last);
     assert_true(last.sa_sigaction == hear);
 }
@@ -71,9 +71,9 @@ static void with_no_handler_another_abort_ends_the_process(void **state) {
     if (!child) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
         signal(SIGABRT, SIG_DFL);
-        survive_begin();
-        survive(&(Gpu){0}, give_up, NULL);
-        survive(&(Gpu){0}, send_to_the_process, NULL);
+        abort_guard_begin();
+        abort_guard_call(&(Gpu){0}, give_up, NULL);
+        abort_guard_call(&(Gpu){0}, send_to_the_process, NULL);
         _exit(0);
     }
     int status;

@@ -1,37 +1,37 @@
 // The page that `orrery run` and `orrery serve` give out. Only the second sends pictures.
 import { Panel } from "../panel/panel.ts";
 import type { Description, State } from "../panel/protocol.ts";
-import { Stage } from "../panel/stage.ts";
+import { CanvasArea } from "../panel/canvas_area.ts";
 import type { Tool } from "../panel/toolbar.ts";
 import { Connection } from "./connection.ts";
 
 const connection: Connection = new Connection();
-const stage: Stage | null = "pictures" in document.body.dataset ? new Stage(connection.send) : null;
+const canvasArea: CanvasArea | null = "pictures" in document.body.dataset ? new CanvasArea(connection.send) : null;
 
 let hasPicture: boolean = false;
 let hasFailed: boolean = false;
 let isOffline: boolean = false;
 
 // In full screen, the panel's notice is out of sight.
-function coverStage(): void {
+function coverCanvases(): void {
     if (isOffline) {
-        stage?.announce("This picture is not live.");
+        canvasArea?.announce("This picture is not live.");
     } else {
-        stage?.announce(hasPicture || hasFailed ? "" : "Loading…", "waiting");
+        canvasArea?.announce(hasPicture || hasFailed ? "" : "Loading…", "waiting");
     }
 }
 
 async function showPicture(canvas: number, jpeg: Blob): Promise<void> {
     const bitmap = await createImageBitmap(jpeg);
-    const picture = stage?.pictures[canvas];
+    const picture = canvasArea?.pictures[canvas];
     if (picture && (picture.width !== bitmap.width || picture.height !== bitmap.height)) {
         Object.assign(picture, { width: bitmap.width, height: bitmap.height });
-        stage?.tellDensities();
+        canvasArea?.tellDensities();
     }
     picture?.getContext("2d", { alpha: false })?.drawImage(bitmap, 0, 0);
     bitmap.close();
     hasPicture = true;
-    coverStage();
+    coverCanvases();
 }
 
 const tools: Tool[] = [
@@ -40,26 +40,26 @@ const tools: Tool[] = [
         icon: "expand",
         label: "Full screen",
         key: "f",
-        run: () => (stage ? stage.toggleFullScreen() : connection.send("fullscreen")),
+        run: () => (canvasArea ? canvasArea.toggleFullScreen() : connection.send("fullscreen")),
     },
 ];
 
 connection.listen({
     describe({ simulation }: Description): void {
         document.title = simulation?.name ? `${simulation.name} · Orrery` : "Orrery";
-        stage?.describe(simulation);
+        canvasArea?.describe(simulation);
     },
     update({ simulation }: State): void {
         hasFailed = simulation?.failed === true;
-        coverStage();
+        coverCanvases();
     },
     disconnected(reason: string): void {
         isOffline = reason !== "";
-        coverStage();
+        coverCanvases();
     },
 });
 const panel: Panel = new Panel(connection, { tools, keysFrom: document.body });
-coverStage();
+coverCanvases();
 panel.disconnected("Connecting…");
-document.body.replaceChildren(...(stage ? [stage.root] : []), panel.root);
-connection.start(stage && showPicture);
+document.body.replaceChildren(...(canvasArea ? [canvasArea.root] : []), panel.root);
+connection.start(canvasArea && showPicture);

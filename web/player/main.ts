@@ -15,7 +15,7 @@ async function main(): Promise<void> {
         onStart: (name) => (document.title = name || "Orrery"),
         onScreen: (screen) => memory.keep(screen),
     });
-    document.body.replaceChildren(player.stage.root, player.panel.root);
+    document.body.replaceChildren(player.canvasArea.root, player.panel.root);
     if (memory.screen) {
         player.restore(memory.screen);
     }

@@ -8,7 +8,7 @@ import { Panel } from "../panel/panel.ts";
 import type { Listener, ScreenState, State, Transport } from "../panel/protocol.ts";
 import { fileStem, saveFile } from "../panel/save.ts";
 import { restoringCommands } from "../panel/screen.ts";
-import { Stage } from "../panel/stage.ts";
+import { CanvasArea } from "../panel/canvas_area.ts";
 import type { Tool } from "../panel/toolbar.ts";
 import { type Audience, Run } from "./run.ts";
 
@@ -26,7 +26,7 @@ export interface PlayerOptions {
 
 export class Player implements Transport {
     readonly send = (command: string): void => this.#run?.send(command);
-    readonly stage: Stage = new Stage(this.send);
+    readonly canvasArea: CanvasArea = new CanvasArea(this.send);
     readonly panel: Panel;
     readonly #module: WebAssembly.Module;
     readonly #options: PlayerOptions;
@@ -49,7 +49,7 @@ export class Player implements Transport {
     constructor(module: WebAssembly.Module, options: PlayerOptions) {
         const tools: Tool[] = [
             { icon: "camera", label: "Save a PNG", key: "s", run: () => this.#run?.capture((png) => this.#savePicture(png)) },
-            { icon: "expand", label: "Full screen", key: "f", run: () => this.stage.toggleFullScreen() },
+            { icon: "expand", label: "Full screen", key: "f", run: () => this.canvasArea.toggleFullScreen() },
         ];
         this.#module = module;
         this.#options = options;
@@ -120,7 +120,7 @@ export class Player implements Transport {
         // A value on screen may be what stopped it.
         const hasValues = this.#screen?.preset || this.#screen?.settings.length;
         const buttons = hasValues ? [this.#again, this.#afresh] : [this.#again];
-        this.stage.announce(reason, "problem", ...(mayRetry ? buttons : []));
+        this.canvasArea.announce(reason, "problem", ...(mayRetry ? buttons : []));
         this.#listeners.forEach((listener) => listener.disconnected("The simulation is not running."));
     }
 
@@ -130,7 +130,7 @@ export class Player implements Transport {
         }
         this.#isBusy = this.#isStarting = true;
         this.#startsAgain = false;
-        this.stage.announce("Loading…", "waiting");
+        this.canvasArea.announce("Loading…", "waiting");
         const device = await openDevice().catch(({ message }: Error) =>
             this.#announce(message, Boolean(navigator.gpu)),
         );
@@ -186,7 +186,7 @@ export class Player implements Transport {
         const [before, screen] = [this.#screen, state.simulation?.screen];
         this.#screen = screen ?? before;
         if (state.errors) {
-            this.stage.announce("");
+            this.canvasArea.announce("");
         }
         this.#listeners.forEach((listener) => listener.update(state));
         if (before && screen && JSON.stringify(before) !== JSON.stringify(screen)) {
@@ -196,13 +196,13 @@ export class Player implements Transport {
 
     #audience(): Audience {
         return {
-            pictures: this.stage.pictures,
+            pictures: this.canvasArea.pictures,
             version: () => {
                 this.#options.onLoad?.();
                 return this.#version();
             },
             describe: (description) => {
-                this.stage.describe(description.simulation);
+                this.canvasArea.describe(description.simulation);
                 this.#listeners.forEach((listener) => listener.describe(description));
                 if (description.simulation) {
                     this.#isStarting = false;
@@ -213,8 +213,8 @@ export class Player implements Transport {
             update: (state) => this.#update(state),
             message: (message) => this.#options.onMessage?.(message),
             drawn: () => {
-                this.stage.announce("");
-                this.stage.tellDensities();
+                this.canvasArea.announce("");
+                this.canvasArea.tellDensities();
             },
         };
     }

@@ -57,7 +57,7 @@ export class Code {
         );
         this.root = element("section", { class: "code" }, this.#list, this.#editor.root, this.#data, tools);
         project.addEventListener("change", (event) => this.#follow((event as CustomEvent<Changes>).detail));
-        this.#show(project.desk.file ?? "");
+        this.#show(project.uiState.file ?? "");
     }
 
     /** The name of the one that is open. */

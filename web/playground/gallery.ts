@@ -2,7 +2,7 @@
 import { element } from "../panel/dom.ts";
 import { phrase } from "./markdown.ts";
 import { page, plain, primary, type View } from "./page.ts";
-import { Shelf } from "./shelf.ts";
+import { SavedList } from "./saved_list.ts";
 import { type Example, fetchExamples } from "./site.ts";
 
 function exampleCard({ name, title, summary }: Example): HTMLElement {
@@ -17,8 +17,8 @@ function exampleCard({ name, title, summary }: Example): HTMLElement {
 }
 
 export async function gallery(): Promise<() => View> {
-    const shelf = new Shelf();
-    const [examples] = await Promise.all([fetchExamples(), shelf.refresh()]);
+    const savedList = new SavedList();
+    const [examples] = await Promise.all([fetchExamples(), savedList.refresh()]);
     const hero = element(
         "section",
         { class: "hero" },
@@ -41,5 +41,5 @@ export async function gallery(): Promise<() => View> {
         element("h2", {}, "Examples"),
         element("ul", {}, ...examples.map(exampleCard)),
     );
-    return () => page("", hero, shelf.root, cards);
+    return () => page("", hero, savedList.root, cards);
 }

@@ -58,7 +58,7 @@ function partsOfAddress(): string[] {
 async function workspace(opening: Opening | Promise<Opening>): Promise<() => View> {
     const [{ project, origin = "" }, module, rulebook] = await Promise.all([opening, fetchCore(), fetchRulebook()]);
     return () => {
-        project.setDesk(visit?.recall().desk ?? project.desk);
+        project.setUiState(visit?.recall().desk ?? project.uiState);
         return new Workspace(project, origin, { module, rulebook, openAnother });
     };
 }
@@ -94,7 +94,7 @@ function failure({ message }: Error): () => View {
 
 function remember(): void {
     if (view) {
-        visit?.keep({ scroll: scrollY, desk: view.desk?.() });
+        visit?.keep({ scroll: scrollY, desk: view.uiState?.() });
     }
 }
 

@@ -1,11 +1,11 @@
 // What the playground's views share.
 import { button, element, type Icon, icon } from "../panel/dom.ts";
-import type { Desk } from "./desk.ts";
+import type { UiState } from "./ui_state.ts";
 
 export interface View {
     root: HTMLElement;
     /** What a reload should bring back. */
-    desk?(): Desk;
+    uiState?(): UiState;
     /** False if the user would rather stay. */
     mayClose?(): boolean;
     close?(): void;

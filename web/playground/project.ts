@@ -1,8 +1,8 @@
 // The files being worked on, their earlier versions, and their saving. An example or a link has no id, so its first
 // edit is saved under a new one and can replace nothing.
 import type { Files } from "../core/core.ts";
-import type { Desk } from "./desk.ts";
-import { nameOf, newId, readSaved, type Saved, type Stored, writeDesk, writeSaved } from "./storage.ts";
+import type { UiState } from "./ui_state.ts";
+import { nameOf, newId, readSaved, type Saved, type Stored, writeUiState, writeSaved } from "./storage.ts";
 import { type Bytes, type Changes, type Version, withVersion } from "./versions.ts";
 
 /** Keystrokes in one file make one version for this long. The editor's own history undoes them one by one. */
@@ -19,30 +19,30 @@ export class Project extends EventTarget {
     undo: Map<string, unknown> = new Map();
     #record: Saved;
     #versions: readonly Version[] = [];
-    #desk: Desk;
+    #uiState: UiState;
     #stored?: Stored;
     #savedRevision: string;
     #isSaving: boolean = false;
 
-    constructor(title: string, files: Files, desk: Desk) {
+    constructor(title: string, files: Files, uiState: UiState) {
         super();
         this.#record = { title, files, time: Date.now(), revision: newId() };
         this.#savedRevision = this.#record.revision;
-        this.#desk = desk;
+        this.#uiState = uiState;
     }
 
     static async open(id: string): Promise<Project> {
-        const { saved, versions = [], undo = new Map(), desk = { tab: "code" } } = await readSaved(id);
+        const { saved, versions = [], undo = new Map(), desk: uiState = { tab: "code" } } = await readSaved(id);
         if (!saved) {
             throw new Error(
                 "This browser has no such saved simulation. To pass one on, use Share rather than the address.",
             );
         }
-        const project = new Project(saved.title, saved.files, desk);
+        const project = new Project(saved.title, saved.files, uiState);
         project.undo = new Map(undo);
         project.#record = saved;
         project.#versions = versions;
-        project.#stored = { id, saved, extras: { versions, undo, desk } };
+        project.#stored = { id, saved, extras: { versions, undo, desk: uiState } };
         project.#savedRevision = saved.revision;
         return project;
     }
@@ -65,8 +65,8 @@ export class Project extends EventTarget {
         return this.#versions;
     }
 
-    get desk(): Desk {
-        return this.#desk;
+    get uiState(): UiState {
+        return this.#uiState;
     }
 
     get isSaved(): boolean {
@@ -111,11 +111,11 @@ export class Project extends EventTarget {
         return this.save();
     }
 
-    setDesk(desk: Desk): void {
-        this.#desk = desk;
+    setUiState(uiState: UiState): void {
+        this.#uiState = uiState;
         if (this.id) {
             // A browser that stores nothing more says so at the next edit.
-            writeDesk(this.id, desk).catch(() => undefined);
+            writeUiState(this.id, uiState).catch(() => undefined);
         }
     }
 
@@ -127,7 +127,7 @@ export class Project extends EventTarget {
         this.#isSaving = true;
         try {
             while (!this.isSaved) {
-                const extras = { versions: this.#versions, undo: new Map(this.undo), desk: this.#desk };
+                const extras = { versions: this.#versions, undo: new Map(this.undo), desk: this.#uiState };
                 this.#stored = await writeSaved(this.#record, extras, this.#stored);
                 this.#savedRevision = this.#stored.saved.revision;
             }

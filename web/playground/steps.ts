@@ -60,7 +60,7 @@ export class Steps {
         this.#project = project;
         this.#host = host;
         this.#onRun = onRun;
-        this.#draft = project.desk.draft ?? { mode: "change" };
+        this.#draft = project.uiState.draft ?? { mode: "change" };
         this.#idea.value = this.#draft.idea ?? "";
         this.#copySkeletons.disabled = true;
         this.#list.addEventListener("click", ({ target }) => {

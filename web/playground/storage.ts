@@ -1,7 +1,7 @@
 // The simulations saved in this browser. Later releases must open these records: docs/formats.md gives their layout.
 import { createStore, promisifyRequest, type UseStore } from "idb-keyval";
 import type { Files } from "../core/core.ts";
-import type { Desk } from "./desk.ts";
+import type { UiState } from "./ui_state.ts";
 import type { Version } from "./versions.ts";
 
 export interface Saved {
@@ -25,7 +25,8 @@ export interface Extras {
     versions: readonly Version[];
     /** The editor's own history of each file. */
     undo: ReadonlyMap<string, unknown>;
-    desk: Desk;
+    /** Released records have it under this name. */
+    desk: UiState;
 }
 
 const EXTRAS = ["versions", "undo", "desk"] as const;
@@ -100,7 +101,8 @@ export function writeSaved(saved: Saved, extras: Extras, earlier?: Stored): Prom
 }
 
 /** Changes no revision: a look at a simulation is no reason for another tab to save a copy. */
-export const writeDesk = (id: string, desk: Desk): Promise<void> => write((table) => void table.put(desk, [id, "desk"]));
+export const writeUiState = (id: string, state: UiState): Promise<void> =>
+    write((table) => void table.put(state, [id, "desk"]));
 
 export function setDeleted(id: string, isDeleted: boolean): Promise<void> {
     return write(async (table) => {

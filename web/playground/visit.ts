@@ -1,10 +1,10 @@
 // One entry of the tab's history, and what it remembers through a reload, Back and Forward.
-import type { Desk } from "./desk.ts";
+import type { UiState } from "./ui_state.ts";
 import { newId } from "./storage.ts";
 
 export interface Memory {
     scroll?: number;
-    desk?: Desk;
+    desk?: UiState;
 }
 
 /** The entry holds only a key. Browsers limit how often it may be written, and it cannot be once it has been left. */

@@ -5,7 +5,7 @@ import { notify } from "../panel/notice.ts";
 import { Player } from "../player/player.ts";
 import { forPlayground } from "./advice.ts";
 import { Code } from "./code.ts";
-import { type Desk, type Tab, TABS } from "./desk.ts";
+import { type UiState, type Tab, TABS } from "./ui_state.ts";
 import { askForSimulationName } from "./dialogs.ts";
 import { decodeText } from "./folder.ts";
 import { showHistory } from "./history.ts";
@@ -18,8 +18,8 @@ import { Steps, type StepsHost } from "./steps.ts";
 
 /** Long enough that half-typed words are seldom run. */
 const RELOAD_MILLISECONDS: number = 500;
-/** How often the desk is saved with a saved simulation. The tab's own copy, for a reload, is taken as it closes. */
-const DESK_MILLISECONDS: number = 1000;
+/** How often the interface's state is saved with a saved simulation. The tab's own copy, for a reload, is taken as it closes. */
+const UI_STATE_MILLISECONDS: number = 1000;
 const MAX_MESSAGES: number = 100;
 const NO_ARTICLE: string = "This simulation has no article. To give it one, add a file named `README.md` under Code.";
 const SAVED: string = "Saved in this browser";
@@ -36,7 +36,7 @@ export class Workspace implements View {
     readonly #status: HTMLElement = element("span", { class: "status", role: "status" });
     readonly #tabs: Map<Tab, HTMLElement> = new Map();
     readonly #closing: AbortController = new AbortController();
-    readonly #deskTimer: number = window.setInterval(() => this.#saveDesk(), DESK_MILLISECONDS);
+    readonly #uiStateTimer: number = window.setInterval(() => this.#saveUiState(), UI_STATE_MILLISECONDS);
     #id?: string;
     #messages: Message[] = [];
     #reload?: number;
@@ -65,19 +65,19 @@ export class Workspace implements View {
         }
         const tabs = element("div", { class: "tabs", role: "group", "aria-label": "Views" }, ...this.#tabs.values());
         const side = [tabs, this.#about, this.#code.root, this.#steps.root, this.#problems.root];
-        live.append(this.#player.stage.root, this.#player.panel.root);
+        live.append(this.#player.canvasArea.root, this.#player.panel.root);
         this.root.append(this.#bar(), element("main", {}, ...side, live));
         setText(this.#status, origin);
         this.#showSaving();
-        this.#select(project.desk.tab);
+        this.#select(project.uiState.tab);
         this.#listen();
-        if (project.desk.screen) {
-            this.#player.restore(project.desk.screen);
+        if (project.uiState.screen) {
+            this.#player.restore(project.uiState.screen);
         }
         this.#load();
     }
 
-    desk(): Desk {
+    uiState(): UiState {
         const tab = this.root.dataset.tab as Tab;
         return { tab, file: this.#code.file, draft: this.#steps.draft, screen: this.#player.screen };
     }
@@ -87,8 +87,8 @@ export class Workspace implements View {
     }
 
     close(): void {
-        this.#saveDesk();
-        clearInterval(this.#deskTimer);
+        this.#saveUiState();
+        clearInterval(this.#uiStateTimer);
         clearTimeout(this.#reload);
         this.#closing.abort();
         this.#player.close();
@@ -125,10 +125,10 @@ export class Workspace implements View {
         window.addEventListener("beforeunload", (event) => project.isSaved || event.preventDefault(), options);
     }
 
-    #saveDesk(): void {
-        const desk = this.desk();
-        if (JSON.stringify(desk) !== JSON.stringify(this.#project.desk)) {
-            this.#project.setDesk(desk);
+    #saveUiState(): void {
+        const uiState = this.uiState();
+        if (JSON.stringify(uiState) !== JSON.stringify(this.#project.uiState)) {
+            this.#project.setUiState(uiState);
         }
     }
 

@@ -26,7 +26,8 @@ static void build_buffer(Gpu *gpu, Object *buffer, const void *context, Failure 
                desc->size, gpu->limits.buffer_bytes);
         return;
     }
-    if (!file_limit_allows(gpu, desc->size, failure) || !object_claim(gpu, buffer, desc->size, failure)) {
+    if (!file_limit_allows(gpu, desc->size, failure) ||
+        !object_reserve_memory(gpu, buffer, desc->size, failure)) {
         return;
     }
     buffer->buffer.size = whole_words(desc->size);
@@ -39,7 +40,7 @@ static void build_buffer(Gpu *gpu, Object *buffer, const void *context, Failure 
 GpuHandle gpu_create_buffer(Gpu *gpu, uint64_t size, uint32_t usage) {
     GpuHandle buffer = object_create(gpu, KIND_BUFFER, build_buffer, &(BufferDesc){size, usage});
     if (usage & GPU_BUFFER_STAGING) {
-        salvage_note_address(gpu, buffer);
+        hung_device_note_address(gpu, buffer);
     }
     return buffer;
 }

@@ -15,7 +15,7 @@ static void create(void *context) {
 static void compile(Compilation *compilation) {
     Gpu *gpu = compilation->gpu;
     bool was_lost = gpu->lost;
-    survive(gpu, create, compilation);
+    abort_guard_call(gpu, create, compilation);
     if (gpu->lost && !was_lost) {
         gpu->compiler_failed = true;
     }

@@ -106,7 +106,7 @@ orr_gpu *orr_gpu_create(const orr_gpu_desc *desc) {
     const orr_gpu_desc wanted = desc ? *desc : (orr_gpu_desc){0};
     gpu->handles_aborts = !wanted.no_abort_handler;
     if (gpu->handles_aborts) {
-        survive_begin();
+        abort_guard_begin();
     }
     gpu->on_wait = wanted.on_wait;
     gpu->wait_context = wanted.context;
@@ -132,7 +132,7 @@ void orr_gpu_destroy(orr_gpu *gpu) {
         RELEASE(wgpuInstanceRelease, gpu->instance);
     }
     if (gpu->handles_aborts) {
-        survive_end();
+        abort_guard_end();
     }
     free(gpu);
 }

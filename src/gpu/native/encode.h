@@ -31,7 +31,7 @@ typedef struct Hazard {
 
 typedef struct Encoder {
     const Gpu *gpu;
-    uint64_t serial; // which submit this is, from 1; 0 for a guess
+    uint64_t serial; // which submit this is, from 1; 0 for a speculative one
     Failure *failure;
     WGPUCommandEncoder raw;
     WGPURenderPassEncoder render;

@@ -74,7 +74,7 @@ static void send_next(Queue *queue) {
     } while (job->encoded && job->writes.size == 0);
 
     if (!queue->gpu->lost) {
-        survive(queue->gpu, call_submit, &submission);
+        abort_guard_call(queue->gpu, call_submit, &submission);
     }
     for (size_t i = 0; i < submission.buffer_count; i++) {
         RELEASE(wgpuCommandBufferRelease, submission.buffers[i]);

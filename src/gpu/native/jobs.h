@@ -29,11 +29,11 @@ typedef struct Job {
 } Job;
 
 // A list that was encoded before it was submitted.
-typedef struct Guess {
+typedef struct Speculation {
     uint64_t after; // so many submits
     const Bytes *words;
     WGPUCommandBuffer commands;
-} Guess;
+} Speculation;
 
 // When the device was last seen to get further, or to have nothing to do.
 typedef struct Pace {
@@ -48,21 +48,21 @@ typedef struct Worker {
 
 // Once the device is abandoned it counts as lost, nothing may wait for it or take the queue's lock, and reads
 // come straight from these addresses.
-typedef struct Salvage {
+typedef struct HungDevice {
     atomic_bool is_abandoned;
     const void **addresses; // of staging buffers, by slot; NULL if unknown
     uint32_t capacity;
-} Salvage;
+} HungDevice;
 
 struct Queue {
-    Salvage salvage;
+    HungDevice hung;
     Gpu *gpu;
     WGPUQueue raw;
     // How many jobs have reached each stage. Job n, from 0, lies at n % MAX_JOBS until it has been sent.
     _Atomic uint64_t submitted, claimed, sent, finished;
     Job jobs[MAX_JOBS];
     size_t unsent_bytes, open_reads;
-    Guess guess;
+    Speculation speculation;
     Pace pace;
 
     pthread_mutex_t lock; // round every use of wgpu's queue, and the fault
@@ -88,11 +88,11 @@ bool jobs_help(Queue *queue, Encoder *encoder);
 void jobs_write(Queue *queue, Job *job);
 void jobs_note_fault(Queue *queue, const Failure *failure);
 
-// guess.c, for the caller's thread alone
-void guess_next(Queue *queue);
-// The guess if it is this list, else NULL. Either way there is none afterwards.
-WGPUCommandBuffer guess_take(Queue *queue, const Bytes *words);
-void guess_drop(Queue *queue);
+// speculation.c, for the caller's thread alone
+void speculation_encode(Queue *queue);
+// The encoded prediction if it is this list, else NULL. Either way there is none afterwards.
+WGPUCommandBuffer speculation_take(Queue *queue, const Bytes *words);
+void speculation_drop(Queue *queue);
 
 // For the caller's thread alone.
 void pace_observe(Queue *queue);
@@ -105,11 +105,11 @@ uint64_t microseconds(void);
 // reads.c: where an idle staging buffer lies while it is mapped, or NULL.
 const void *read_address(Gpu *gpu, Object *staging);
 
-// salvage.c
-void salvage_note_address(Gpu *gpu, GpuHandle staging);
+// hung_device.c
+void hung_device_note_address(Gpu *gpu, GpuHandle staging);
 // NULL if its address is unknown.
-const void *salvage_bytes(const Gpu *gpu, GpuHandle staging);
+const void *hung_device_bytes(const Gpu *gpu, GpuHandle staging);
 
 static inline bool is_abandoned(const Gpu *gpu) {
-    return gpu->queue->salvage.is_abandoned;
+    return gpu->queue->hung.is_abandoned;
 }

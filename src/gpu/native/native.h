@@ -56,7 +56,7 @@ typedef struct Object {
     uint32_t references;
     Failure *failure; // NULL if it works
     void *raw;        // the wgpu object of its kind
-    uint64_t bytes;   // that it has claimed
+    uint64_t bytes;   // of device memory that it has reserved
     union {
         struct {
             uint64_t size;
@@ -147,16 +147,16 @@ static inline bool buffer_holds(const Object *buffer, uint64_t offset, uint64_t 
 // adapters.c: sets the instance, adapter and info, or the error.
 bool adapter_choose(Gpu *gpu, const orr_gpu_desc *desc);
 
-// survive.c: the process's SIGABRT is handled between these two, which nest.
-void survive_begin(void);
-void survive_end(void);
+// abort_guard.c: the process's SIGABRT is handled between these two, which nest.
+void abort_guard_begin(void);
+void abort_guard_end(void);
 // If `call` aborts, the device counts as lost instead, and this returns false.
-bool survive(Gpu *gpu, void (*call)(void *context), void *context);
+bool abort_guard_call(Gpu *gpu, void (*call)(void *context), void *context);
 // Waits for `call` on a thread of its own, which an abort ends early.
-void survive_on_new_thread(void (*call)(void *context), void *context);
+void abort_guard_call_on_new_thread(void (*call)(void *context), void *context);
 // Every wgpu object is released through this, since a thread that has survived an abort cannot free one.
-#define RELEASE(function, raw) survive_release((void (*)(void *))(function), (raw))
-void survive_release(void (*function)(void *raw), void *raw);
+#define RELEASE(function, raw) abort_guard_release((void (*)(void *))(function), (raw))
+void abort_guard_release(void (*function)(void *raw), void *raw);
 // Runs the callbacks that are due, after waiting for that submission unless it is NULL.
 void device_poll(Gpu *gpu, const WGPUSubmissionIndex *until);
 
@@ -169,7 +169,7 @@ Object *object_use(const Gpu *gpu, GpuHandle handle, Kind kind, Failure *failure
 typedef void Builder(Gpu *gpu, Object *object, const void *desc, Failure *failure);
 GpuHandle object_create(Gpu *gpu, Kind kind, Builder *build, const void *desc);
 // Takes them from the device's `bytes_left` until it is destroyed.
-bool object_claim(Gpu *gpu, Object *object, uint64_t bytes, Failure *failure);
+bool object_reserve_memory(Gpu *gpu, Object *object, uint64_t bytes, Failure *failure);
 // From now on it counts as failed.
 void object_fail(Object *object, const Failure *failure);
 void objects_destroy(Gpu *gpu);

@@ -58,7 +58,7 @@ static bool grow(Gpu *gpu) {
     return true;
 }
 
-bool object_claim(Gpu *gpu, Object *object, uint64_t bytes, Failure *failure) {
+bool object_reserve_memory(Gpu *gpu, Object *object, uint64_t bytes, Failure *failure) {
     if (bytes > gpu->bytes_left) {
         return refuse(failure,
                       "the CPU driver would pass its limit of three quarters of this machine's memory");

@@ -29,7 +29,7 @@ static void build_shader(Gpu *gpu, Object *shader, const void *wgsl, Failure *fa
     }
     catch_in_shader(code);
     ModuleRequest request = {.device = gpu->device, .code = code};
-    if (!survive(gpu, create_module, &request)) {
+    if (!abort_guard_call(gpu, create_module, &request)) {
         gpu->compiler_failed = true;
     }
     shader->raw = request.module;

@@ -54,7 +54,7 @@ static void await_idle(void *gpu) {
 // lost device is first given its chance to abort here, on a thread that is then thrown away.
 static void close_device(void *context) {
     Gpu *gpu = context;
-    survive(gpu, await_idle, gpu);
+    abort_guard_call(gpu, await_idle, gpu);
     wgpuBufferRelease(gpu->zeros);
     wgpuQueueRelease(gpu->queue->raw);
     wgpuDeviceRelease(gpu->device);
@@ -65,7 +65,7 @@ void queue_destroy(Gpu *gpu) {
     queue_finish(gpu);
     workers_stop(queue);
     if (gpu->device) {
-        survive_on_new_thread(close_device, gpu);
+        abort_guard_call_on_new_thread(close_device, gpu);
         // A lost device goes only with the instance, and calls back into the queue as it does.
         RELEASE(wgpuAdapterRelease, gpu->adapter);
         RELEASE(wgpuInstanceRelease, gpu->instance);
@@ -75,7 +75,7 @@ void queue_destroy(Gpu *gpu) {
         free(queue->jobs[i].writes.bytes);
         free(queue->jobs[i].words.bytes);
     }
-    free((void *)queue->salvage.addresses);
+    free((void *)queue->hung.addresses);
     heap_release(&queue->encoder.heap);
     pthread_cond_destroy(&queue->wake);
     pthread_mutex_destroy(&queue->sleep_lock);
@@ -89,7 +89,7 @@ void queue_drain(Gpu *gpu) {
         return;
     }
     compile_finish(gpu);
-    guess_drop(queue);
+    speculation_drop(queue);
     while (queue->sent < queue->submitted) {
         if (!jobs_help(queue, &queue->encoder)) {
             sched_yield();
@@ -105,7 +105,7 @@ void queue_finish(Gpu *gpu) {
     while (gpu_in_flight(gpu) > 0) {
         orr_gpu_wait(gpu);
     }
-    guess_drop(gpu->queue);
+    speculation_drop(gpu->queue);
 }
 
 void queue_note_fault(Gpu *gpu, const Failure *failure) {
@@ -151,7 +151,7 @@ void gpu_submit(Gpu *gpu, const uint32_t *words, size_t count) {
         return;
     }
     memcpy(copy, words, count * sizeof *words);
-    job->commands = guess_take(gpu->queue, &job->words);
+    job->commands = speculation_take(gpu->queue, &job->words);
     gpu->queue->unsent_bytes = 0;
     // The CPU driver takes a list only once it has finished the last.
     tell_of_wait(gpu, true);
@@ -239,7 +239,7 @@ void orr_gpu_wait(orr_gpu *gpu) {
     tell_of_wait(gpu, true);
     Queue *queue = gpu->queue;
     if (queue->open_reads > 0 && gpu_in_flight(gpu) == 1 && queue->sent == queue->submitted) {
-        guess_next(queue);
+        speculation_encode(queue);
     }
     uint64_t finished = queue->finished, start = microseconds();
     while (gpu_in_flight(gpu) > 0 && queue->finished == finished) {

@@ -69,7 +69,7 @@ static Object *being_read(const Gpu *gpu, GpuHandle staging) {
 const void *gpu_read_bytes(Gpu *gpu, GpuHandle staging) {
     Object *object = being_read(gpu, staging);
     if (object && is_abandoned(gpu)) {
-        return salvage_bytes(gpu, staging);
+        return hung_device_bytes(gpu, staging);
     }
     if (!object || read_status(gpu, object) != GPU_READY) {
         return NULL;

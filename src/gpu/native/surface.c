@@ -72,7 +72,7 @@ orr_surface *orr_surface_create(orr_gpu *gpu, const orr_surface_desc *desc) {
         return NULL;
     }
     surface->gpu = gpu;
-    survive(gpu, call_create, &(Creation){surface, desc});
+    abort_guard_call(gpu, call_create, &(Creation){surface, desc});
     if (!surface->raw) {
         free(surface);
         return NULL;
@@ -97,7 +97,7 @@ static void call_drop(void *context) {
 
 static void drop_texture(orr_surface *surface) {
     queue_drain(surface->gpu);
-    survive(surface->gpu, call_drop, surface);
+    abort_guard_call(surface->gpu, call_drop, surface);
     surface->texture = 0;
 }
 
@@ -145,7 +145,7 @@ static void call_acquire(void *context) {
 
 static void build_picture(Gpu *gpu, Object *texture, const void *surface, Failure *failure) {
     Picture picture = {.surface = *(orr_surface *const *)surface, .failure = failure};
-    survive(gpu, call_acquire, &picture);
+    abort_guard_call(gpu, call_acquire, &picture);
     texture->raw = picture.next.texture;
     texture->texture.desc = picture.surface->desc;
     if (picture.next.status == WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal ||
@@ -186,7 +186,7 @@ static void call_present(void *context) {
 void gpu_surface_present(GpuSurface *surface) {
     queue_drain(surface->gpu);
     if (surface->texture && !surface->gpu->lost) {
-        survive(surface->gpu, call_present, surface);
+        abort_guard_call(surface->gpu, call_present, surface);
     }
     drop_texture(surface);
 }

@@ -41,7 +41,7 @@ static void build_texture(Gpu *gpu, Object *texture, const void *context, Failur
     uint64_t texels =
         (uint64_t)raw.size.width * raw.size.height * raw.size.depthOrArrayLayers * raw.sampleCount;
     if (!has_failed(failure) &&
-        object_claim(gpu, texture, texels * gpu_format_info(desc->format)->texel_bytes, failure)) {
+        object_reserve_memory(gpu, texture, texels * gpu_format_info(desc->format)->texel_bytes, failure)) {
         texture->raw = wgpuDeviceCreateTexture(gpu->device, &raw);
     }
     if (!has_failed(failure) && !gpu->lost && desc->usage != GPU_TEXTURE_COPY) {

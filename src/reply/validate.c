@@ -1,4 +1,4 @@
-#include "reply/vet.h"
+#include "reply/validate.h"
 
 #include "reply/code.h"
 
@@ -8,7 +8,7 @@ enum { MOST_NAMES_LISTED = 12 };
 
 #define NOT_TAKEN ", so it was not taken; the whole file is needed"
 
-const char *vet_block(Reading *reading, const char *name, const char *info, const char *code) {
+const char *validate_block(Reading *reading, const char *name, const char *info, const char *code) {
     const char *present = reading_present_text(reading, name);
     const char *language = arena_copy(reading->arena, info, strcspn(info, " :"));
     if (!strcmp(language, "diff") || !strcmp(language, "patch")) {
@@ -86,7 +86,7 @@ static void leave_out_if_incomplete(Reading *reading, orr_reply_file *file, Faul
     }
 }
 
-void vet_schema(Reading *reading) {
+void validate_schema(Reading *reading) {
     Faults faults = load_faults(reading, true);
     orr_reply_file *schema = reading_find(reading, SCHEMA_FILE);
     if (schema && faults.count) {
@@ -150,7 +150,7 @@ static void leave_out_unused(Reading *reading) {
     }
 }
 
-void vet_shaders(Reading *reading) {
+void validate_shaders(Reading *reading) {
     // Without a sound schema, nothing is known of what the shaders are.
     if (orr_sim_failed(reading->sim)) {
         return;

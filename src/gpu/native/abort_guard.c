@@ -44,7 +44,7 @@ static void on_abort(int number, siginfo_t *info, void *context) {
     }
 }
 
-void survive_begin(void) {
+void abort_guard_begin(void) {
     // Unblocked while it runs, so that no jump needs the system call that restores a signal mask.
     struct sigaction action = {.sa_sigaction = on_abort, .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
     pthread_mutex_lock(&lock);
@@ -54,7 +54,7 @@ void survive_begin(void) {
 }
 
 // A handler that came later may pass aborts on to this one, which must then stay as it is.
-void survive_end(void) {
+void abort_guard_end(void) {
     struct sigaction current;
     pthread_mutex_lock(&lock);
     if (!--devices && !sigaction(SIGABRT, NULL, &current) && current.sa_sigaction == on_abort) {
@@ -82,7 +82,7 @@ static bool returns(const Call *call) {
     return true;
 }
 
-bool survive(Gpu *gpu, void (*call)(void *context), void *context) {
+bool abort_guard_call(Gpu *gpu, void (*call)(void *context), void *context) {
     bool has_returned = returns(&(Call){call, context});
     if (!has_returned) {
         gpu->lost = true;
@@ -95,7 +95,7 @@ static void *run_call(void *call) {
     return NULL;
 }
 
-void survive_on_new_thread(void (*call)(void *context), void *context) {
+void abort_guard_call_on_new_thread(void (*call)(void *context), void *context) {
     Call wanted = {call, context};
     pthread_t thread;
     if (pthread_create(&thread, NULL, run_call, &wanted) == 0) {
@@ -105,9 +105,9 @@ void survive_on_new_thread(void (*call)(void *context), void *context) {
     }
 }
 
-void survive_release(void (*function)(void *raw), void *raw) {
+void abort_guard_release(void (*function)(void *raw), void *raw) {
     if (has_aborted) {
-        survive_on_new_thread(function, raw);
+        abort_guard_call_on_new_thread(function, raw);
     } else {
         function(raw);
     }
@@ -125,6 +125,6 @@ static void call_poll(void *context) {
 
 void device_poll(Gpu *gpu, const WGPUSubmissionIndex *until) {
     if (!gpu->lost) {
-        survive(gpu, call_poll, &(Poll){gpu->device, until});
+        abort_guard_call(gpu, call_poll, &(Poll){gpu->device, until});
     }
 }

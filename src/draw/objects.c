@@ -1,4 +1,4 @@
-#include "draw/kit.h"
+#include "draw/objects.h"
 
 #include "base/text.h"
 #include "gpu/cache.h"
@@ -18,7 +18,7 @@ static const char tone_code[] = {
 #include "src/draw/shaders/tone.wgsl.inc"
 };
 
-GpuHandle kit_shader(GpuOwner *owner, const char *const parts[]) {
+GpuHandle make_shader(GpuOwner *owner, const char *const parts[]) {
     Text code = {.arena = owner->arena};
     text_add(&code, common_code);
     for (; *parts; parts++) {
@@ -27,40 +27,40 @@ GpuHandle kit_shader(GpuOwner *owner, const char *const parts[]) {
     return gpu_cached_shader(owner, text_string(&code));
 }
 
-const char *kit_color_code(Arena *arena) {
+const char *draw_color_code(Arena *arena) {
     return arena_format(arena, "%s%s%s", color_code, palette_code, tone_code);
 }
 
-const char *kit_picture_code(Arena *arena, GpuFormat format) {
+const char *draw_picture_code(Arena *arena, GpuFormat format) {
     return arena_format(arena, "alias Picture = texture_storage_2d<%s, write>;\n",
                         gpu_format_info(format)->name);
 }
 
-GpuHandle kit_buffer(GpuOwner *owner, uint64_t size, uint32_t usage) {
+GpuHandle make_buffer(GpuOwner *owner, uint64_t size, uint32_t usage) {
     return gpu_own(owner, gpu_create_buffer(owner->gpu, size, usage));
 }
 
-GpuHandle kit_texture(GpuOwner *owner, GpuTextureDesc desc) {
+GpuHandle make_texture(GpuOwner *owner, GpuTextureDesc desc) {
     return gpu_own(owner, gpu_create_texture(owner->gpu, &desc));
 }
 
-GpuHandle kit_pipeline(GpuOwner *owner, GpuPipelineDesc desc) {
+GpuHandle make_pipeline(GpuOwner *owner, GpuPipelineDesc desc) {
     while (desc.layouts[desc.layout_count]) {
         desc.layout_count++;
     }
     return gpu_cached_pipeline(owner, &desc);
 }
 
-GpuHandle kit_kernel(GpuOwner *owner, GpuHandle shader, const char *entry, const GpuHandle layouts[]) {
+GpuHandle make_kernel(GpuOwner *owner, GpuHandle shader, const char *entry, const GpuHandle layouts[]) {
     GpuPipelineDesc desc = {.shader = shader, .compute_entry = entry};
     for (size_t i = 0; layouts[i]; i++) {
         desc.layouts[i] = layouts[i];
     }
-    return kit_pipeline(owner, desc);
+    return make_pipeline(owner, desc);
 }
 
-GpuHandle kit_layout(GpuOwner *owner, uint32_t stages, const GpuLayoutEntry *entries, uint32_t count) {
-    GpuLayoutEntry numbered[KIT_MOST_BINDINGS];
+GpuHandle make_layout(GpuOwner *owner, uint32_t stages, const GpuLayoutEntry *entries, uint32_t count) {
+    GpuLayoutEntry numbered[BINDER_MOST_BINDINGS];
     for (uint32_t i = 0; i < count; i++) {
         numbered[i] = entries[i];
         numbered[i].binding = i;
@@ -69,12 +69,12 @@ GpuHandle kit_layout(GpuOwner *owner, uint32_t stages, const GpuLayoutEntry *ent
     return gpu_cached_layout(owner, numbered, count);
 }
 
-Binder *kit_binder(Kit *kit, GpuHandle layout, uint32_t capacity) {
-    Arena *arena = kit->owner.arena;
+Binder *make_binder(ObjectPool *pool, GpuHandle layout, uint32_t capacity) {
+    Arena *arena = pool->owner.arena;
     Binder *binder = ARENA_NEW(arena, Binder);
     *binder =
-        (Binder){.owner = {.gpu = kit->owner.gpu, .arena = arena}, .layout = layout, .capacity = capacity};
-    LIST_ADD(arena, kit->binders, binder);
+        (Binder){.owner = {.gpu = pool->owner.gpu, .arena = arena}, .layout = layout, .capacity = capacity};
+    LIST_ADD(arena, pool->binders, binder);
     return binder;
 }
 
@@ -96,7 +96,7 @@ static GpuHandle find_group(Binder *binder, const GpuHandle resources[]) {
     if (binder->count == binder->capacity) {
         empty_binder(binder);
     }
-    GpuGroupEntry entries[KIT_MOST_BINDINGS];
+    GpuGroupEntry entries[BINDER_MOST_BINDINGS];
     for (uint32_t i = 0; i < count; i++) {
         // Held, so that the handle cannot come to mean something else.
         gpu_retain(binder->owner.gpu, resources[i]);
@@ -107,43 +107,43 @@ static GpuHandle find_group(Binder *binder, const GpuHandle resources[]) {
     return binder->groups[binder->count++] = gpu_own(&binder->owner, group);
 }
 
-void kit_bind(GpuCommands *commands, uint32_t index, Binder *binder, const GpuHandle resources[]) {
+void binder_bind(GpuCommands *commands, uint32_t index, Binder *binder, const GpuHandle resources[]) {
     gpu_cmd_set_group(commands, index, find_group(binder, resources), NULL, 0);
 }
 
-void kit_release_sized(Kit *kit) {
-    for (size_t i = 0; i < kit->binders.count; i++) {
-        empty_binder(kit->binders.items[i]);
+void pool_release_sized(ObjectPool *pool) {
+    for (size_t i = 0; i < pool->binders.count; i++) {
+        empty_binder(pool->binders.items[i]);
     }
-    gpu_owner_release(&kit->sized);
+    gpu_owner_release(&pool->sized);
 }
 
-void kit_release(Kit *kit) {
-    kit_release_sized(kit);
-    gpu_owner_release(&kit->owner);
+void pool_release(ObjectPool *pool) {
+    pool_release_sized(pool);
+    gpu_owner_release(&pool->owner);
 }
 
-GpuStatus kit_status(Kit *kit, GpuProblem *problem) {
-    GpuStatus status = gpu_owner_status(&kit->owner, problem);
+GpuStatus pool_status(ObjectPool *pool, GpuProblem *problem) {
+    GpuStatus status = gpu_owner_status(&pool->owner, problem);
     if (status == GPU_READY) {
-        status = gpu_owner_status(&kit->sized, problem);
+        status = gpu_owner_status(&pool->sized, problem);
     }
-    for (size_t i = 0; i < kit->binders.count && status == GPU_READY; i++) {
-        status = gpu_owner_status(&kit->binders.items[i]->owner, problem);
+    for (size_t i = 0; i < pool->binders.count && status == GPU_READY; i++) {
+        status = gpu_owner_status(&pool->binders.items[i]->owner, problem);
     }
     return status;
 }
 
-uint32_t kit_groups(uint32_t count, uint32_t most) {
-    uint32_t groups = kit_divide_up(count, 256);
+uint32_t workgroups_for(uint32_t count, uint32_t most) {
+    uint32_t groups = divide_rounding_up(count, 256);
     return groups > most ? most : groups + (groups == 0);
 }
 
-void kit_begin_screen_pass(Kit *kit, ScreenPass *pass, GpuCommands *commands, GpuAttachment target,
-                           GpuFormat format) {
+void screen_pass_begin(ObjectPool *pool, ScreenPass *pass, GpuCommands *commands, GpuAttachment target,
+                       GpuFormat format) {
     if (!pass->pipelines[format]) {
         pass->desc.target.colors[0] = format;
-        pass->pipelines[format] = kit_pipeline(&kit->owner, pass->desc);
+        pass->pipelines[format] = make_pipeline(&pool->owner, pass->desc);
     }
     gpu_cmd_begin_render(commands, &(GpuRenderPass){.colors = {target}});
     gpu_cmd_set_pipeline(commands, pass->pipelines[format]);

@@ -10,37 +10,37 @@
 
 enum { OWN_ALLOCATION_BYTES = 32 << 20 };
 
-void salvage_note_address(Gpu *gpu, GpuHandle staging) {
-    Salvage *salvage = &gpu->queue->salvage;
+void hung_device_note_address(Gpu *gpu, GpuHandle staging) {
+    HungDevice *hung = &gpu->queue->hung;
     Object *object = object_find(gpu, staging);
     // Only a host that watches the waits can tell that one never ends.
     if (!gpu->on_wait || !object || object->failure) {
         return;
     }
     uint32_t slot = slot_of(staging);
-    if (slot >= salvage->capacity) {
-        const void **addresses = realloc((void *)salvage->addresses, gpu->slot_capacity * sizeof *addresses);
+    if (slot >= hung->capacity) {
+        const void **addresses = realloc((void *)hung->addresses, gpu->slot_capacity * sizeof *addresses);
         if (!addresses) {
             return;
         }
-        memset((void *)(addresses + salvage->capacity), 0,
-               (gpu->slot_capacity - salvage->capacity) * sizeof *addresses);
-        salvage->addresses = addresses;
-        salvage->capacity = gpu->slot_capacity;
+        memset((void *)(addresses + hung->capacity), 0,
+               (gpu->slot_capacity - hung->capacity) * sizeof *addresses);
+        hung->addresses = addresses;
+        hung->capacity = gpu->slot_capacity;
     }
-    salvage->addresses[slot] = NULL;
+    hung->addresses[slot] = NULL;
     // Direct3D really does unmap.
     if (object->buffer.size < OWN_ALLOCATION_BYTES && strcmp(gpu->info.backend, "dx12") != 0) {
-        salvage->addresses[slot] = read_address(gpu, object);
+        hung->addresses[slot] = read_address(gpu, object);
     }
 }
 
-const void *salvage_bytes(const Gpu *gpu, GpuHandle staging) {
-    const Salvage *salvage = &gpu->queue->salvage;
-    return slot_of(staging) < salvage->capacity ? salvage->addresses[slot_of(staging)] : NULL;
+const void *hung_device_bytes(const Gpu *gpu, GpuHandle staging) {
+    const HungDevice *hung = &gpu->queue->hung;
+    return slot_of(staging) < hung->capacity ? hung->addresses[slot_of(staging)] : NULL;
 }
 
 void orr_gpu_abandon(orr_gpu *gpu) {
-    gpu->queue->salvage.is_abandoned = true;
+    gpu->queue->hung.is_abandoned = true;
     gpu->lost = true;
 }

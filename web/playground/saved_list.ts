@@ -19,13 +19,13 @@ async function rename(id: string, name: string): Promise<void> {
     }
 }
 
-export class Shelf {
+export class SavedList {
     readonly #saved: HTMLElement = element("ul");
     readonly #deleted: HTMLElement = element("ul");
     readonly #count: HTMLElement = element("summary");
     readonly root: HTMLElement = element(
         "section",
-        { class: "shelf" },
+        { class: "saved-list" },
         element("h2", {}, "Saved in this browser"),
         element("div", { class: "saved" }, this.#saved),
         element("details", { class: "deleted" }, this.#count, this.#deleted),

@@ -11,7 +11,7 @@ typedef struct RowPlace {
 } RowPlace;
 
 // Whatever returns false has reported why.
-typedef struct Ledger {
+typedef struct ResultsFile {
     orr_sweep *sweep;
     const char *path;
     FILE *file;
@@ -21,13 +21,13 @@ typedef struct Ledger {
     uint64_t done, done_before, failed;
     bool needs_rewriting, is_broken;
     Progress progress;
-} Ledger;
+} ResultsFile;
 
 // Creates the file, or reads an earlier one of the same sweep. Changes no other.
-bool ledger_open(Ledger *ledger, orr_sweep *sweep, const char *path);
+bool results_file_open(ResultsFile *results, orr_sweep *sweep, const char *path);
 // The next run that is still to be done. False if there is none, or if its row could not be kept.
-bool ledger_next(Ledger *ledger, uint64_t *run);
-void ledger_add(Ledger *ledger, const char *row);
+bool results_file_next(ResultsFile *results, uint64_t *run);
+void results_file_add(ResultsFile *results, const char *row);
 // Says how the sweep went, and returns whether every run has succeeded.
-bool ledger_finish(Ledger *ledger);
-void ledger_release(Ledger *ledger);
+bool results_file_finish(ResultsFile *results);
+void results_file_release(ResultsFile *results);

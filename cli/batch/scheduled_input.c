@@ -8,26 +8,26 @@ const Option option_action = {"--action", "NAME@FRAME", &type_name_at,
 const Option option_press = {"--press", "X,Y@FRAME", &type_place_at,
                              "Press the main canvas; 0,0 is top left and 1,1 bottom right", true};
 
-static bool is_cue(const Value *value) {
+static bool is_scheduled(const Value *value) {
     return value->option == &option_action || value->option == &option_press;
 }
 
 static bool prepare(Batch *batch) {
     for (size_t i = 0; i < batch->arguments->value_count; i++) {
-        const Value *cue = &batch->arguments->values[i];
-        if (is_cue(cue) && cue->whole >= batch->first_frame + batch->frames) {
+        const Value *input = &batch->arguments->values[i];
+        if (is_scheduled(input) && input->whole >= batch->first_frame + batch->frames) {
             return session_fail(batch->session, NULL,
                                 "`%s` would never happen: the run has %" PRIu64 " frames, counted from 0",
-                                cue->text, batch->first_frame + batch->frames);
+                                input->text, batch->first_frame + batch->frames);
         }
-        if (is_cue(cue) && cue->whole < batch->first_frame) {
+        if (is_scheduled(input) && input->whole < batch->first_frame) {
             char *text = format_text(
                 "`%s` is left out: frames count from the first run's start, and this one resumes at %" PRIu64,
-                cue->text, batch->first_frame);
+                input->text, batch->first_frame);
             session_report(batch->session, &(orr_message){.severity = ORR_WARNING, .text = text});
             free(text);
         }
-        if (cue->option == &option_action && !orr_sim_has_action(batch->session->sim, cue->name)) {
+        if (input->option == &option_action && !orr_sim_has_action(batch->session->sim, input->name)) {
             return session_check(batch->session, ORR_FAILED);
         }
     }
@@ -37,15 +37,15 @@ static bool prepare(Batch *batch) {
 static bool before_frame(Batch *batch) {
     orr_sim *sim = batch->session->sim;
     for (size_t i = 0; i < batch->arguments->value_count; i++) {
-        const Value *cue = &batch->arguments->values[i];
-        if (is_cue(cue) && cue->whole == batch->first_frame + batch->frame &&
-            !session_check(batch->session, cue->option == &option_action
-                                               ? orr_sim_act(sim, cue->name)
-                                               : orr_sim_press(sim, 0, cue->x, cue->y))) {
+        const Value *input = &batch->arguments->values[i];
+        if (is_scheduled(input) && input->whole == batch->first_frame + batch->frame &&
+            !session_check(batch->session, input->option == &option_action
+                                               ? orr_sim_act(sim, input->name)
+                                               : orr_sim_press(sim, 0, input->x, input->y))) {
             return false;
         }
     }
     return true;
 }
 
-const Stage stage_cues = {.prepare = prepare, .before_frame = before_frame};
+const BatchHooks scheduled_input_hooks = {.prepare = prepare, .before_frame = before_frame};

@@ -3,7 +3,7 @@ import { element, setText } from "./dom.ts";
 import { attachPointer } from "./pointer.ts";
 import type { Send, SimulationDescription } from "./protocol.ts";
 
-export class Stage {
+export class CanvasArea {
     readonly root: HTMLElement = element("div", { class: "orrery-stage" });
     /** By canvas number. A picture lasts through a reload, so that nothing flashes. */
     readonly pictures: HTMLCanvasElement[] = [];
