@@ -1,7 +1,7 @@
 // Decides which recordings each frame is due for.
 #include "engine/sim/sim.h"
-#include "io/claims.h"
-#include "io/track.h"
+#include "io/writer/reservations.h"
+#include "io/writer/track.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -26,14 +26,14 @@ static void call_hook(Track *track, bool (*hook)(Track *track)) {
     settle(track, track->has_failed || !hook || hook(track));
 }
 
-static Claim claim_of(const Track *track, const char *path) {
-    return (Claim){.path = path, .owner = track, .is_checkpoint = track->format == &format_checkpoint};
+static Reservation reservation_of(const Track *track, const char *path) {
+    return (Reservation){.path = path, .owner = track, .is_checkpoint = track->format == &format_checkpoint};
 }
 
 // Asked again at each write, since links can be made while a run goes on.
 static bool may_write(const Track *track, const char *path) {
-    Claim claim = claim_of(track, path);
-    return claims_allow(track->sim, &claim);
+    Reservation reservation = reservation_of(track, path);
+    return reservations_allow(track->sim, &reservation);
 }
 
 // NULL if it has none.
@@ -183,7 +183,7 @@ static orr_status finish(orr_sim *sim, void *context) {
     // Nothing more can be added to what has been closed.
     for (size_t i = 0; i < recorder->tracks.count; i++) {
         recorder->tracks.items[i]->has_failed = true;
-        claims_drop(sim, recorder->tracks.items[i]);
+        reservations_drop(sim, recorder->tracks.items[i]);
     }
     return status;
 }
@@ -214,16 +214,16 @@ static bool can_write(Track *track) {
     return true;
 }
 
-static bool claim_files(Track *track) {
-    Claim own = claim_of(track, track->desc.path), numbered = own, beside = own;
+static bool reserve_files(Track *track) {
+    Reservation own = reservation_of(track, track->desc.path), numbered = own, beside = own;
     numbered.numbered_ending = track->numbered_ending;
     numbered.first_frame = track->first_frame;
     beside.path = own.is_checkpoint && !path_is_stream(own.path)
                       ? arena_format(sim_scratch(track->sim), "%s" BLOWN_UP_ENDING, own.path)
                       : sidecar_path(track);
-    return (track->is_numbered_only || claims_add(track->sim, &own)) &&
-           (!track->numbered_ending || claims_add(track->sim, &numbered)) &&
-           (!beside.path || claims_add(track->sim, &beside));
+    return (track->is_numbered_only || reservations_add(track->sim, &own)) &&
+           (!track->numbered_ending || reservations_add(track->sim, &numbered)) &&
+           (!beside.path || reservations_add(track->sim, &beside));
 }
 
 static orr_status add(orr_sim *sim, void *context) {
@@ -246,10 +246,10 @@ static orr_status add(orr_sim *sim, void *context) {
                      .desc = desc,
                      .first_frame = sim->frames_in_all};
     LIST_ADD(&recorder->arena, recorder->tracks, track);
-    settle(track, claims_allow_link(sim, desc.path));
+    settle(track, reservations_allow_link(sim, desc.path));
     call_hook(track, can_write);
     call_hook(track, track->format->open);
-    call_hook(track, claim_files);
+    call_hook(track, reserve_files);
     return tell_failures(recorder);
 }
 
@@ -276,7 +276,7 @@ void orr_recorder_destroy(orr_recorder *recorder) {
     jobs_destroy(&recorder->jobs);
     for (size_t i = 0; i < recorder->tracks.count; i++) {
         Track *track = recorder->tracks.items[i];
-        claims_drop(recorder->sim, track);
+        reservations_drop(recorder->sim, track);
         if (track->state && track->format->release) {
             track->format->release(track);
         }

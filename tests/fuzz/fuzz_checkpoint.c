@@ -2,7 +2,7 @@
 // its arrays are read, and it is resumed and run.
 #include "base/map.h"
 #include "fuzz/harness.h"
-#include "io/checkpoint.h"
+#include "io/checkpoint/checkpoint.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>

@@ -86,7 +86,7 @@ export const targets = {
     wgsl: { seeds: shaders, words: ["src/wgsl/*.c"], longest: 4000 },
     npy: { seeds: arrays, words: ["src/data/npy*.c"], longest: 1000 },
     csv: { seeds: tables, words: ["src/data/c*.c"], longest: 1000 },
-    checkpoint: { seeds: checkpoints, words: ["src/io/checkpoint_*.c"], longest: 20000 },
+    checkpoint: { seeds: checkpoints, words: ["src/io/checkpoint/*.c"], longest: 20000 },
     reply: { seeds: replies, words: ["src/reply/*.c"], longest: 3000 },
     panel: { seeds: commands, words: ["src/engine/live/panel*.c", "tests/fuzz/specimen/schema.ts"], longest: 400 },
 };

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
-import { filesLike, textOf } from "./support.mjs";
+import { filesLike, includesOf, textOf } from "./support.mjs";
 
 // What a folder of src/ offers to the others. One that is not here offers all that lies directly in it.
 const OFFERED = {
@@ -18,7 +18,6 @@ const layers = [...textOf("docs/architecture.md").matchAll(/^\| `(\S+)\/` \|.*\|
     uses: uses.match(/\w+/g)?.map((name) => `src/${name}`) ?? [],
 }));
 const internal = new Set(filesLike("src/**/*.h"));
-const includesOf = (file) => [...textOf(file).matchAll(/^#include ["<](.*?)[">]/gm)].map((match) => match[1]);
 
 test("the table has each folder of src/, below all that it may include", () => {
     const folders = layers.map((layer) => layer.folder);
@@ -52,10 +51,13 @@ for (const layer of layers) {
     });
 }
 
-test("each step of the shader front end includes only those before it", () => {
-    const steps = [...textOf("docs/architecture.md").matchAll(/^\| \d+ \| `(\w+)\/` \|/gm)].map((match) => match[1]);
-    assert.deepEqual(new Set(steps), new Set(filesLike("src/wgsl/*/*.c").map((file) => path.basename(path.dirname(file)))));
-    const strays = steps.flatMap((step, row) => filesLike(`src/wgsl/${step}/*.[ch]`).flatMap((file) =>
-        includesOf(file).filter((name) => steps.indexOf(name.split("/")[1]) > row).map((name) => `${file}: ${name}`)));
-    assert.deepEqual(strays, []);
-});
+// The rows of the numbered tables, such as "wgsl/parse", by the folder of src/ that they divide.
+const parts = [...textOf("docs/architecture.md").matchAll(/^\| \d+ \| `(\w+\/\w+)\/` \|/gm)].map((match) => match[1]);
+for (const [top, rows] of Map.groupBy(parts, (part) => path.dirname(part))) {
+    test(`each part of src/${top} includes only those above it`, () => {
+        assert.deepEqual(new Set(rows), new Set(filesLike(`src/${top}/*/*.c`).map((file) => path.relative("src", path.dirname(file)))));
+        const strays = rows.flatMap((part, row) => filesLike(`src/${part}/*.[ch]`).flatMap((file) =>
+            includesOf(file).filter((name) => rows.indexOf(path.dirname(name)) > row).map((name) => `${file}: ${name}`)));
+        assert.deepEqual(strays, []);
+    });
+}

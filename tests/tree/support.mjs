@@ -4,3 +4,4 @@ import { ROOT } from "../support/places.ts";
 
 export const filesLike = (...patterns) => fs.globSync(patterns, { cwd: ROOT });
 export const textOf = (file) => fs.readFileSync(path.join(ROOT, file), "utf8");
+export const includesOf = (file) => [...textOf(file).matchAll(/^#include ["<](.*?)[">]/gm)].map((match) => match[1]);

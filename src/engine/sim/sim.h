@@ -70,12 +70,12 @@ struct orr_sim {
     struct Profiler *profiler; // or NULL
     uint64_t dispatches, frames_in_all;
     double frame_seconds;
-    struct Series *series;       // or NULL
-    struct Scanner *scanner;     // or NULL
-    struct Claims *claims;       // of the files that it writes, or NULL
-    struct Lineage *lineage;     // or NULL
-    struct Stopwatch *stopwatch; // of the live run that shows it, or NULL
-    struct Tape *tape;           // likewise
+    struct Series *series;             // or NULL
+    struct Scanner *scanner;           // or NULL
+    struct Reservations *reservations; // of the files that it writes, or NULL
+    struct Provenance *provenance;     // or NULL
+    struct Stopwatch *stopwatch;       // of the live run that shows it, or NULL
+    struct Tape *tape;                 // likewise
 };
 
 // orr_sim_load from the same texts as `twin`, which must outlive it. Translates only if the schemas may

@@ -1,0 +1,11 @@
+// Looks for infinities and NaNs in a resource's bytes as they stream past, at about the speed of memory.
+#pragma once
+
+#include "schema/schema.h"
+
+// From better to worse.
+typedef enum Finiteness { ALL_FINITE, HAS_INFINITY, HAS_NAN } Finiteness;
+
+// The worse of `so_far` and what a piece holds. It lies at `offset` in the resource, and cuts no scalar.
+Finiteness finiteness_of(const SchemaResource *resource, uint64_t offset, const uint8_t *piece, size_t size,
+                         Finiteness so_far);

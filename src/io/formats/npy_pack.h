@@ -1,0 +1,24 @@
+// A resource's bytes, as they come in pieces, into the data of a NumPy array, which has no padding.
+#pragma once
+
+#include "io/formats/npy_layout.h"
+
+enum { GATHER_BYTES = 256 << 10 };
+
+typedef struct NpyPacker NpyPacker;
+
+// Fill in the first three, and leave the rest zero. It uses no heap.
+struct NpyPacker {
+    // Sets `piece`, `start` and `end` to the bytes that follow `end`.
+    bool (*next)(NpyPacker *packer);
+    bool (*write)(NpyPacker *packer, const void *bytes, size_t size);
+    void *context;
+
+    const uint8_t *piece;
+    uint64_t start, end;
+    size_t used;
+    uint8_t gathered[GATHER_BYTES]; // one write for each vec3 would be far slower than the disk
+};
+
+// False as soon as one of the two functions is.
+bool npy_pack(NpyPacker *packer, const ArrayRun *run);

@@ -1,0 +1,12 @@
+#include "io/writer/provenance.h"
+
+#include "engine/sim/sim.h"
+
+Provenance *provenance_of(orr_sim *sim) {
+    if (!sim->provenance) {
+        sim->provenance = ARENA_NEW(&sim->arena, Provenance);
+        sim->provenance->arena = &sim->arena;
+        sim->provenance->first_seed = sim->provenance->given_seed = sim->loaded_with.seed;
+    }
+    return sim->provenance;
+}

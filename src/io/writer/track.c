@@ -1,0 +1,39 @@
+#include "io/writer/track.h"
+
+#include "engine/compute/resources.h"
+#include "engine/view/view.h"
+
+#include <inttypes.h>
+
+void track_number_files(Track *track) {
+    track->is_numbered_only = track->desc.every;
+    track->numbered_ending = track->desc.every ? path_ending(track->desc.path) : NULL;
+}
+
+const char *track_numbered_path(const Track *track, Arena *arena, const char *ending) {
+    const char *path = track->desc.path, *own = path_ending(path);
+    return arena_format(arena, "%.*s-%06" PRIu64 "%s", (int)(strlen(path) - strlen(own)), path,
+                        orr_sim_stats(track->sim).all_frames, ending ? ending : own);
+}
+
+bool track_cannot_write(const Track *track, const char *path) {
+    return diag_error(sim_diags(track->sim), (Span){0}, "cannot write `%s`: %s", path, strerror(errno));
+}
+
+bool track_find_resource(Track *track) {
+    const Resource *found =
+        resources_find_data(track->sim, track->desc.resource ? track->desc.resource : "", 0);
+    track->resource = found ? found->schema : NULL;
+    return found;
+}
+
+bool track_find_canvas(Track *track) {
+    return view_at(track->sim, track->desc.canvas);
+}
+
+void track_add_source(const Track *track, Job *job) {
+    LIST_ADD(&job->arena, job->sources,
+             (orr_download_desc){.resource = track->resource ? track->resource->name : NULL,
+                                 .canvas = track->desc.canvas,
+                                 .snapshot = !track->is_ending});
+}
