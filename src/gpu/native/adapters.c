@@ -267,5 +267,5 @@ bool adapter_choose(Gpu *gpu, const orr_gpu_desc *desc) {
         explain_absence(&gpu->error, &adapters, wanted, missing);
     }
     release(&adapters);
-    return chosen && file_limit_allows(gpu, 0, &gpu->error);
+    return chosen && file_limit_open(gpu);
 }

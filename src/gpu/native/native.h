@@ -116,6 +116,7 @@ struct orr_gpu {
     Failure error; // of creation
     atomic_bool lost;
     atomic_bool compiler_failed; // and took the device with it
+    uint64_t file_limit;         // in bytes, on the driver's memory; UINT64_MAX for none
     uint64_t bytes_left;         // for buffers and textures
     Slot *slots;
     uint32_t slot_capacity, first_free;
