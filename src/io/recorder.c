@@ -1,4 +1,5 @@
 // Decides which recordings each frame is due for.
+#include "base/json_writer.h"
 #include "engine/sim/sim.h"
 #include "io/writer/reservations.h"
 #include "io/writer/track.h"
@@ -47,11 +48,16 @@ static bool write_sidecar(Track *track) {
     if (!path || !may_write(track, path)) {
         return !path;
     }
-    const char *origin = orr_sim_origin_json(track->sim);
+    JsonWriter json = {.text.arena = sim_scratch(track->sim)};
+    json_begin_object_from(&json, NULL, orr_sim_origin_json(track->sim));
+    if (track->sidecar_descr) {
+        json_write_string(&json, "descr", track->sidecar_descr);
+    }
+    json_end_object(&json);
+    const char *text = text_string(&json.text);
     orr_output *output = orr_output_open(path);
     if (output) {
-        fprintf(orr_output_stream(output), "%.*s%s}\n", (int)strlen(origin) - 1, origin,
-                track->sidecar_extra ? track->sidecar_extra : "");
+        fprintf(orr_output_stream(output), "%s\n", text);
     }
     return (output && orr_output_commit(output)) || track_cannot_write(track, path);
 }

@@ -1,3 +1,4 @@
+#include "base/json_writer.h"
 #include "support/check.h"
 
 #include "base/map.h"
@@ -58,6 +59,35 @@ static void numbers_are_spelt_as_in_javascript(void **state) {
         double number = ldexp((double)random_below(&seed, 1ULL << 53), (int)random_below(&seed, 300) - 200);
         assert_true(strtod(spelt(*state, number), NULL) == number);
     }
+}
+
+static void the_json_writer_punctuates_nested_values(void **state) {
+    (void)state;
+    static const char *const expected[] = {
+        "{\"a\": [[], {}, null, [0.1, null]], \"q\\\"\": {\"n\": 18446744073709551615}, \"o\": {\"x\":1, "
+        "\"y\": true}}",
+        "{\"a\":[[],{},null,[0.1,null]],\"q\\\"\":{\"n\":18446744073709551615},\"o\":{\"x\":1,\"y\":true}}"};
+    Heap heap = {0};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        JsonWriter json = {.text.arena = &(Arena){.heap = &heap}, .is_compact = i};
+        json_begin_object(&json, NULL);
+        json_begin_array(&json, "a");
+        json_write_numbers(&json, NULL, NULL, 0);
+        json_begin_object(&json, NULL);
+        json_end_object(&json);
+        json_write_string(&json, NULL, NULL);
+        json_write_numbers(&json, NULL, (double[]){0.1, NAN}, 2);
+        json_end_array(&json);
+        json_begin_object_from(&json, "q\"", "{}");
+        json_write_whole(&json, "n", UINT64_MAX);
+        json_end_object(&json);
+        json_begin_object_from(&json, "o", "{\"x\":1}");
+        json_write_bool(&json, "y", true);
+        json_end_object(&json);
+        json_end_object(&json);
+        assert_string_equal(text_string(&json.text), expected[i]);
+    }
+    heap_release(&heap);
 }
 
 static void json_strings_are_valid_whatever_the_bytes(void **state) {
@@ -137,6 +167,7 @@ static void base64_has_the_digits_of_its_standard(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(numbers_are_spelt_as_in_javascript, set_up, tear_down),
+        cmocka_unit_test(the_json_writer_punctuates_nested_values),
         cmocka_unit_test(json_strings_are_valid_whatever_the_bytes),
         cmocka_unit_test_setup_teardown(a_map_agrees_with_an_array, set_up, tear_down),
         cmocka_unit_test_setup_teardown(running_out_of_memory_returns_to_the_guard, set_up, tear_down),

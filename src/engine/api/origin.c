@@ -1,51 +1,46 @@
 // What a result records of the run that made it.
+#include "base/json_writer.h"
 #include "engine/sim/sim.h"
 #include "orrery/controls.h"
 #include "orrery/gpu.h"
 #include "orrery/results.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-static void add_member(Text *out, const char *lead, const char *key, const char *value) {
-    text_add(out, lead);
-    text_add_json_string(out, key);
-    text_add(out, ": ");
-    text_add_json_string(out, value);
-}
-
 // Results are passed around, so they name no folder.
-static void add_data_files(orr_sim *sim, Text *out) {
-    const char *lead = "";
+static void add_data_files(orr_sim *sim, JsonWriter *json) {
+    json_begin_object(json, "data");
     for (size_t i = 0; i < sim->schema->resources.count; i++) {
         const char *path = sim->resources[i].input.path;
         if (path) {
             const char *slash = strrchr(path, '/');
-            add_member(out, lead, sim->resources[i].schema->name, slash ? slash + 1 : path);
-            lead = ", ";
+            json_write_string(json, sim->resources[i].schema->name, slash ? slash + 1 : path);
         }
     }
+    json_end_object(json);
 }
 
 static orr_status describe(orr_sim *sim, void *context) {
-    const char **json = context;
+    const char **result = context;
     const orr_gpu_info *device = orr_gpu_describe(sim->gpu);
-    Text text = {.arena = &sim->scratch};
-    add_member(&text, "{", "version", orr_version());
-    add_member(&text, ", ", "simulation", orr_sim_name(sim));
-    text_addf(&text, ", \"seed\": %" PRIu32 ", \"frame\": %" PRIu64 ", \"time\": ", sim->builtins.seed,
-              sim->frames_in_all);
-    text_add_number(&text, clock_time(&sim->clock));
-    text_add(&text, ", \"dt\": ");
-    text_add_number(&text, sim->clock.step_length);
-    add_member(&text, ", \"device\": {", "name", device->name);
-    add_member(&text, ", ", "driver", device->driver);
-    add_member(&text, ", ", "backend", device->backend);
-    add_member(&text, "}, ", "constants", sim->set_constants);
-    text_add(&text, ", \"data\": {");
-    add_data_files(sim, &text);
-    text_addf(&text, "}, \"parameters\": %s}", orr_sim_parameters_json(sim));
-    *json = text_string(&text);
+    JsonWriter json = {.text.arena = &sim->scratch};
+    json_begin_object(&json, NULL);
+    json_write_string(&json, "version", orr_version());
+    json_write_string(&json, "simulation", orr_sim_name(sim));
+    json_write_whole(&json, "seed", sim->builtins.seed);
+    json_write_whole(&json, "frame", sim->frames_in_all);
+    json_write_number(&json, "time", clock_time(&sim->clock));
+    json_write_number(&json, "dt", sim->clock.step_length);
+    json_begin_object(&json, "device");
+    json_write_string(&json, "name", device->name);
+    json_write_string(&json, "driver", device->driver);
+    json_write_string(&json, "backend", device->backend);
+    json_end_object(&json);
+    json_write_string(&json, "constants", sim->set_constants);
+    add_data_files(sim, &json);
+    json_write_verbatim(&json, "parameters", "%s", orr_sim_parameters_json(sim));
+    json_end_object(&json);
+    *result = text_string(&json.text);
     return ORR_OK;
 }
 

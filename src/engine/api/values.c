@@ -55,87 +55,80 @@ const char *values_label_text(orr_sim *sim, const SchemaControl *label) {
 }
 
 // Numbers that JSON cannot spell become strings.
-static void add_json_number(Text *out, double number) {
-    const char *quote = isfinite(number) ? "" : "\"";
-    text_add(out, quote);
-    text_add_number(out, number);
-    text_add(out, quote);
-}
-
-static void add_key(Text *out, bool is_first, const char *key) {
-    text_add(out, is_first ? "" : ", ");
-    if (key) {
-        text_add_json_string(out, key);
-        text_add(out, ": ");
+static void add_number(JsonWriter *json, const char *key, double number) {
+    if (isfinite(number)) {
+        json_write_number(json, key, number);
+        return;
     }
+    Text spelling = {.arena = json->text.arena};
+    text_add_number(&spelling, number);
+    json_write_string(json, key, text_string(&spelling));
 }
 
 // Without `bytes`, each number is null.
-static void add_memory(Text *out, const WgslType *type, const unsigned char *bytes) {
+static void add_memory(JsonWriter *json, const char *key, const WgslType *type, const unsigned char *bytes) {
     if (!wgsl_has_parts(type)) {
-        bytes ? add_json_number(out, wgsl_load(type, bytes)) : text_add(out, "null");
+        bytes ? add_number(json, key, wgsl_load(type, bytes)) : json_write_null(json, key);
         return;
     }
     bool is_struct = type->kind == WGSL_STRUCT;
-    text_add(out, is_struct ? "{" : "[");
+    is_struct ? json_begin_object(json, key) : json_begin_array(json, key);
     for (uint64_t i = 0; i < type->count; i++) {
         WgslMember part = wgsl_part(type, i);
-        add_key(out, !i, part.name);
-        add_memory(out, part.type, bytes ? bytes + part.offset : NULL);
+        add_memory(json, part.name, part.type, bytes ? bytes + part.offset : NULL);
     }
-    text_add(out, is_struct ? "}" : "]");
+    is_struct ? json_end_object(json) : json_end_array(json);
 }
 
-static void add_script_value(Text *out, LangValue value) {
+static void add_script_value(JsonWriter *json, const char *key, LangValue value) {
     bool is_object = value.kind == LANG_OBJECT;
     if (value.kind == LANG_NUMBER) {
-        add_json_number(out, value.number);
+        add_number(json, key, value.number);
+    } else if (value.kind == LANG_BOOL) {
+        json_write_bool(json, key, value.boolean);
     } else if (is_object || value.kind == LANG_ARRAY) {
-        text_add(out, is_object ? "{" : "[");
+        is_object ? json_begin_object(json, key) : json_begin_array(json, key);
         for (size_t i = 0; i < lang_count(value); i++) {
             LangEntry entry = lang_at(value, i);
-            add_key(out, !i, is_object ? entry.key : NULL);
-            add_script_value(out, entry.value);
+            add_script_value(json, is_object ? entry.key : NULL, entry.value);
         }
-        text_add(out, is_object ? "}" : "]");
+        is_object ? json_end_object(json) : json_end_array(json);
     } else {
-        text_add(out, value.kind != LANG_BOOL ? "null" : value.boolean ? "true" : "false");
+        json_write_null(json, key);
     }
 }
 
-void values_write_parameter(const orr_sim *sim, const SchemaParameter *parameter, Text *out) {
-    add_script_value(out, parameter_entry(sim, parameter).value);
+void values_write_parameter(const orr_sim *sim, const SchemaParameter *parameter, JsonWriter *json) {
+    const char *key = arena_format(json->text.arena, "%s.%s", parameter->owner, parameter->key);
+    add_script_value(json, key, parameter_entry(sim, parameter).value);
 }
 
-static void add_readbacks(orr_sim *sim, Text *out) {
+static void add_readbacks(orr_sim *sim, JsonWriter *json) {
     for (size_t i = 0; i < sim->readbacks.count; i++) {
         const Resource *resource = sim->readbacks.items[i];
-        add_key(out, !i, resource->schema->name);
-        add_memory(out, resource->schema->type,
+        add_memory(json, resource->schema->name, resource->schema->type,
                    resource->readback.has_value ? resource->readback.bytes : NULL);
     }
 }
 
-static void add_parameters(orr_sim *sim, Text *out) {
+static void add_parameters(orr_sim *sim, JsonWriter *json) {
     for (size_t i = 0; i < sim->schema->parameters.count; i++) {
-        const SchemaParameter *parameter = &sim->schema->parameters.items[i];
-        add_key(out, !i, arena_format(&sim->scratch, "%s.%s", parameter->owner, parameter->key));
-        values_write_parameter(sim, parameter, out);
+        values_write_parameter(sim, &sim->schema->parameters.items[i], json);
     }
 }
 
 typedef struct JsonObject {
-    void (*add_members)(orr_sim *sim, Text *out);
+    void (*add_members)(orr_sim *sim, JsonWriter *json);
     const char *text;
 } JsonObject;
 
 static orr_status write_object(orr_sim *sim, void *context) {
     JsonObject *object = context;
-    Text text = {.arena = &sim->scratch};
-    text_add(&text, "{");
-    object->add_members(sim, &text);
-    text_add(&text, "}");
-    object->text = text_string(&text);
+    JsonWriter json = {.text.arena = &sim->scratch};
+    json_begin_object(&json, NULL);
+    object->add_members(sim, &json);
+    json_end_object(&json);
+    object->text = text_string(&json.text);
     return ORR_OK;
 }
 

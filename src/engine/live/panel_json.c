@@ -9,28 +9,21 @@
 #include <math.h>
 #include <string.h>
 
-// Each of these follows an earlier member of its object.
-static void add_string(Text *out, const char *key, const char *string) {
-    text_addf(out, ",\"%s\":", key);
-    text_add_json_string(out, string ? string : "");
+// The page expects a string and a number, never null.
+static void add_string(JsonWriter *json, const char *key, const char *string) {
+    json_write_string(json, key, string ? string : "");
 }
 
-static void add_number(Text *out, const char *key, double number) {
-    text_addf(out, ",\"%s\":", key);
-    text_add_number(out, isfinite(number) ? number : 0);
+static void add_number(JsonWriter *json, const char *key, double number) {
+    json_write_number(json, key, isfinite(number) ? number : 0);
 }
 
-static void add_bool(Text *out, const char *key, bool truth) {
-    text_addf(out, ",\"%s\":%s", key, truth ? "true" : "false");
-}
-
-static void add_settings(Text *out, const char *key, Settings settings) {
-    text_addf(out, ",\"%s\":[", key);
+static void add_settings(JsonWriter *json, const char *key, Settings settings) {
+    json_begin_array(json, key);
     for (size_t i = 0; i < settings.count; i++) {
-        text_add(out, i ? "," : "");
-        text_add_json_string(out, settings.items[i]);
+        json_write_string(json, NULL, settings.items[i]);
     }
-    text_add(out, "]");
+    json_end_array(json);
 }
 
 // The data files that the host gave in place of the schema's, as "resource=path".
@@ -46,173 +39,171 @@ static Settings list_loads(orr_sim *sim) {
     return loads;
 }
 
-static void describe_control(orr_sim *sim, size_t index, Text *out) {
+static void describe_control(orr_sim *sim, size_t index, JsonWriter *json) {
     static const char *const kinds[] = {[CONTROL_RANGE] = "range",
                                         [CONTROL_SELECT] = "select",
                                         [CONTROL_CHECKBOX] = "checkbox",
                                         [CONTROL_BUTTON] = "button",
                                         [CONTROL_LABEL] = "label"};
     const SchemaControl *control = &sim->schema->controls.items[index];
-    text_addf(out, "%s{\"kind\":\"%s\"", index ? "," : "", kinds[control->kind]);
-    add_string(out, "name", orr_sim_control(sim, index).name);
-    add_string(out, "label", control->label);
-    add_string(out, "folder", control->folder);
+    json_begin_object(json, NULL);
+    add_string(json, "kind", kinds[control->kind]);
+    add_string(json, "name", orr_sim_control(sim, index).name);
+    add_string(json, "label", control->label);
+    add_string(json, "folder", control->folder);
     if (control->kind == CONTROL_RANGE) {
-        add_number(out, "min", control->min);
-        add_number(out, "max", control->max);
-        add_number(out, "step", control->step);
-        add_number(out, "decimals", control->decimals);
+        add_number(json, "min", control->min);
+        add_number(json, "max", control->max);
+        add_number(json, "step", control->step);
+        add_number(json, "decimals", control->decimals);
     } else if (control->kind == CONTROL_SELECT) {
-        text_add(out, ",\"options\":[");
+        json_begin_array(json, "options");
         for (size_t i = 0; i < control->option_count; i++) {
-            text_add(out, i ? ",{\"text\":" : "{\"text\":");
-            text_add_json_string(out, control->options[i].text);
-            add_number(out, "value", control->options[i].value);
-            text_add(out, "}");
+            json_begin_object(json, NULL);
+            add_string(json, "text", control->options[i].text);
+            add_number(json, "value", control->options[i].value);
+            json_end_object(json);
         }
-        text_add(out, "]");
+        json_end_array(json);
     }
-    text_add(out, "}");
+    json_end_object(json);
 }
 
-static void describe_sim(orr_panel *panel, Text *out) {
+static void describe_sim(orr_panel *panel, JsonWriter *json) {
     orr_sim *sim = panel->sim;
     const Schema *schema = sim->schema;
-    add_string(out, "name", schema->name);
-    add_string(out, "description", schema->description);
-    add_bool(out, "takesPresses", schema->on_press != 0);
-    add_settings(out, "loads", list_loads(sim));
-    text_add(out, ",\"controls\":[");
+    add_string(json, "name", schema->name);
+    add_string(json, "description", schema->description);
+    json_write_bool(json, "takesPresses", schema->on_press != 0);
+    add_settings(json, "loads", list_loads(sim));
+    json_begin_array(json, "controls");
     for (size_t i = 0; i < schema->controls.count; i++) {
-        describe_control(sim, i, out);
+        describe_control(sim, i, json);
     }
-    text_add(out, "],\"presets\":[");
+    json_end_array(json);
+    json_begin_array(json, "presets");
     for (size_t i = 0; i < schema->presets.count; i++) {
-        text_add(out, i ? "," : "");
-        text_add_json_string(out, schema->presets.items[i].name);
+        json_write_string(json, NULL, schema->presets.items[i].name);
     }
-    text_add(out, "],\"canvases\":[");
+    json_end_array(json);
+    json_begin_array(json, "canvases");
     for (size_t i = 0; i < schema->canvases.count; i++) {
-        text_addf(out, "%s{\"width\":%u,\"height\":%u", i ? "," : "", sim->views[i].width,
-                  sim->views[i].height);
-        add_string(out, "id", schema->canvases.items[i].id);
-        text_add(out, "}");
+        json_begin_object(json, NULL);
+        add_number(json, "width", sim->views[i].width);
+        add_number(json, "height", sim->views[i].height);
+        add_string(json, "id", schema->canvases.items[i].id);
+        json_end_object(json);
     }
-    text_add(out, "],\"plottable\":");
-    plots_write_names(sim, out);
+    json_end_array(json);
+    plots_write_names(sim, json, "plottable");
 }
 
-static void describe_device(orr_panel *panel, Text *out) {
+static void describe_device(orr_panel *panel, JsonWriter *json) {
     const orr_gpu_info *info = orr_gpu_describe(panel->host.gpu);
-    add_string(out, "adapter", info->name);
-    add_string(out, "backend", info->backend);
-    add_bool(out, "isCpu", info->is_cpu);
+    add_string(json, "adapter", info->name);
+    add_string(json, "backend", info->backend);
+    json_write_bool(json, "isCpu", info->is_cpu);
 }
 
-static void write_value(orr_sim *sim, const SchemaControl *control, Text *out) {
+static void write_value(orr_sim *sim, const SchemaControl *control, JsonWriter *json) {
     Numbers numbers =
         control->parameter ? parameter_numbers(&sim->scratch, sim, control->parameter) : (Numbers){0};
     if (control->kind == CONTROL_LABEL) {
-        text_add_json_string(out, values_label_text(sim, control));
-    } else if (numbers.count && isfinite(numbers.items[0])) {
-        text_add_number(out, numbers.items[0]);
+        json_write_string(json, NULL, values_label_text(sim, control));
+    } else if (numbers.count) {
+        json_write_number(json, NULL, numbers.items[0]);
     } else {
-        text_add(out, "null");
+        json_write_null(json, NULL);
     }
 }
 
-static void add_screen(orr_sim *sim, Text *out) {
+static void add_screen(orr_sim *sim, JsonWriter *json) {
     Screen screen = screen_describe(sim);
-    text_add(out, ",\"screen\":{\"preset\":");
-    if (screen.preset) {
-        text_add_json_string(out, screen.preset);
-    } else {
-        text_add(out, "null");
-    }
-    add_number(out, "seed", screen.seed);
-    add_settings(out, "constants", screen.constants);
-    add_settings(out, "settings", screen.settings);
-    text_add(out, "},\"presetValues\":{");
-    for (size_t i = 0, count = 0; i < sim->schema->parameters.count; i++) {
+    json_begin_object(json, "screen");
+    json_write_string(json, "preset", screen.preset);
+    add_number(json, "seed", screen.seed);
+    add_settings(json, "constants", screen.constants);
+    add_settings(json, "settings", screen.settings);
+    json_end_object(json);
+    json_begin_object(json, "presetValues");
+    for (size_t i = 0; i < sim->schema->parameters.count; i++) {
         const SchemaParameter *parameter = &sim->schema->parameters.items[i];
         if (screen_shows(sim, parameter)) {
-            text_add(out, count++ ? "," : "");
-            text_add_json_string(out, arena_format(&sim->scratch, "%s.%s", parameter->owner, parameter->key));
-            text_add(out, ":");
-            values_write_parameter(sim, parameter, out);
+            values_write_parameter(sim, parameter, json);
         }
     }
-    text_add(out, "}");
+    json_end_object(json);
 }
 
-static void state_of_sim(orr_panel *panel, Text *out) {
+static void state_of_sim(orr_panel *panel, JsonWriter *json) {
     orr_sim *sim = panel->sim;
     orr_stats stats = orr_sim_stats(sim);
-    add_bool(out, "paused", orr_sim_paused(sim));
-    add_bool(out, "failed", sim->failed);
-    add_number(out, "step", (double)stats.steps);
-    add_number(out, "time", stats.time);
-    add_number(out, "bufferBytes", (double)stats.gpu_bytes);
+    json_write_bool(json, "paused", orr_sim_paused(sim));
+    json_write_bool(json, "failed", sim->failed);
+    add_number(json, "step", (double)stats.steps);
+    add_number(json, "time", stats.time);
+    add_number(json, "bufferBytes", (double)stats.gpu_bytes);
     const SchemaPreset *preset = screen_preset(sim);
-    add_string(out, "preset", preset ? preset->name : "");
-    add_screen(sim, out);
-    text_add(out, ",\"values\":[");
+    add_string(json, "preset", preset ? preset->name : "");
+    add_screen(sim, json);
+    json_begin_array(json, "values");
     for (size_t i = 0; i < sim->schema->controls.count; i++) {
-        text_add(out, i ? "," : "");
-        write_value(sim, &sim->schema->controls.items[i], out);
+        write_value(sim, &sim->schema->controls.items[i], json);
     }
-    text_add(out, "],\"plots\":");
-    plots_write_samples(&panel->plots, out);
+    json_end_array(json);
+    plots_write_samples(&panel->plots, json, "plots");
 }
 
-static void state_of_panel(orr_panel *panel, Text *out) {
+static void state_of_panel(orr_panel *panel, JsonWriter *json) {
     const Telemetry *telemetry = &panel->telemetry;
     const Tally *tally = &telemetry->counted;
-    add_number(out, "pace", panel->loop.pace);
-    add_number(out, "frameSeconds", telemetry->seconds / tally->frames);
-    add_number(out, "gpuSeconds", telemetry->gpu_seconds);
-    add_number(out, "stepsPerSecond", tally->steps / telemetry->seconds);
-    add_number(out, "dispatchesPerFrame", tally->dispatches / tally->frames);
-    add_string(out, "errors", panel->errors);
-    text_addf(out, ",\"notice\":{\"serial\":%u", panel->notice.serial);
-    add_string(out, "text", panel->notice.text);
-    add_string(out, "verb", panel->notice.verb);
-    add_bool(out, "isProblem", panel->notice.is_problem);
-    text_add(out, "},\"log\":[");
+    add_number(json, "pace", panel->loop.pace);
+    add_number(json, "frameSeconds", telemetry->seconds / tally->frames);
+    add_number(json, "gpuSeconds", telemetry->gpu_seconds);
+    add_number(json, "stepsPerSecond", tally->steps / telemetry->seconds);
+    add_number(json, "dispatchesPerFrame", tally->dispatches / tally->frames);
+    add_string(json, "errors", panel->errors);
+    json_begin_object(json, "notice");
+    add_number(json, "serial", panel->notice.serial);
+    add_string(json, "text", panel->notice.text);
+    add_string(json, "verb", panel->notice.verb);
+    json_write_bool(json, "isProblem", panel->notice.is_problem);
+    json_end_object(json);
+    json_begin_array(json, "log");
     size_t first = panel->lines_logged > PANEL_LOG_LINES ? panel->lines_logged - PANEL_LOG_LINES : 0;
     for (size_t i = first; i < panel->lines_logged; i++) {
-        text_add(out, i > first ? "," : "");
-        text_add_json_string(out, panel->log[i % PANEL_LOG_LINES]);
+        json_write_string(json, NULL, panel->log[i % PANEL_LOG_LINES]);
     }
-    text_add(out, "]");
+    json_end_array(json);
 }
 
 // The simulation's part is made in its own memory, so that each heap runs out under its own guard.
 typedef struct Document {
     orr_panel *panel;
-    void (*write_own)(orr_panel *panel, Text *out);
-    void (*write_sim)(orr_panel *panel, Text *out);
+    void (*write_own)(orr_panel *panel, JsonWriter *json);
+    void (*write_sim)(orr_panel *panel, JsonWriter *json);
     const char *sim_part, *whole;
 } Document;
 
 static orr_status write_sim_part(orr_sim *sim, void *context) {
     Document *document = context;
-    Text text = {.arena = &sim->scratch};
-    text_addf(&text, "{\"version\":%u", document->panel->description_version);
-    document->write_sim(document->panel, &text);
-    text_add(&text, "}");
-    document->sim_part = text_string(&text);
+    JsonWriter json = {.text.arena = &sim->scratch, .is_compact = true};
+    json_begin_object(&json, NULL);
+    add_number(&json, "version", document->panel->description_version);
+    document->write_sim(document->panel, &json);
+    json_end_object(&json);
+    document->sim_part = text_string(&json.text);
     return ORR_OK;
 }
 
 static void write_whole(void *context) {
     Document *document = context;
-    Text text = {.arena = &document->panel->arena};
-    text_add(&text, "{\"simulation\":");
-    text_add(&text, document->sim_part ? document->sim_part : "null");
-    document->write_own(document->panel, &text);
-    text_add(&text, "}");
-    document->whole = text_string(&text);
+    JsonWriter json = {.text.arena = &document->panel->arena, .is_compact = true};
+    json_begin_object(&json, NULL);
+    json_write_verbatim(&json, "simulation", "%s", document->sim_part ? document->sim_part : "null");
+    document->write_own(document->panel, &json);
+    json_end_object(&json);
+    document->whole = text_string(&json.text);
 }
 
 static const char *write_document(Document document) {

@@ -3,7 +3,6 @@
 #include "engine/core/scalars.h"
 #include "engine/sim/sim.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -192,33 +191,54 @@ static void bring_up_to_date(Plots *plots, Plot *plot) {
 }
 
 // How samples are spelt.
-typedef struct RowStyle {
-    const char *before_first, *before_others, *after;
-    bool has_null; // for what is not finite
-} RowStyle;
+typedef struct Samples {
+    const Sample *items;
+    size_t count;
+} Samples;
 
-static void write_samples(const Plot *plot, size_t first, size_t most, const RowStyle *style, Text *out) {
+// The plot's samples from index `first` on, thinned into `arena` if they are more than `most`.
+static Samples samples_from(const Plot *plot, size_t first, size_t most, Arena *arena) {
     const History *history = &plot->history;
-    const Sample *samples = history->samples + first;
-    size_t count = history->count - first;
-    if (count > most) {
-        Sample *thinned = ARENA_ARRAY(out->arena, Sample, most);
-        count = history_thin(history, first, most, thinned);
-        samples = thinned;
+    if (history->count - first <= most) {
+        return (Samples){history->samples + first, history->count - first};
     }
-    for (const Sample *sample = samples; sample < samples + count; sample++) {
-        text_addf(out, "%s%.12g", sample == samples ? style->before_first : style->before_others,
-                  sample->place);
+    Sample *thinned = ARENA_ARRAY(arena, Sample, most);
+    return (Samples){thinned, history_thin(history, first, most, thinned)};
+}
+
+enum { PLACE_DIGITS = 12 };
+
+// Enough significant digits to give the line's scalar back exactly.
+static int value_digits(const Plot *plot, size_t line) {
+    return plot->lines[line].scalar->size > 4 ? 17 : 10;
+}
+
+static void write_json_rows(const Plot *plot, Samples samples, JsonWriter *json) {
+    for (const Sample *sample = samples.items; sample < samples.items + samples.count; sample++) {
+        json_begin_array(json, NULL);
+        json_write_verbatim(json, NULL, "%.*g", PLACE_DIGITS, sample->place);
         for (size_t i = 0; i < plot->line_count; i++) {
-            text_add(out, ",");
             if (isfinite(sample->values[i])) {
-                // Enough digits to give the scalar back exactly.
-                text_addf(out, "%.*g", plot->lines[i].scalar->size > 4 ? 17 : 10, sample->values[i]);
+                json_write_verbatim(json, NULL, "%.*g", value_digits(plot, i), sample->values[i]);
             } else {
-                text_add(out, style->has_null ? "null" : non_finite_name(sample->values[i]));
+                json_write_null(json, NULL);
             }
         }
-        text_add(out, style->after);
+        json_end_array(json);
+    }
+}
+
+static void write_csv_rows(const Plot *plot, Samples samples, Text *out) {
+    for (const Sample *sample = samples.items; sample < samples.items + samples.count; sample++) {
+        text_addf(out, "%.*g", PLACE_DIGITS, sample->place);
+        for (size_t i = 0; i < plot->line_count; i++) {
+            if (isfinite(sample->values[i])) {
+                text_addf(out, ",%.*g", value_digits(plot, i), sample->values[i]);
+            } else {
+                text_addf(out, ",%s", non_finite_name(sample->values[i]));
+            }
+        }
+        text_add(out, "\n");
     }
 }
 
@@ -229,41 +249,43 @@ static const char *line_path(const Plot *plot, size_t line, Arena *arena) {
     return text_string(&path);
 }
 
-static void write_plot(Plot *plot, Text *out) {
-    static const RowStyle json = {"[", ",[", "]", true};
+static void write_plot(Plot *plot, JsonWriter *json) {
+    Arena *arena = json->text.arena;
     History *history = &plot->history;
-    text_add(out, "{\"name\":");
-    text_add_json_string(out, plot->name);
-    text_addf(out, ",\"id\":%u,\"along\":%s,\"before\":%" PRIu64 ",\"total\":%" PRIu64 ",\"samples\":[",
-              plot->id, plot->runs_along ? "true" : "false", plot->sent, history->added);
+    json_begin_object(json, NULL);
+    json_write_string(json, "name", plot->name);
+    json_write_whole(json, "id", plot->id);
+    json_write_bool(json, "along", plot->runs_along);
+    json_write_whole(json, "before", plot->sent);
+    json_write_whole(json, "total", history->added);
+    json_begin_array(json, "samples");
     if (plot->runs_along) {
-        write_samples(plot, 0, MOST_SAMPLES_ALONG, &json, out);
+        write_json_rows(plot, samples_from(plot, 0, MOST_SAMPLES_ALONG, arena), json);
     } else {
-        write_samples(plot, history->first_unsent, MOST_NEW_SAMPLES, &json, out);
+        write_json_rows(plot, samples_from(plot, history->first_unsent, MOST_NEW_SAMPLES, arena), json);
         history->first_unsent = history->count;
         plot->sent = history->added;
     }
-    text_add(out, "],\"lines\":[");
+    json_end_array(json);
+    json_begin_array(json, "lines");
     for (size_t i = 0; i < plot->line_count; i++) {
-        const char *path = line_path(plot, i, out->arena);
-        text_add(out, i ? "," : "");
-        text_add_json_string(out, path + (*path == '.'));
+        const char *path = line_path(plot, i, arena);
+        json_write_string(json, NULL, path + (*path == '.'));
     }
-    text_add(out, "]}");
+    json_end_array(json);
+    json_end_object(json);
 }
 
-void plots_write_samples(Plots *plots, Text *out) {
-    text_add(out, "[");
+void plots_write_samples(Plots *plots, JsonWriter *json, const char *key) {
+    json_begin_array(json, key);
     for (size_t i = 0; i < plots->count; i++) {
         bring_up_to_date(plots, &plots->items[i]);
-        text_add(out, i ? "," : "");
-        write_plot(&plots->items[i], out);
+        write_plot(&plots->items[i], json);
     }
-    text_add(out, "]");
+    json_end_array(json);
 }
 
 bool plots_write_csv(Plots *plots, const char *name, size_t most_rows, Text *out) {
-    static const RowStyle csv = {"", "", "\n", false};
     Plot *plot = find(plots, name);
     if (!plot) {
         return false;
@@ -277,27 +299,27 @@ bool plots_write_csv(Plots *plots, const char *name, size_t most_rows, Text *out
     }
     text_add(out, "\n");
     size_t most = most_rows > FEWEST_THINNED_SAMPLES ? most_rows : FEWEST_THINNED_SAMPLES;
-    write_samples(plot, 0, most_rows ? most : HISTORY_CAPACITY, &csv, out);
+    write_csv_rows(plot, samples_from(plot, 0, most_rows ? most : HISTORY_CAPACITY, out->arena), out);
     return true;
 }
 
-static void write_names(Text *out, const char *name, const WgslType *type, size_t *count) {
+static void write_names(JsonWriter *json, const char *name, const WgslType *type, size_t *count) {
     if (type->kind != WGSL_STRUCT) {
-        text_add(out, (*count)++ ? "," : "");
-        text_add_json_string(out, name);
+        json_write_string(json, NULL, name);
+        (*count)++;
     }
     for (size_t i = 0; type->kind == WGSL_STRUCT && i < type->count && *count < MAX_NAMES; i++) {
         const WgslMember *member = &type->members[i];
-        write_names(out, arena_format(out->arena, "%s.%s", name, member->name), member->type, count);
+        write_names(json, arena_format(json->text.arena, "%s.%s", name, member->name), member->type, count);
     }
 }
 
-void plots_write_names(orr_sim *sim, Text *out) {
+void plots_write_names(orr_sim *sim, JsonWriter *json, const char *key) {
     size_t count = 0;
-    text_add(out, "[");
+    json_begin_array(json, key);
     for (size_t i = 0; i < sim->readbacks.count && count < MAX_NAMES; i++) {
         const SchemaResource *readback = sim->readbacks.items[i]->schema;
-        write_names(out, readback->name, readback->type, &count);
+        write_names(json, readback->name, readback->type, &count);
     }
-    text_add(out, "]");
+    json_end_array(json);
 }

@@ -1,6 +1,7 @@
 // The parts of readbacks that a live run plots. They and their samples outlast a reload.
 #pragma once
 
+#include "base/json_writer.h"
 #include "base/text.h"
 #include "engine/live/plot_history.h"
 #include "engine/results/readback_log.h"
@@ -46,7 +47,7 @@ void plots_release(Plots *plots);
 // The rest run inside sim_enter.
 
 // As JSON arrays: all that could be plotted, and each plot with the samples that it has gained.
-void plots_write_names(orr_sim *sim, Text *out);
-void plots_write_samples(Plots *plots, Text *out);
+void plots_write_names(orr_sim *sim, JsonWriter *json, const char *key);
+void plots_write_samples(Plots *plots, JsonWriter *json, const char *key);
 // Thinned to `most_rows`, unless that is 0. Returns false if there is no such plot.
 bool plots_write_csv(Plots *plots, const char *name, size_t most_rows, Text *out);

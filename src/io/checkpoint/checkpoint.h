@@ -2,6 +2,7 @@
 // Opening one of an older format brings that list up to date, so that readers see one shape.
 #pragma once
 
+#include "base/json_writer.h"
 #include "base/text.h"
 #include "orrery/checkpoint.h"
 #include "schema/schema.h"
@@ -88,7 +89,7 @@ const char *checkpoint_open_input(const orr_checkpoint *checkpoint, const Stored
 
 // As a checkpoint would list it, but for its section.
 StoredResource stored_resource(Arena *arena, const SchemaResource *resource);
-void stored_resource_write(Text *json, const StoredResource *resource);
+void stored_resource_write(JsonWriter *json, const StoredResource *resource);
 // Fills the lists from the origin and the contents. False after setting the error.
 bool checkpoint_read_contents(orr_checkpoint *checkpoint);
 

@@ -62,25 +62,26 @@ StoredResource stored_resource(Arena *arena, const SchemaResource *resource) {
                             .section = NO_SECTION};
 }
 
-void stored_resource_write(Text *json, const StoredResource *resource) {
+void stored_resource_write(JsonWriter *json, const StoredResource *resource) {
     const char *kind = resource->is_readback ? "readback" : "storage";
-    text_add(json, "{\"name\": ");
-    text_add_json_string(json, resource->name);
-    text_addf(json, ", \"kind\": \"%s\", \"type\": ", resource->is_texture ? "texture" : kind);
-    text_add_json_string(json, resource->type);
+    json_begin_object(json, NULL);
+    json_write_string(json, "name", resource->name);
+    json_write_string(json, "kind", resource->is_texture ? "texture" : kind);
+    json_write_string(json, "type", resource->type);
     if (*resource->structs) {
-        text_add(json, ", \"structs\": ");
-        text_add_json_string(json, resource->structs);
+        json_write_string(json, "structs", resource->structs);
     }
     if (resource->width) {
-        text_addf(json, ", \"width\": %u, \"height\": %u, \"depth\": %u", resource->width, resource->height,
-                  resource->depth);
+        json_write_whole(json, "width", resource->width);
+        json_write_whole(json, "height", resource->height);
+        json_write_whole(json, "depth", resource->depth);
     }
-    text_addf(json, ", \"bytes\": %" PRIu64 ", \"states\": %u", resource->bytes, resource->states);
+    json_write_whole(json, "bytes", resource->bytes);
+    json_write_whole(json, "states", resource->states);
     if (resource->section != NO_SECTION) {
-        text_addf(json, ", \"section\": %zu", resource->section);
+        json_write_whole(json, "section", resource->section);
     }
-    text_add(json, "}");
+    json_end_object(json);
 }
 
 static size_t section_of(const json_t *entry) {

@@ -10,7 +10,7 @@ typedef struct Migration {
     const char *at;
     uint64_t left;
     bool is_short;
-    Text json;
+    JsonWriter json;
 } Migration;
 
 // NULL past the end.
@@ -66,14 +66,14 @@ static void migrate_clock(Migration *migration) {
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         double number = take_number(migration, fields[i][0]);
         if (fields[i][1]) {
-            json_add_number(&migration->json, fields[i] + 1, number);
+            json_write_number(&migration->json, fields[i] + 1, number);
         }
     }
 }
 
 static void migrate_resource(Migration *migration, Resource *resource) {
     if (resource->schema->kind == RESOURCE_UNIFORM) {
-        json_add_number(&migration->json, resource->schema->name, take_number(migration, 'd'));
+        json_write_number(&migration->json, resource->schema->name, take_number(migration, 'd'));
     } else if (resource->schema->kind == RESOURCE_READBACK) {
         resource->readback.has_value = take_whole(migration, 1);
         take(migration, resource->readback.bytes, (size_t)resource->schema->size);
@@ -81,60 +81,63 @@ static void migrate_resource(Migration *migration, Resource *resource) {
 }
 
 static void migrate_view(Migration *migration, const SchemaCanvas *canvas) {
-    Text *json = &migration->json;
+    JsonWriter *json = &migration->json;
     double written[6] = {0}, camera[6] = {0};
-    json_add_key(json, canvas->id);
-    text_add(json, "{");
-    json_add_number(json, "width", take_number(migration, 'I'));
-    json_add_number(json, "height", take_number(migration, 'I'));
+    json_begin_object(json, canvas->id);
+    json_write_number(json, "width", take_number(migration, 'I'));
+    json_write_number(json, "height", take_number(migration, 'I'));
     bool has_camera = take_whole(migration, 1);
-    json_add_number(json, "turnedAt", take_number(migration, 'd'));
+    json_write_number(json, "turnedAt", take_number(migration, 'd'));
     take(migration, written, sizeof written);
     take(migration, camera, sizeof camera);
     if (has_camera) {
-        json_add_numbers(json, "written", written, COUNT_OF(written));
-        json_add_numbers(json, "camera", camera, COUNT_OF(camera));
+        json_write_numbers(json, "written", written, COUNT_OF(written));
+        json_write_numbers(json, "camera", camera, COUNT_OF(camera));
     }
-    text_add(json, "}");
+    json_end_object(json);
 }
 
 static void migrate_setting(Migration *migration, const SchemaParameter *parameter) {
-    Arena *arena = migration->json.arena;
+    Arena *arena = migration->json.text.arena;
     uint64_t size = take_whole(migration, 8);
     const void *bytes = take_bytes(migration, size);
     if (bytes && size) {
-        json_add_numbers(&migration->json, arena_format(arena, "%s.%s", parameter->owner, parameter->key),
-                         (const double *)arena_copy(arena, bytes, size), size / sizeof(double));
+        json_write_numbers(&migration->json, arena_format(arena, "%s.%s", parameter->owner, parameter->key),
+                           (const double *)arena_copy(arena, bytes, size), size / sizeof(double));
     }
 }
 
 bool checkpoint_migrate_1(orr_sim *sim, orr_checkpoint *checkpoint, const char *section) {
     const Schema *schema = sim->schema;
-    Migration migration = {
-        .at = section, .left = checkpoint->sections.items[SECTION_STATE].size, .json.arena = &sim->scratch};
-    Text *json = &migration.json;
+    Migration migration = {.at = section,
+                           .left = checkpoint->sections.items[SECTION_STATE].size,
+                           .json.text.arena = &sim->scratch};
+    JsonWriter *json = &migration.json;
     take_bytes(&migration, take_whole(&migration, 8)); // the constants, which the origin has too
     uint64_t machine_size = take_whole(&migration, 8);
     const void *machine = take_bytes(&migration, machine_size);
     if (!machine || !lang_restore(sim->vm, machine, machine_size)) {
         return false;
     }
-    text_add(json, "{");
-    json_add_number(json, "givenSeed", (double)json_whole_at(checkpoint->origin, "seed"));
+    json_begin_object(json, NULL);
+    json_write_number(json, "givenSeed", (double)json_whole_at(checkpoint->origin, "seed"));
     migrate_clock(&migration);
-    text_add(json, ", \"shownTimes\": {");
+    json_begin_object(json, "shownTimes");
     for (size_t i = 0; i < schema->resources.count; i++) {
         migrate_resource(&migration, &sim->resources[i]);
     }
-    text_add(json, "}, \"canvases\": {");
+    json_end_object(json);
+    json_begin_object(json, "canvases");
     for (size_t i = 0; i < schema->canvases.count; i++) {
         migrate_view(&migration, &schema->canvases.items[i]);
     }
-    text_add(json, "}, \"settings\": {");
+    json_end_object(json);
+    json_begin_object(json, "settings");
     for (size_t i = 0; i < schema->parameters.count; i++) {
         migrate_setting(&migration, &schema->parameters.items[i]);
     }
-    text_add(json, "}}");
-    checkpoint->state = json_loads(text_string(json), JSON_DECODE_INT_AS_REAL, NULL);
+    json_end_object(json);
+    json_end_object(json);
+    checkpoint->state = json_loads(text_string(&json->text), JSON_DECODE_INT_AS_REAL, NULL);
     return checkpoint->state && !migration.is_short && !migration.left;
 }

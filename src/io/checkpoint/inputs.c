@@ -34,23 +34,23 @@ static const char *base_name(const char *path) {
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
-bool checkpoint_write_input(Text *json, const Resource *resource, size_t section) {
+bool checkpoint_write_input(JsonWriter *json, const Resource *resource, size_t section) {
     const Input *input = &resource->input;
     const orr_data *file = &input->file;
     bool is_readable = !file->read(file->context, 0, &(char){0}, file->size > 0);
-    text_add(json, "{\"resource\": ");
-    text_add_json_string(json, resource->schema->name);
-    json_add_key(json, "name");
-    text_add_json_string(json, is_given(input) ? base_name(input->path) : resource->schema->data);
-    text_addf(json, ", \"given\": %s", is_given(input) ? "true" : "false");
+    json_begin_object(json, NULL);
+    json_write_string(json, "resource", resource->schema->name);
+    json_write_string(json, "name", is_given(input) ? base_name(input->path) : resource->schema->data);
+    json_write_bool(json, "given", is_given(input));
     if (file->width) {
-        text_addf(json, ", \"width\": %u, \"height\": %u, \"bits\": %u", file->width, file->height,
-                  file->bits);
+        json_write_whole(json, "width", file->width);
+        json_write_whole(json, "height", file->height);
+        json_write_whole(json, "bits", file->bits);
     }
     if (is_readable) {
-        json_add_number(json, "section", (double)section);
+        json_write_whole(json, "section", section);
     }
-    text_add(json, "}");
+    json_end_object(json);
     return is_readable;
 }
 

@@ -5,7 +5,7 @@
 #include "io/checkpoint/checkpoint.h"
 
 // Lists a resource's input, under `section` unless it can no longer be read. Returns whether it can.
-bool checkpoint_write_input(Text *json, const Resource *resource, size_t section);
+bool checkpoint_write_input(JsonWriter *json, const Resource *resource, size_t section);
 // Gives the simulation the saved run's inputs. False after setting the checkpoint's error and `mend`, or
 // after reporting a file that does not fit.
 bool checkpoint_restore_inputs(orr_sim *sim, orr_checkpoint *checkpoint, const char **mend);

@@ -33,7 +33,8 @@ typedef struct Plan {
 
 // The list of contents, and those of its sections that are already in memory.
 typedef struct Listing {
-    Text json, sections;
+    JsonWriter json;
+    Text sections;
     size_t next_section;
 } Listing;
 
@@ -44,28 +45,23 @@ static void add_section(Text *out, const void *bytes, uint64_t size) {
     text_add_bytes(out, &(uint32_t){libdeflate_crc32(0, bytes, size)}, sizeof(uint32_t));
 }
 
-static void add_comma(Text *json) {
-    text_add(json, json->bytes[json->length - 1] == '[' ? "" : ", ");
-}
-
 static void list_sources(const orr_sim *sim, Listing *listing) {
     for (size_t i = 0; i < sim->sources.read.count; i++) {
         const SourceRead *file = &sim->sources.read.items[i];
-        add_comma(&listing->json);
-        text_add(&listing->json, "{\"name\": ");
-        text_add_json_string(&listing->json, file->name);
-        text_addf(&listing->json, ", \"section\": %zu}", listing->next_section++);
+        json_begin_object(&listing->json, NULL);
+        json_write_string(&listing->json, "name", file->name);
+        json_write_whole(&listing->json, "section", listing->next_section++);
+        json_end_object(&listing->json);
         add_section(&listing->sections, file->source->text, file->source->length);
     }
 }
 
 static void list_resource(Listing *listing, const SchemaResource *resource, bool has_sections) {
-    StoredResource stored = stored_resource(listing->json.arena, resource);
+    StoredResource stored = stored_resource(listing->json.text.arena, resource);
     if (has_sections) {
         stored.section = listing->next_section;
         listing->next_section += stored.states;
     }
-    add_comma(&listing->json);
     stored_resource_write(&listing->json, &stored);
 }
 
@@ -84,7 +80,7 @@ static void list_readbacks(const orr_sim *sim, Listing *listing, Plan *plan) {
     }
 }
 
-static void list_inputs(Track *track, Listing *listing, Text *json, Job *job) {
+static void list_inputs(Track *track, Listing *listing, JsonWriter *json, Job *job) {
     orr_sim *sim = track->sim;
     Plan *plan = job->plan;
     for (size_t i = 0; i < sim->schema->resources.count; i++) {
@@ -92,7 +88,6 @@ static void list_inputs(Track *track, Listing *listing, Text *json, Job *job) {
         if (!resource->input.file.read) {
             continue;
         }
-        add_comma(json);
         if (checkpoint_write_input(json, resource, listing->next_section)) {
             listing->next_section++;
             LIST_ADD(&job->arena, plan->inputs, resource->input.file);
@@ -121,16 +116,22 @@ static void list_data(const orr_sim *sim, Listing *listing, Job *job) {
 
 static Listing list_contents(Track *track, Job *job) {
     orr_sim *sim = track->sim;
-    Listing listing = {{.arena = &sim->scratch}, {.arena = &sim->scratch}, LEADING_SECTIONS};
-    Text inputs = {.arena = &sim->scratch};
-    text_add(&listing.json, "{\"sources\": [");
+    Listing listing = {{.text.arena = &sim->scratch}, {.arena = &sim->scratch}, LEADING_SECTIONS};
+    // The inputs' sections come before those of the buffers, but are listed after them.
+    JsonWriter inputs = {.text.arena = &sim->scratch};
+    json_begin_object(&listing.json, NULL);
+    json_begin_array(&listing.json, "sources");
     list_sources(sim, &listing);
-    text_add(&listing.json, "], \"resources\": [");
+    json_end_array(&listing.json);
+    json_begin_array(&listing.json, "resources");
     list_readbacks(sim, &listing, job->plan);
-    text_add(&inputs, "[");
+    json_begin_array(&inputs, NULL);
     list_inputs(track, &listing, &inputs, job);
+    json_end_array(&inputs);
     list_data(sim, &listing, job);
-    text_addf(&listing.json, "], \"inputs\": %s]}", text_string(&inputs));
+    json_end_array(&listing.json);
+    json_write_verbatim(&listing.json, "inputs", "%s", text_string(&inputs.text));
+    json_end_object(&listing.json);
     return listing;
 }
 
@@ -244,7 +245,8 @@ static bool plan_checkpoint(Track *track, Job *job) {
         return false;
     }
     Plan *plan = job->plan = ARENA_NEW(&job->arena, Plan);
-    Text *lead = &plan->lead, state = {.arena = &sim->scratch}, script = {.arena = &sim->scratch};
+    Text *lead = &plan->lead, script = {.arena = &sim->scratch};
+    JsonWriter state = {.text.arena = &sim->scratch};
     const char *origin = orr_sim_origin_json(sim);
     Listing listing = list_contents(track, job);
     LangNamed machine = script_named(sim, &sim->scratch);
@@ -254,8 +256,8 @@ static bool plan_checkpoint(Track *track, Job *job) {
     text_add(lead, CHECKPOINT_MAGIC);
     text_add_bytes(lead, &(uint32_t){CHECKPOINT_FORMAT}, sizeof(uint32_t));
     add_section(lead, origin, strlen(origin));
-    add_section(lead, listing.json.bytes, listing.json.length);
-    add_section(lead, state.bytes, state.length);
+    add_section(lead, listing.json.text.bytes, listing.json.text.length);
+    add_section(lead, state.text.bytes, state.text.length);
     add_section(lead, script.bytes, script.length);
     text_add_bytes(lead, listing.sections.bytes, listing.sections.length);
     job->encode = encode;

@@ -42,35 +42,6 @@ static const Field fields[] = {
     {"hasRun", FIELD_FLAG, offsetof(orr_sim, script.has_run)},
 };
 
-void json_add_key(Text *out, const char *key) {
-    text_add(out, out->bytes[out->length - 1] == '{' ? "" : ", ");
-    text_add_json_string(out, key);
-    text_add(out, ": ");
-}
-
-static void add_value(Text *out, double number) {
-    if (isfinite(number)) {
-        text_add_number(out, number);
-    } else {
-        text_add(out, "null");
-    }
-}
-
-void json_add_number(Text *out, const char *key, double number) {
-    json_add_key(out, key);
-    add_value(out, number);
-}
-
-void json_add_numbers(Text *out, const char *key, const double *numbers, size_t count) {
-    json_add_key(out, key);
-    text_add(out, "[");
-    for (size_t i = 0; i < count; i++) {
-        text_add(out, i ? ", " : "");
-        add_value(out, numbers[i]);
-    }
-    text_add(out, "]");
-}
-
 static double load_field(const orr_sim *sim, const Field *field) {
     const void *place = (const char *)sim + field->offset;
     switch (field->type) {
@@ -109,80 +80,82 @@ static void store_field(orr_sim *sim, const Field *field, const json_t *state) {
     }
 }
 
-static void write_pose(Text *out, const char *key, const CameraSettings *camera) {
+static void write_pose(JsonWriter *json, const char *key, const CameraSettings *camera) {
     const double *target = camera->target;
-    json_add_numbers(
-        out, key, (double[]){camera->yaw, camera->pitch, camera->distance, target[0], target[1], target[2]},
+    json_write_numbers(
+        json, key, (double[]){camera->yaw, camera->pitch, camera->distance, target[0], target[1], target[2]},
         POSE_NUMBERS);
 }
 
-static void write_view(Text *out, const View *view) {
-    json_add_key(out, view->schema->id);
-    text_add(out, "{");
+static void write_view(JsonWriter *json, const View *view) {
+    json_begin_object(json, view->schema->id);
     if (view->width != view->schema->width || view->height != view->schema->height) {
-        json_add_number(out, "width", view->width);
-        json_add_number(out, "height", view->height);
+        json_write_number(json, "width", view->width);
+        json_write_number(json, "height", view->height);
     }
     if (view->has_camera) {
-        json_add_number(out, "turnedAt", view->elapsed);
-        write_pose(out, "written", &view->written);
-        write_pose(out, "camera", &view->camera);
+        json_write_number(json, "turnedAt", view->elapsed);
+        write_pose(json, "written", &view->written);
+        write_pose(json, "camera", &view->camera);
     }
     if (view->is_moved) {
-        write_pose(out, "givenPose", &view->due_pose);
-        json_add_number(out, "poseIsDue", view->has_due_pose);
+        write_pose(json, "givenPose", &view->due_pose);
+        json_write_number(json, "poseIsDue", view->has_due_pose);
     }
-    text_add(out, "}");
+    json_end_object(json);
 }
 
 static const char *full_name(orr_sim *sim, const SchemaParameter *parameter) {
     return arena_format(&sim->scratch, "%s.%s", parameter->owner, parameter->key);
 }
 
-static void write_marks(Text *out, const JournalMarks *marks) {
+static void write_marks(JsonWriter *json, const JournalMarks *marks) {
     for (size_t i = 0; i < marks->count; i++) {
         JournalMark *mark = marks->items[i];
-        text_add(out, i ? ", {\"of\": " : "{\"of\": ");
-        text_add_json_string(out, mark->subject);
-        json_add_number(out, "every", (double)mark->every);
-        json_add_number(out, "bytes", (double)mark->size);
-        json_add_number(out, "sum", mark->sum);
-        json_add_key(out, "owed");
-        text_add_json_string(out, text_string(&mark->owed));
-        text_add(out, "}");
+        json_begin_object(json, NULL);
+        json_write_string(json, "of", mark->subject);
+        json_write_whole(json, "every", mark->every);
+        json_write_whole(json, "bytes", mark->size);
+        json_write_number(json, "sum", mark->sum);
+        json_write_string(json, "owed", text_string(&mark->owed));
+        json_end_object(json);
     }
 }
 
-void checkpoint_write_state(orr_sim *sim, Text *out) {
+void checkpoint_write_state(orr_sim *sim, JsonWriter *json) {
     const Provenance *provenance = provenance_of(sim);
-    text_add(out, "{");
-    json_add_number(out, "firstSeed", provenance->first_seed);
-    json_add_number(out, "givenSeed", provenance->given_seed);
+    json_begin_object(json, NULL);
+    json_write_number(json, "firstSeed", provenance->first_seed);
+    json_write_number(json, "givenSeed", provenance->given_seed);
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        json_add_number(out, fields[i].name, load_field(sim, &fields[i]));
+        json_write_number(json, fields[i].name, load_field(sim, &fields[i]));
     }
-    text_add(out, ", \"shownTimes\": {");
+    json_begin_object(json, "shownTimes");
     for (size_t i = 0; i < sim->uniforms.count; i++) {
         const Resource *resource = sim->uniforms.items[i];
         if (resource->uniform.time) {
-            json_add_number(out, resource->schema->name, resource->uniform.shown_time);
+            json_write_number(json, resource->schema->name, resource->uniform.shown_time);
         }
     }
-    text_add(out, "}, \"canvases\": {");
+    json_end_object(json);
+    json_begin_object(json, "canvases");
     for (size_t i = 0; i < sim->schema->canvases.count; i++) {
-        write_view(out, &sim->views[i]);
+        write_view(json, &sim->views[i]);
     }
-    text_add(out, "}, \"settings\": {");
+    json_end_object(json);
+    json_begin_object(json, "settings");
     for (size_t i = 0; i < sim->schema->parameters.count; i++) {
         const Choice *choice = &sim->choices[i];
         if (choice->is_made) {
-            json_add_numbers(out, full_name(sim, &sim->schema->parameters.items[i]), choice->numbers.items,
-                             choice->numbers.count);
+            json_write_numbers(json, full_name(sim, &sim->schema->parameters.items[i]), choice->numbers.items,
+                               choice->numbers.count);
         }
     }
-    text_add(out, "}, \"journals\": [");
-    write_marks(out, &provenance->marks);
-    text_add(out, "]}");
+    json_end_object(json);
+    json_begin_array(json, "journals");
+    write_marks(json, &provenance->marks);
+    json_end_array(json);
+    json_end_object(json);
 }
 
 static Numbers read_numbers(orr_sim *sim, const json_t *array) {

@@ -4,7 +4,7 @@
 #include "io/checkpoint/checkpoint.h"
 
 // Of a settled simulation.
-void checkpoint_write_state(orr_sim *sim, Text *out);
+void checkpoint_write_state(orr_sim *sim, JsonWriter *json);
 // Once the script's state is in place. A parameter or seed that this run was given overrides the saved one if
 // it differs from what the saved run was given. False if the state is damaged.
 bool checkpoint_restore_state(orr_sim *sim, const json_t *state);
@@ -12,8 +12,3 @@ bool checkpoint_restore_state(orr_sim *sim, const json_t *state);
 // format_1.c. Restores the script and the readbacks from the state section of format 1, and gives
 // the checkpoint the rest as its `state`. False if the section does not fit this schema.
 bool checkpoint_migrate_1(orr_sim *sim, orr_checkpoint *checkpoint, const char *section);
-
-// Each adds a comma if one is due, and then the member. JSON has no infinities or NaN, so those are null.
-void json_add_key(Text *out, const char *key);
-void json_add_numbers(Text *out, const char *key, const double *numbers, size_t count);
-void json_add_number(Text *out, const char *key, double number);

@@ -57,10 +57,7 @@ static bool open_npy(Track *track) {
             track->resource->name, track->desc.path);
         diag_mend(diags, "`descr` in `%s.json` has their names; an array in the struct needs only one",
                   track->desc.path);
-        Text extra = {.arena = track->arena};
-        text_add(&extra, ", \"descr\": ");
-        text_add_json_string(&extra, layout.descr);
-        track->sidecar_extra = text_string(&extra);
+        track->sidecar_descr = layout.descr;
     }
     return true;
 }

@@ -49,7 +49,7 @@ struct Track {
     const char *numbered_ending; // of its numbered files; NULL if it has none
     bool is_numbered_only;       // it never writes the path itself
     bool needs_sidecar;          // its format has no room for the run's origin
-    const char *sidecar_extra;   // further members of that JSON, each after a comma; or NULL
+    const char *sidecar_descr;   // a NumPy `descr` that is too long for its file's header, or NULL
 };
 
 extern const Format format_npy, format_png, format_vtk, format_video, format_series, format_checkpoint;
