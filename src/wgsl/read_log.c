@@ -18,7 +18,7 @@ static void add_float(Text *out, float number) {
 
 static const uint32_t *add_value(Text *out, const WgslType *type, const uint32_t *words) {
     const WgslType *scalar = wgsl_scalar_of(type);
-    for (size_t i = 0; i < wgsl_width(type); i++, words += wgsl_log_words(scalar)) {
+    for (size_t i = 0; scalar && i < wgsl_width(type); i++, words += wgsl_log_words(scalar)) {
         text_add(out, i ? ", " : type == scalar ? "" : "(");
         if (scalar->kind == WGSL_BOOL) {
             text_add(out, *words ? "true" : "false");

@@ -26,8 +26,8 @@ static const WgslType *held_type(const Node *node) {
 static double weigh(const Node *node) {
     const Node *callee = wgsl_called_function(node);
     const WgslType *held = held_type(node);
-    double weight =
-        1 + (callee ? callee->global->weight : 0) + (held ? (double)(held->size / BYTES_IN_UNIT) : 0);
+    uint64_t whole_units = held ? held->size / BYTES_IN_UNIT : 0;
+    double weight = 1 + (callee ? callee->global->weight : 0) + (double)whole_units;
     for (size_t i = 0; i < wgsl_code_kids(node); i++) {
         weight += wgsl_weight_of(node->kid[i]) * (node->kind == NODE_REPEAT ? node->count : 1);
     }

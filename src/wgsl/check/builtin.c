@@ -40,7 +40,7 @@ static const WgslType *accepted_scalar(Module *module, const Node *call, const W
 
 static void deduce(Module *module, const Node *call, Match *match) {
     const Node *argument = call->kid[0];
-    for (size_t i = 0; i < match->count; i++, argument = argument->next) {
+    for (size_t i = 0; argument && i < match->count; i++, argument = argument->next) {
         char letter = *match->parameters[i];
         const WgslType *own = wgsl_scalar_of(letter == 'P' ? argument->type->element : argument->type);
         if (strchr("TVSCMP", letter)) {
@@ -56,6 +56,14 @@ static void deduce(Module *module, const Node *call, Match *match) {
     if (match->scalar && call->builtin->scalars) {
         match->scalar = accepted_scalar(module, call, match->scalar);
     }
+}
+
+static const WgslType *exchange_result(Arena *arena, const WgslType *scalar) {
+    WgslMember members[] = {{.name = "old_value", .type = scalar},
+                            {.name = "exchanged", .type = wgsl_scalar(WGSL_BOOL)}};
+    WgslType *type = wgsl_struct(arena, "{old_value, exchanged}", members, COUNT_OF(members));
+    type->spelling = arena_format(arena, "orrery_exchange_%s", scalar->name);
+    return type;
 }
 
 // What a parameter or the result stands for. `argument` is the one that is given for it, or else the first.
@@ -86,13 +94,8 @@ static const WgslType *type_of(Module *module, const Match *match, const char *t
     case 'E':
     case 'F':
         return wgsl_split_result(module->arena, shaped, *token == 'E');
-    case 'X': {
-        WgslMember members[] = {{.name = "old_value", .type = match->scalar},
-                                {.name = "exchanged", .type = wgsl_scalar(WGSL_BOOL)}};
-        WgslType *type = wgsl_struct(module->arena, "{old_value, exchanged}", members, COUNT_OF(members));
-        type->spelling = arena_format(module->arena, "orrery_exchange_%s", match->scalar->name);
-        return type;
-    }
+    case 'X':
+        return match->scalar ? exchange_result(module->arena, match->scalar) : NULL;
     case 'n':
         return wgsl_is(given, WGSL_I32) ? given : wgsl_scalar(WGSL_U32);
     case '|':
@@ -106,7 +109,7 @@ static const WgslType *type_of(Module *module, const Match *match, const char *t
 
 static bool fits(Module *module, const Node *call, const Match *match) {
     const Node *argument = call->kid[0];
-    for (size_t i = 0; i < match->count; i++, argument = argument->next) {
+    for (size_t i = 0; argument && i < match->count; i++, argument = argument->next) {
         if (!wgsl_converts(argument->type, type_of(module, match, match->parameters[i], argument))) {
             return false;
         }

@@ -105,7 +105,7 @@ void wgsl_match_interface(Module *module) {
             diag_mend(module->diags, "%s%s",
                       binding ? "" : "add it to the shader's `bindings` in the schema, or ", refresh);
         }
-        if (is_used && !is_refused) {
+        if (binding && is_used && !is_refused) {
             use_binding(module, variable, binding, &uses[binding - interface->bindings]);
         }
     }

@@ -148,12 +148,12 @@ static void skip_in_entry(const Idler *idler, Node *entry, const Node *first) {
     bool may_be_idle = !first;
     for (Node *rest = entry->kid[KID_VALUE]->kid[0]; rest;) {
         Node *statement = wgsl_detach(&rest);
-        may_be_idle |= statement == first;
+        may_be_idle |= first && statement == first;
         if (may_be_idle) {
             skip(idler, statement, &statements);
         }
         wgsl_chain(&statements, statement);
-        if (statement == last) {
+        if (last && statement == last) {
             may_be_idle = false;
             wgsl_chain(&statements,
                        wgsl_statements((Builder){idler->module, last->at}, "if orrery_idle { return; }"));

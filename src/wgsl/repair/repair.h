@@ -13,7 +13,7 @@ static inline bool wgsl_wants_repair(const Module *module, WgslRepair repair) {
     return !(module->options.skipped_repairs & repair);
 }
 
-void wgsl_repair_twins(Module *module);
+void wgsl_substitute_types(Module *module);
 void wgsl_repair_builtins(Module *module);
 void wgsl_repair_operators(Module *module);
 void wgsl_repair_loop_exits(Module *module);

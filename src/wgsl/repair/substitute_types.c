@@ -1,12 +1,12 @@
-// Some variables cannot be declared with their own type. Each gets a twin type, and is converted at each use:
+// Some variables cannot be declared with their own type. Each gets a substitute, and is converted at each
+// use:
 //
 //   - WGSL wants a uniform's arrays and inner structs on 16-byte boundaries, so they are padded.
-//   - Through wgpu-native on NVIDIA, bools in workgroup memory do not read back as written, so they become
-//   u32.
+//   - Through wgpu-native on NVIDIA, bools in workgroup memory read back wrongly, so they become u32.
 //   - WGSL has no atomics in a read-only buffer, so they become plain integers.
 #include "wgsl/repair/repair.h"
 
-typedef enum Twinning { TWIN_NONE, TWIN_PADDED, TWIN_WORDS, TWIN_PLAIN } Twinning;
+typedef enum Substitutening { TWIN_NONE, TWIN_PADDED, TWIN_WORDS, TWIN_PLAIN } Substitutening;
 
 // An element of a padded array is a struct with this one member.
 static const char slot_member[] = "orrery_value";
@@ -15,46 +15,48 @@ static bool is_slot(const WgslType *type) {
     return type->kind == WGSL_STRUCT && same(type->members->name, slot_member);
 }
 
-static bool needs_twin(Module *module, const WgslType *type, Twinning twinning) {
-    if (twinning == TWIN_PADDED) {
+static bool needs_substitute(Module *module, const WgslType *type, Substitutening substitutening) {
+    if (substitutening == TWIN_PADDED) {
         return wgsl_uniform_layout(module->arena, type) != type;
     }
-    return twinning == TWIN_WORDS ? wgsl_holds(type, WGSL_BOOL) : twinning == TWIN_PLAIN && type->has_atomic;
+    return substitutening == TWIN_WORDS ? wgsl_holds(type, WGSL_BOOL)
+                                        : substitutening == TWIN_PLAIN && type->has_atomic;
 }
 
-static const WgslType *twin_of(Module *module, const WgslType *type, Twinning twinning);
+static const WgslType *substitute_of(Module *module, const WgslType *type, Substitutening substitutening);
 
-static const WgslType *new_twin(Module *module, const WgslType *type, Twinning twinning) {
+static const WgslType *new_substitute(Module *module, const WgslType *type, Substitutening substitutening) {
     Arena *arena = module->arena;
     if (type->kind == WGSL_ARRAY) {
         WgslMember slot = {
-            .name = slot_member, .type = twin_of(module, type->element, twinning), .align = 16};
+            .name = slot_member, .type = substitute_of(module, type->element, substitutening), .align = 16};
         slot.align = slot.type->align > slot.align ? slot.type->align : slot.align;
         return wgsl_array(arena,
-                          twinning == TWIN_PADDED
+                          substitutening == TWIN_PADDED
                               ? wgsl_struct(arena, wgsl_fresh_name(module, "slot"), &slot, 1)
                               : slot.type,
                           type->count);
     }
     if (type->kind != WGSL_STRUCT) {
-        return twinning == TWIN_PLAIN ? type->element : wgsl_vector(wgsl_scalar(WGSL_U32), wgsl_width(type));
+        return substitutening == TWIN_PLAIN ? type->element
+                                            : wgsl_vector(wgsl_scalar(WGSL_U32), wgsl_width(type));
     }
-    const WgslType *placed = twinning == TWIN_PADDED ? wgsl_uniform_layout(arena, type) : type;
+    const WgslType *placed = substitutening == TWIN_PADDED ? wgsl_uniform_layout(arena, type) : type;
     WgslMember *members = ARENA_ARRAY(arena, WgslMember, (size_t)type->count);
     for (size_t i = 0; i < type->count; i++) {
         members[i] = placed->members[i];
-        members[i].type = twin_of(module, type->members[i].type, twinning);
+        members[i].type = substitute_of(module, type->members[i].type, substitutening);
     }
-    return wgsl_struct(arena, wgsl_fresh_name(module, "twin"), members, (size_t)type->count);
+    return wgsl_struct(arena, wgsl_fresh_name(module, "substitute"), members, (size_t)type->count);
 }
 
-static const WgslType *twin_of(Module *module, const WgslType *type, Twinning twinning) {
-    if (!needs_twin(module, type, twinning)) {
+static const WgslType *substitute_of(Module *module, const WgslType *type, Substitutening substitutening) {
+    if (!needs_substitute(module, type, substitutening)) {
         return type;
     }
-    void **known =
-        wgsl_helper(module, arena_format(module->arena, "twin %d of %s", twinning, type->spelling));
-    *known = *known ? *known : (void *)new_twin(module, type, twinning);
+    void **known = wgsl_helper(
+        module, arena_format(module->arena, "substitute %d of %s", substitutening, type->spelling));
+    *known = *known ? *known : (void *)new_substitute(module, type, substitutening);
     return *known;
 }
 
@@ -81,7 +83,7 @@ static Node *build_converter(Builder builder, const WgslType *from, const WgslTy
     return wgsl_build_function(builder, "convert", given, to, body);
 }
 
-// From a type to its twin, or back.
+// From a type to its substitute, or back.
 static Node *converted(Builder builder, Node *value, const WgslType *to) {
     Module *module = builder.module;
     value = is_slot(value->type) ? wgsl_build_member(builder, value, slot_member) : value;
@@ -102,16 +104,17 @@ static bool is_place(const Node *node) {
            (node->kind == NODE_UNARY && *node->text == '&');
 }
 
-static bool leads_into_twin(const Node *node) {
-    while (is_place(node)) {
+static bool leads_into_substitute(const Node *node) {
+    while (node && is_place(node)) {
         node = node->kid[0];
     }
-    return node->kind == NODE_NAME && node->declaration->global && node->type != node->declaration->type;
+    return node && node->kind == NODE_NAME && node->declaration->global &&
+           node->type != node->declaration->type;
 }
 
 static void rewrite(Module *module, Node *list, const Node *parent);
 
-// The same way into the twin.
+// The same way into the substitute.
 static Node *retyped(Module *module, Node *node) {
     Builder builder = {module, node->at};
     if (node->kind == NODE_NAME) {
@@ -152,10 +155,10 @@ static void rewrite(Module *module, Node *list, const Node *parent) {
         Node *first = node->kid[0];
         bool takes_place = node->kind == NODE_ASSIGN ||
                            (node->kind == NODE_CALL && first && wgsl_is(first->type, WGSL_POINTER));
-        if (takes_place && first && leads_into_twin(first)) {
+        if (takes_place && first && leads_into_substitute(first)) {
             rewrite(module, node->kind == NODE_ASSIGN ? node->kid[1] : first->next, node);
             rewrite_use(module, node);
-        } else if (wgsl_is_expression(node) && leads_into_twin(node)) {
+        } else if (wgsl_is_expression(node) && leads_into_substitute(node)) {
             Node *value = retyped(module, node);
             bool is_discarded = parent->kind == NODE_ASSIGN && !parent->kid[0];
             wgsl_replace(node,
@@ -172,7 +175,7 @@ static void rewrite(Module *module, Node *list, const Node *parent) {
     }
 }
 
-static Twinning twinning_of(const Module *module, const Node *variable) {
+static Substitutening substitutening_of(const Module *module, const Node *variable) {
     if (variable->space == SPACE_WORKGROUP) {
         return wgsl_wants_repair(module, WGSL_REPAIR_WORKGROUP_BOOL) ? TWIN_WORDS : TWIN_NONE;
     }
@@ -182,19 +185,20 @@ static Twinning twinning_of(const Module *module, const Node *variable) {
     return variable->space == SPACE_UNIFORM ? TWIN_PADDED : TWIN_NONE;
 }
 
-void wgsl_repair_twins(Module *module) {
+void wgsl_substitute_types(Module *module) {
     bool has_any = false;
     for (size_t i = 0; i < module->variables.count; i++) {
         Node *variable = module->variables.items[i];
-        const WgslType *twin = twin_of(module, variable->type, twinning_of(module, variable));
-        if (!twin) {
+        const WgslType *substitute =
+            substitute_of(module, variable->type, substitutening_of(module, variable));
+        if (!substitute) {
             diag_error(module->diags, variable->name_at, "`%s` is nested too deeply to be padded",
                        variable->name->text);
             diag_mend(module->diags, "flatten it, or keep it in a storage resource");
             return;
         }
-        has_any |= twin != variable->type;
-        variable->type = twin;
+        has_any |= substitute != variable->type;
+        variable->type = substitute;
     }
     EACH (function, has_any ? module->functions : NULL) {
         rewrite(module, function->kid[KID_VALUE], function);
