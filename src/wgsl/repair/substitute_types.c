@@ -117,7 +117,7 @@ static void rewrite(Module *module, Node *list, const Node *parent);
 // The same way into the substitute.
 static Node *retyped(Module *module, Node *node) {
     Builder builder = {module, node->at};
-    if (node->kind == NODE_NAME) {
+    if (!node->kid[0]) { // the variable's own name
         return wgsl_build_name(builder, node->declaration);
     }
     Node *base = retyped(module, node->kid[0]);
