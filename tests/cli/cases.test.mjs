@@ -1,15 +1,6 @@
-import assert from "node:assert/strict";
-import fs from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
-import { orrery, root } from "./support.mjs";
+import { assertKnownAnswers } from "./cases.mjs";
 
-for (const parent of ["tests/cases", "examples"]) {
-    test(`everything in ${parent} reaches its known answers`, () => {
-        const entries = fs.readdirSync(path.join(root, parent), { withFileTypes: true });
-        const folders = entries.filter((entry) => entry.isDirectory()).map(({ name }) => path.join(root, parent, name));
-        const { stdout, stderr } = orrery(0, "test", ...folders);
-        assert.ok(stdout.endsWith(`\n${folders.length} passed, 0 failed\n`));
-        assert.doesNotMatch(parent === "examples" ? stderr : "", /warning/);
-    });
-}
+test("everything in tests/cases reaches its known answers", () => {
+    assertKnownAnswers("tests/cases");
+});

@@ -1,23 +1,14 @@
-// The playground's Ask a model.
+// The playground's Ask a model, from the request to the running simulation.
 import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
 import { unzipSync } from "fflate";
 import { counter, folderWith, orrery, orreryJson } from "../cli/support.mjs";
 import {
-    click, copied, filesBecome, open, openSavedCounter, paste, reload, rewrite, savedNamesBecome, setsTotal, textBecomes,
-    textOf, totalBecomes, withSlider,
+    block, click, copied, open, openSavedCounter, paste, reload, reply, savedNamesBecome, setsTotal, textBecomes, textOf,
+    totalBecomes, withSlider,
 } from "./playground.mjs";
 import { saved, stepsPass } from "./support.mjs";
-
-const block = (name, text) => `\`\`\`\n// ${name}\n${text}\`\`\`\n`;
-
-/** Pastes a reply, and waits to be told what came of it. */
-async function reply(page, text, outcome) {
-    await click(page, "Ask a model");
-    await paste(page, page.getByLabel("with the schema"), text);
-    await page.locator(".outcome").getByText(outcome).waitFor();
-}
 
 test("the five steps, with an error handed back, end in a folder that runs natively", async (t) => {
     const page = await open(t, "");
@@ -38,11 +29,11 @@ test("the five steps, with an error handed back, end in a folder that runs nativ
     await page.getByText("Took schema.ts").waitFor();
     assert.ok((await copied(page, "Copy the skeletons")).includes(orrery(0, "skeleton", folderWith(counter)).stdout));
 
-    const reply = (code) =>
+    const pasteShader = (code) =>
         paste(page, page.getByLabel("with the shaders"), `Here it is.\n\`\`\`wgsl\n${code}\`\`\`\n`);
-    await reply(setsTotal("params.rat"));
+    await pasteShader(setsTotal("params.rat"));
     assert.match(await copied(page, "Copy for a model"), /add\.wgsl:3:\d+: error: .*`rat`[^]*\^[^]*`rate`/);
-    await reply(setsTotal("6.5 * params.rate"));
+    await pasteShader(setsTotal("6.5 * params.rate"));
     await click(page, "Run from the start");
     await totalBecomes(page, "6.50");
     assert.ok(await page.locator(".problems").isHidden());
@@ -76,58 +67,4 @@ test("a model can be asked for a change, and its reply can be undone after a rel
     await page.getByRole("listitem").filter({ hasText: "from a reply" }).getByRole("button").click();
     await textBecomes(page, "schema.ts", counter["schema.ts"]);
     await savedNamesBecome(page, ["Counter"]);
-});
-
-test("another simulation's schema replaces nothing, and takes along only the data that it names", async (t) => {
-    const extras = { "README.md": "# Counter", "common.wgsl": "const A = 1;", "rain.csv": "4\n", "snow.csv": "5\n" };
-    const page = await openSavedCounter(t, extras);
-    const other = counter["schema.ts"]
-        .replace("Counter", "Gauge")
-        .replace("resources: {", 'resources: { Rain: { type: "storage", format: "f32", count: 1, data: "rain.csv" },');
-    await reply(page, block("schema.ts", other), "“Counter” is still in the gallery");
-    await filesBecome(page, ["schema.ts", "add.wgsl", "rain.csv"]);
-    await totalBecomes(page, "0.00");
-
-    // Neither does one that has the same name, if a new one was asked for, nor one that has errors.
-    for (const [schema, prepare] of [
-        [withSlider["schema.ts"], () => click(page, "Start a new one")],
-        ['const schema = { name: "Broken", shaders: [{ id: nothing }] };\n', () => click(page, "Change this one")],
-    ]) {
-        await page.goBack();
-        await totalBecomes(page, "11.00");
-        await prepare();
-        await reply(page, block("schema.ts", schema), "as a new simulation");
-    }
-    await page.goBack();
-    await textBecomes(page, "schema.ts", counter["schema.ts"]);
-    await savedNamesBecome(page, ["A new simulation", "Counter", "Counter (2)", "Gauge"]);
-});
-
-test("a change that was asked for, but has another name, is saved beside the first with its shaders", async (t) => {
-    const page = await openSavedCounter(t, { "README.md": "# Counter" });
-    await click(page, "Ask a model");
-    await copied(page, "Copy the request");
-    await reply(page, block("schema.ts", withSlider["schema.ts"].replace("Counter", "Dial")), "as a new simulation");
-    await totalBecomes(page, "11.00");
-    await filesBecome(page, ["schema.ts", "add.wgsl"]);
-    await savedNamesBecome(page, ["Counter", "Dial"]);
-});
-
-test("a fragment, a stray shader and a cut-off reply change nothing that they should not", async (t) => {
-    const page = await openSavedCounter(t);
-    await reply(page, block("add.wgsl", "Result.total = 1.0;\n"), "add.wgsl");
-    await reply(page, block("spin.wgsl", setsTotal("2.0")), "spin.wgsl");
-    assert.doesNotMatch(await page.locator(".outcome").textContent(), /Took/);
-    await filesBecome(page, ["schema.ts", "add.wgsl"]);
-    await textBecomes(page, "add.wgsl", setsTotal("11.0"));
-
-    await reply(page, `${block("add.wgsl", setsTotal("3.0"))}\`\`\`ts\nconst schema = {`, "cut off");
-    await totalBecomes(page, "3.00");
-    await rewrite(page, "add.wgsl", setsTotal("4.0"));
-    await click(page, "Ask a model");
-    // This paste replaces no selection, and is a phone keyboard's.
-    await page.getByLabel("with the schema").press("ControlOrMeta+End");
-    await page.keyboard.insertText(block("schema.ts", withSlider["schema.ts"]));
-    await page.getByText("Took schema.ts.").waitFor();
-    await textBecomes(page, "add.wgsl", setsTotal("4.0"));
 });

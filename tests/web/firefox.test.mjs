@@ -1,29 +1,13 @@
-// Batch runs and the playground in Firefox.
+// Waiting for the GPU, and the playground, in Firefox.
 import assert from "node:assert/strict";
 import path from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { PNG } from "pngjs";
 import { readFolder, runInPage, serveFolder } from "../../bench/harness/chromium.ts";
 import { sourceOf } from "../../web/core/bytes.ts";
 import { toLink } from "../../web/playground/link.ts";
 import { build, counterWith, root } from "../cli/support.mjs";
-import { Firefox, LACK } from "./firefox.ts";
-import { testPrograms } from "./programs.mjs";
-import { runnerIn, testRuns } from "./runs.mjs";
-
-if (LACK) {
-    assert.ok(!process.env.CI, LACK);
-    console.log(`Browser tests are skipped: ${LACK}.`);
-    process.exit(0);
-}
-
-const firefox = await Firefox.launch();
-after(() => firefox.close());
-await runInPage(firefox, "tests/web/probe.ts");
-const inBrowser = runnerIn(firefox);
-
-testRuns(inBrowser);
-testPrograms(firefox, inBrowser);
+import { firefox, inBrowser } from "./in_firefox.mjs";
 
 test("a script that waits does not depend on Firefox's own slow look at the GPU", async (t) => {
     // Here a read ends only when Firefox is given more work, as if that look never came.

@@ -85,3 +85,13 @@ export async function openSavedCounter(t, files = {}) {
     await totalBecomes(page, "11.00");
     return page;
 }
+
+/** A file as a model's reply gives it. */
+export const block = (name, text) => `\`\`\`\n// ${name}\n${text}\`\`\`\n`;
+
+/** Pastes a reply, and waits to be told what came of it. */
+export async function reply(page, text, outcome) {
+    await click(page, "Ask a model");
+    await paste(page, page.getByLabel("with the schema"), text);
+    await page.locator(".outcome").getByText(outcome).waitFor();
+}

@@ -70,8 +70,9 @@ function assertAlike(png, native) {
     assert.ok(new Set(native.data).size > 16, "the picture is blank");
 }
 
-export function testRuns(inBrowser) {
-    for (const file of fs.globSync("{tests/cases,examples}/*/expect.json", { cwd: root }).sort()) {
+/** Tests each simulation in that folder of the checkout against its expect.json. */
+export function testAnswers(inBrowser, parent) {
+    for (const file of fs.globSync(`${parent}/*/expect.json`, { cwd: root }).sort()) {
         const [folder, name] = [path.join(root, path.dirname(file)), path.basename(path.dirname(file))];
         test(`${name} reaches its known answers`, async () => {
             const expect = JSON.parse(fs.readFileSync(path.join(root, file), "utf8"));
@@ -84,7 +85,9 @@ export function testRuns(inBrowser) {
             );
         });
     }
+}
 
+export function testPictures(inBrowser) {
     test("textures are written, copied and cleared, and a shader sizes a dispatch", async () => {
         const { values } = await inBrowser(path.join(root, "tests/web/commands"), { frames: 2, names: ["Readback"] });
         assert.deepEqual(values, [[(60 * 61) / 2, 0]]);

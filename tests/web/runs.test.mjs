@@ -1,18 +1,8 @@
-// Batch runs in Chromium.
+// Batch runs in Chromium: what they refuse, and how they reach the GPU.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { runInPage } from "../../bench/harness/chromium.ts";
 import { counterWith, folderWith } from "../cli/support.mjs";
-import { testPrograms } from "./programs.mjs";
-import { runnerIn, testRuns } from "./runs.mjs";
-import { browser } from "./support.mjs";
-
-const page = await browser.newPage();
-await runInPage(page, "tests/web/probe.ts");
-const inBrowser = runnerIn(page);
-
-testRuns(inBrowser);
-testPrograms(page, inBrowser);
+import { inBrowser, page } from "./in_chromium.mjs";
 
 test("what a modest device cannot do is refused at its place", async () => {
     const refuses = (folder, pattern) => assert.rejects(inBrowser(folder, { frames: 1, isModest: true }), pattern);

@@ -1,0 +1,4 @@
+import { inBrowser } from "./in_chromium.mjs";
+import { testAnswers } from "./runs.mjs";
+
+testAnswers(inBrowser, "examples");

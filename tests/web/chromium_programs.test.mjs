@@ -1,0 +1,4 @@
+import { inBrowser, page } from "./in_chromium.mjs";
+import { testPrograms } from "./programs.mjs";
+
+testPrograms(page, inBrowser);
