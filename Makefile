@@ -5,6 +5,7 @@ BUILD := build
 PREFIX := /usr/local
 EXAMPLE := slime-mould
 FUZZ_SECONDS := 600
+LABEL :=
 # A shell often knows these only as functions, and exports where the program is.
 CONDA := $(shell for tool in micromamba mamba conda "$$MAMBA_EXE" "$$CONDA_EXE"; do command -v "$$tool" && break; done)
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
@@ -24,7 +25,7 @@ NODE_MODULES := $(if $(ENV)$(shell command -v npm),node_modules/.package-lock.js
 # Some shells leave the ~ of PREFIX=~/folder as it is.
 PREFIX_PATH = $(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: all everything install package run web firefox test test-install fuzz bench lint format clean
+.PHONY: all everything install package run web firefox test quick test-threads test-install fuzz bench lint format clean
 all: $(BUILD)/build.ninja
 	@env cmake --build $(BUILD) --target product
 
@@ -90,8 +91,26 @@ build-firefox/bin/geckodriver:
 	"$(CONDA)" create --yes --quiet --prefix "$(CURDIR)/build-firefox" --override-channels --channel conda-forge \
 		firefox=157.0 geckodriver=0.37.1
 
-test: everything
-	@env ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS) $(if $(ONLY),--tests-regex '$(ONLY)')
+CHOICE = $(if $(ONLY),--tests-regex '$(ONLY)') $(if $(LABEL),--label-regex '^$(LABEL)$$')
+CTEST = env ctest --test-dir $(BUILD) $(CHOICE)
+
+# With a choice of tests, only their needs_AREA_NAME targets are built. CMake first looks for new test files.
+test: $(if $(ONLY)$(LABEL),node_modules/eslint $(BUILD)/build.ninja,everything)
+ifneq ($(ONLY)$(LABEL),)
+	@env cmake --build $(BUILD) --target build.ninja -- --quiet
+	@needs=$$($(CTEST) --show-only 2>/dev/null | sed -n 's|^ *Test *#[0-9]*: \(.*\)/|needs_\1_|p'); \
+		test -z "$$needs" || env cmake --build $(BUILD) --target $$needs
+endif
+	@$(CTEST) --output-on-failure --no-tests=error --parallel $(JOBS)
+
+quick:
+	@$(MAKE) --no-print-directory test LABEL=quick
+
+# ThreadSanitizer stops if a library that it ignores is unloaded.
+test-threads: export VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING := 1
+test-threads: export TSAN_OPTIONS := halt_on_error=1:exitcode=99:suppressions='$(CURDIR)/.ci/driver-races.txt'
+test-threads:
+	@$(MAKE) --no-print-directory test LABEL=threads BUILD=build-threads CMAKE_OPTIONS=-DORRERY_SANITIZE_THREADS=ON
 
 test-install: all node_modules/eslint
 	@env ORRERY_BUILD=$(BUILD) node --test tests/package/install.mjs

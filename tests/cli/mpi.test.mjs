@@ -8,7 +8,8 @@ import { newTable, sweep } from "./sweeps.mjs";
 
 const skip = !fs.existsSync(path.join(build, "orrery-mpi")) && "built without MPI";
 // With its default transport, UCX, MPICH 5.0.2 reads past a buffer as it starts, which AddressSanitizer refuses.
-const env = { ...process.env, MPIR_CVAR_CH4_NETMOD: "ofi", FI_PROVIDER: "shm", HWLOC_COMPONENTS: "-gl" };
+// UCX also hooks the calls that map memory, which crashes under ThreadSanitizer.
+const env = { ...process.env, MPIR_CVAR_CH4_NETMOD: "ofi", FI_PROVIDER: "shm", UCX_MEM_EVENTS: "no", HWLOC_COMPONENTS: "-gl" };
 const local = ["-launcher", "fork", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1", "-prepend-rank"];
 const mpirun = (status, ranks, ...words) => spawn(status, "mpirun", [...local, "-n", ranks, program, "sweep", ...words].map(String), { env });
 

@@ -162,6 +162,10 @@ static void a_lost_device_stays_lost(void **state) {
 
 // As when a driver resets between the encoding of a list and its submit. wgpu-native prints its panic.
 static void a_loss_that_wgpu_aborts_on_is_survived(void **state) {
+#ifdef ORRERY_SANITIZE_THREADS
+    // After a jump out of a library that it ignores, ThreadSanitizer sees none of that thread's locks.
+    skip();
+#endif
     Rig *rig = *state;
     Queue *queue = rig->gpu->queue;
     GpuHandle buffer = rig_buffer(rig, 4, 0);

@@ -6,6 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Left to itself, the queue starts no workers for the CPU driver, and there would be no race to find.
+#ifdef ORRERY_SANITIZE_THREADS
+enum { THREADS = 4 };
+#else
+enum { THREADS = 0 };
+#endif
+
 static Gpu *shared;
 
 static void close_shared(void) {
@@ -14,7 +21,7 @@ static void close_shared(void) {
 
 Gpu *test_gpu(void) {
     if (!shared) {
-        shared = orr_gpu_create(NULL);
+        shared = orr_gpu_create(&(orr_gpu_desc){.threads = THREADS});
         assert_non_null(shared);
         atexit(close_shared);
     }
