@@ -16,6 +16,7 @@ typedef struct Value {
     double x, y;
 } Value;
 
+// How an option's value is read. Beside each type below stand the fields of Value that it fills in.
 typedef struct ValueType {
     const char *expected; // "--size needs ..."
     bool (*parse)(Value *value);
@@ -79,8 +80,9 @@ void arguments_release(Arguments *arguments);
 
 // The option's last use, or NULL.
 const Value *argument(const Arguments *arguments, const Option *option);
+// The text of the option's last use, or NULL. Valid until arguments_release.
 const char *argument_text(const Arguments *arguments, const Option *option);
-// Its first use after `previous`, which may be NULL.
+// The option's first use after `previous`, or its very first if that is NULL. NULL if there is none.
 const Value *argument_after(const Arguments *arguments, const Option *option, const Value *previous);
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -90,5 +92,6 @@ const Value *argument_after(const Arguments *arguments, const Option *option, co
     for (const Option *const *each = (command)->options, *option; each && (option = *each); each++)
 // NOLINTEND(bugprone-macro-parentheses)
 
-// `command` and `near`, a name that may have been meant, can be NULL. Returns EXIT_USAGE.
+// Reports wrong usage, and returns EXIT_USAGE. `command` and `near`, a name that may have been meant, can be
+// NULL.
 Exit usage_error(const Command *command, const char *near, const char *format, ...) PRINTF_LIKE(3);

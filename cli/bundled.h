@@ -1,4 +1,4 @@
-// The bundled examples.
+// Finds the example simulations that are installed with the program.
 #pragma once
 
 #include "common.h"

@@ -12,7 +12,7 @@
 
 typedef enum Exit { EXIT_DONE, EXIT_FAILED, EXIT_USAGE } Exit;
 
-// Returns `memory` unless it is NULL.
+// Returns `memory`, or ends the program with a message if it is NULL.
 void *must_have(void *memory) __attribute__((returns_nonnull));
 
 // Grows an array from malloc by one item.
@@ -20,17 +20,18 @@ void *must_have(void *memory) __attribute__((returns_nonnull));
     ((items) = must_have(realloc((items), ((count) + 1) * sizeof *(items))), (items)[count] = (__VA_ARGS__), \
      (void)(count)++)
 
-// The caller frees these.
+// These format as printf does, into a new string that the caller frees.
 char *format_text(const char *format, ...) PRINTF_LIKE(1);
 char *vformat_text(const char *format, va_list arguments);
-// Adds to the end of one of those.
+// Appends to such a string, which may move.
 void extend_text(char **text, const char *format, ...) PRINTF_LIKE(2);
 
-// The caller frees these two. The first adds a terminating zero, and is NULL unless `path` is a regular file.
+// The file's bytes and a terminating zero, which the caller frees. NULL unless `path` is a regular file.
 char *read_whole_file(const char *path, size_t *size);
+// The bytes as a base64 string, which the caller frees.
 char *base64_text(const void *bytes, size_t size);
 
-// orr_files_open. The caller closes them.
+// The files of a simulation's folder, as orr_files_open gives them. The caller closes them.
 orr_files files_of(const char *path);
 
 // These set errno when they fail. A file is replaced only once the new one is whole.
@@ -38,15 +39,16 @@ bool save_text(const char *path, const char *text);
 bool make_folders(const char *path);
 
 bool ends_with(const char *text, const char *ending);
-// For a stranger's text, which must not reach a terminal as escape sequences.
+// Prints a stranger's text, so that none of it reaches a terminal as an escape sequence.
 void print_plain(FILE *stream, const char *text);
 
-// null for NULL. A file name need not be UTF-8, but JSON must; such a one has its high bytes masked.
+// A new JSON string, or null for NULL. A file name need not be UTF-8, but JSON must; such a one has its high
+// bytes masked.
 json_t *json_text(const char *text);
-// On one line of standard output. Takes the reference.
+// Prints the value on one line of standard output, and takes over the reference.
 void print_json(json_t *value);
 
-// Since some fixed moment.
+// The seconds since some fixed moment.
 double seconds_now(void);
-// The same, as the library's descriptors take it.
+// seconds_now, in the form that the library's descriptors take as `now`.
 double seconds_now_for(void *context);

@@ -3,7 +3,7 @@
 
 #include "arguments.h"
 
-// `commands` ends in NULL.
+// Each prints to standard output. `commands` ends in NULL.
 void generate_man_page(const Command *const *commands);
 void generate_bash(const Command *const *commands);
 void generate_zsh(const Command *const *commands);

@@ -3,6 +3,6 @@
 
 #include "arguments.h"
 
-// `commands` ends in NULL.
+// Lists the commands, which end in NULL, with their summaries.
 void help_print_overview(FILE *stream, const Command *const *commands);
 void help_print_command(const Command *command);

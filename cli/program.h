@@ -7,7 +7,7 @@
 
 #include "arguments.h"
 
-// `commands` ends in NULL.
+// Runs the command that the command line `words` names, and returns the exit status. `commands` ends in NULL.
 int program_main(const Command *const *commands, char **words);
 
 // Becomes the named program beside this one, with the same command line. Returns only if it cannot.

@@ -18,11 +18,12 @@ typedef struct Session {
     uint64_t frames;  // that a batch run has run
 } Session;
 
-// `name` is a folder, a schema file or a bundled example.
+// Sets `path` from `name`, which is a folder, a schema file or a bundled example.
 bool session_find(Session *session, const char *name);
-// Adds the LOAD_OPTIONS to `desc`, and the session's files unless it has its own. Reports nothing.
+// Loads a simulation, which the caller destroys, from `desc` with the LOAD_OPTIONS added, and the session's
+// files unless it has its own. Reports nothing.
 orr_sim *session_open(const Session *session, const Arguments *arguments, orr_sim_desc desc);
-// Opens it as the session's simulation.
+// Loads it as the session's own simulation, and passes on its messages.
 bool session_load(Session *session, const Arguments *arguments, orr_sim_desc desc);
 // Creates `*gpu` by the DEVICE_OPTIONS unless it exists already. The caller destroys it, after the session.
 bool session_ready_gpu(Session *session, const Arguments *arguments, orr_gpu **gpu, bool will_run);
@@ -30,14 +31,15 @@ bool session_ready_gpu(Session *session, const Arguments *arguments, orr_gpu **g
 bool session_start(Session *session, const Arguments *arguments, orr_gpu **gpu, orr_start_desc desc);
 void session_end(Session *session);
 
+// Prints one of the library's messages on standard error, and keeps errors and warnings for --json.
 void session_pass_on(Session *session, const orr_message *message);
 // Passes on the simulation's messages, and returns whether `status` is ORR_OK.
 bool session_check(Session *session, orr_status status);
 // Prints a message of the program's own, which has no `formatted` text.
 void session_report(Session *session, const orr_message *message);
-// `near` is a name that may have been meant, or NULL. Returns false.
+// Reports an error, and returns false. `near` is a name that may have been meant, or NULL.
 bool session_fail(Session *session, const char *near, const char *format, ...) PRINTF_LIKE(3);
 
-// {"ok": ..., "messages": [...]}, which every --json result starts from.
+// A new {"ok": ..., "messages": [...]}, which every --json result starts from.
 json_t *session_json(const Session *session, bool ok);
 json_t *device_json(const orr_gpu_info *info);

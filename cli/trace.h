@@ -17,4 +17,5 @@ const char *task_kind_name(orr_task_kind kind);
 // These two return false and set errno if the file cannot be written.
 bool trace_open(Trace *trace, const char *path, const char *title);
 bool trace_commit(Trace *trace);
+// Writes a task's slices on the GPU's track and on the host's.
 void trace_add(Trace *trace, const orr_task *task);

@@ -15,6 +15,7 @@ typedef struct Chat {
 Chat chat_begin(Service *service, const char *model, const char *instructions, bool takes_images);
 void chat_end(Chat *chat);
 
-// `picture` is a PNG file or NULL; a service that rejects it is asked again without. An answer comes without
-// the model's thinking. One from a model that was shown only part of the conversation is a failure.
+// Sends `text` and waits for the answer, which comes without the model's thinking. `picture` is a PNG file or
+// NULL; a service that rejects it is asked again without. An answer from a model that was shown only part of
+// the conversation is a failure.
 Completion chat_say(Chat *chat, const char *text, const char *picture);

@@ -19,5 +19,6 @@ typedef struct Completion {
     double retry_seconds; // the wait that the body asks for; negative if none
 } Completion;
 
-// `status` is HTTP's. `asks_to_wait` is whether a header asked for the request to be made again later.
+// Interprets a response. `status` is HTTP's, and `asks_to_wait` is whether a header asked for the request to
+// be made again later.
 Completion completion_read(long status, const char *body, bool asks_to_wait);

@@ -12,8 +12,8 @@ typedef struct Service {
     bool was_reached;
 } Service;
 
-// Returns why it failed, which the caller frees, or NULL. Takes the key out of the environment, so that no
-// child process has it.
+// Prepares for requests that may take `timeout` seconds. Returns why it failed, which the caller frees, or
+// NULL. Takes the key out of the environment, so that no child process has it.
 char *service_open(Service *service, const char *endpoint, const char *key_variable, double timeout);
 void service_close(Service *service);
 

@@ -14,5 +14,5 @@ typedef struct Trial {
 // How many frames a trial runs, as it is written on a command line.
 const char *trial_frames(const Arguments *arguments);
 
-// Leaves the picture in the folder.
+// Checks and runs the simulation in `folder`. With `should_draw`, leaves TRIAL_PICTURE there.
 Trial trial_run(const Arguments *arguments, const char *folder, bool should_draw);

@@ -25,7 +25,7 @@ typedef struct Batch {
     bool is_reached;
 } Batch;
 
-// Any of these may be NULL. Each returns false after reporting why.
+// What one feature does in the course of a run. Any hook may be NULL. Each returns false after reporting why.
 typedef struct BatchHooks {
     // Refuses whatever would otherwise fail only after the long run.
     bool (*prepare)(Batch *batch);
@@ -36,22 +36,22 @@ typedef struct BatchHooks {
 
 extern const BatchHooks scheduled_input_hooks, picture_hooks, recording_hooks, check_hooks;
 
-// Its results are good unless it is BATCH_FAILED.
+// How a run ended. Its results are good unless it is BATCH_FAILED.
 typedef enum BatchOutcome { BATCH_FAILED, BATCH_OUTPUT_FAILED, BATCH_DONE } BatchOutcome;
 
 // Runs a started simulation as the arguments say. They must include --frames or --until.
 BatchOutcome batch_run(Session *session, const Arguments *arguments);
-// After each frame. Makes it the last if the condition of --until holds.
+// Call it after each frame. Makes that the last if the condition of --until holds.
 bool batch_test_until(Batch *batch);
 
 // Returns false after reporting, as wrong usage, one of the FILE_OPTIONS that lacks its partner or comes
 // twice.
 bool batch_options_agree(const Arguments *arguments);
-// Before the features are prepared.
+// Takes on the checkpoint that the run resumes, if any. Call it before the features are prepared.
 bool batch_resume(Batch *batch);
 // Adds a file to the run's, at the interval that the arguments give its format.
 bool batch_record(Batch *batch, orr_recording recording);
-// After each frame. Makes it the last if the run is cut short.
+// Records what is due after a frame. Makes that the last if the run is cut short.
 bool batch_record_frame(Batch *batch);
-// Also after a failure, so that what came before it is whole.
+// Completes the files, also after a failure, so that what came before it is whole.
 bool batch_finish_recording(Batch *batch, bool has_failed);

@@ -5,9 +5,9 @@
 
 extern const Option option_patience;
 
-// Call it once. It watches until the program ends.
+// Starts watching, until the program ends. Call it once.
 void watchdog_start(const Arguments *arguments);
-// The recorder whose finished frames it is to save before it ends the program, or NULL.
+// Names the recorder whose finished frames are to be saved before the program is ended; NULL for none.
 void watchdog_protect(orr_gpu *gpu, orr_recorder *recorder);
 // Brackets each call that may wait for the device.
 void watchdog_enter(void);

@@ -1,4 +1,4 @@
-// Each is defined in the file of its name, and listed in main.c.
+// The subcommands of `orrery`. Each is defined in the file of its name, and listed in main.c.
 #pragma once
 
 #include "arguments.h"

@@ -5,7 +5,7 @@
 
 extern const Option option_port, option_no_browser;
 
-// Returns only after reporting why it could not.
+// Replaces this process with orrery-live. Returns only after reporting why it could not.
 Exit live_hand_over(const Arguments *arguments);
 // Returns false after reporting an option that belongs to the other kind of run.
 bool live_options_suit(const Arguments *arguments, bool is_live);

@@ -15,22 +15,26 @@ Hub *hub_create(void);
 void hub_close(Hub *hub);
 void hub_destroy(Hub *hub);
 
-// A record equal to the channel's last is not sent again.
+// Copies a record to a channel, for every page. One equal to the channel's last is not sent again.
 void hub_publish(Hub *hub, size_t channel, const void *bytes, size_t size);
 bool hub_has_pages(Hub *hub);
 bool hub_wants_pictures(Hub *hub);
+// Gives the panel the commands that pages have posted. For the simulation's thread.
 void hub_deliver_commands(Hub *hub, orr_panel *panel);
+// Answers those who wait in hub_ask_for_plot. For the simulation's thread.
 void hub_answer_questions(Hub *hub, orr_panel *panel);
 
-// Returns false when too many are waiting.
+// Queues a page's commands. Returns false when too many are waiting.
 bool hub_add_commands(Hub *hub, const char *commands);
 // orr_panel_plot_csv, waiting for the simulation's thread. The caller frees it. NULL if there is no such
 // plot, or the hub has closed.
 char *hub_ask_for_plot(Hub *hub, const char *name, size_t most_rows);
-// How many pictures that page may be sent, counting from when it joined.
+// Sets how many pictures that page may be sent, counting from when it joined.
 void hub_allow_pictures(Hub *hub, uint64_t page_id, uint64_t count);
 
+// Opens a page's stream, which lasts until page_leave.
 Page *page_join(Hub *hub, uint64_t id);
-// The next bytes of the page's stream, waiting for some. Returns 0 once the hub is closed.
+// Copies the next bytes of the page's stream, waiting for some, and returns how many: 0 once the hub is
+// closed.
 size_t page_read(Page *page, char *bytes, size_t capacity);
 void page_leave(Page *page);

@@ -28,16 +28,16 @@ typedef struct Live {
 // Loads the folder, and hands it to the panel. Returns false if there is no device to run it on.
 bool live_load(Live *live);
 void live_open_browser(Live *live);
-// In the terminal and the panel's log.
+// Writes a line in the terminal and in the panel's log.
 void live_note(Live *live, const char *text);
-// Also as a notice in the panel.
+// Writes such a line, and also shows it as a notice in the panel.
 void live_announce(Live *live, const char *format, ...) PRINTF_LIKE(2);
 
-// Ctrl-C then ends the run in good order.
+// From now on, Ctrl-C ends the run in good order.
 void live_catch_signals(void);
-// Returns false after reporting what ends the run.
+// Runs and shows one frame. Returns false after reporting what ends the run.
 bool live_frame(Live *live);
-// Until the user ends the run. Returns false after reporting whatever else did.
+// Runs frames until the user ends the run. Returns false after reporting whatever else ended it.
 bool live_loop(Live *live);
 
 // Saves each canvas in the working folder, under a name that no file has.

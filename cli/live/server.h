@@ -5,13 +5,14 @@
 
 typedef struct Server Server;
 
-// Port 0 is any free one. Returns NULL and sets errno on failure.
+// Starts listening; port 0 is any free one. Returns NULL and sets errno on failure.
 Server *server_start(Hub *hub, uint16_t port, bool shows_pictures);
-// Closes the hub too.
+// Stops and frees the server, and closes the hub too.
 void server_stop(Server *server);
 
 uint16_t server_port(const Server *server);
-// The caller frees these. The second works once and leads to the first: it is for a browser's command line,
-// which other users of the machine can read.
+// The panel's address with its token, which the caller frees.
 char *server_url(const Server *server);
+// An address that works once and leads to server_url; the caller frees it. It is for a browser's command
+// line, which other users of the machine can read.
 char *server_ticket_url(Server *server);

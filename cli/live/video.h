@@ -13,5 +13,5 @@ void video_stop(Video *video);
 void video_capture(Video *video, orr_sim *sim, uint32_t version);
 // Passes on what the GPU has finished. Returns whether more is to come.
 bool video_collect(Video *video);
-// Before the simulation is destroyed.
+// Ends the downloads that are under way. Call it before the simulation is destroyed.
 void video_abandon(Video *video);

@@ -12,10 +12,10 @@ typedef struct Watch {
     size_t count;
 } Watch;
 
-// orr_files_open, except that the files read through it replace those being watched. Data files are
-// added to them.
+// Opens a folder as orr_files_open does. The files that are read through it replace those being watched, and
+// data files are added to them.
 orr_files watch_files(Watch *watch, const char *path);
-// Also a data file that was opened by its own path.
+// Also watches a data file that was opened by its own path.
 void watch_add_data(Watch *watch, const char *path);
 // Whether any differs from when it was read or last looked at. Sets `*has_new_data` if a data file does.
 bool watch_look(Watch *watch, bool *has_new_data);

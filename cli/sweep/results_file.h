@@ -27,6 +27,7 @@ typedef struct ResultsFile {
 bool results_file_open(ResultsFile *results, orr_sweep *sweep, const char *path);
 // The next run that is still to be done. False if there is none, or if its row could not be kept.
 bool results_file_next(ResultsFile *results, uint64_t *run);
+// Appends a finished run's row.
 void results_file_add(ResultsFile *results, const char *row);
 // Says how the sweep went, and returns whether every run has succeeded.
 bool results_file_finish(ResultsFile *results);

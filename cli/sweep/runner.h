@@ -20,6 +20,6 @@ bool runner_usage_is_right(const Arguments *arguments);
 bool runner_open(Runner *runner);
 // Opens the device, or a new one if a run has lost it.
 bool runner_ready(Runner *runner);
-// Returns the run's row, failed or not, which is valid until the next call.
+// Does one run, and returns its row whether it failed or not. Valid until the next call.
 const char *runner_run(Runner *runner, uint64_t run);
 void runner_close(Runner *runner);

@@ -4,11 +4,11 @@
 
 #include "common.h"
 
-/* `name` is "key" or "Uniform.key". A vector or array takes all its components; a boolean, 0 or 1.
- * Once the simulation has run, this does what moving the parameter's control does. */
+/* Sets the parameter `name`, which is "key" or "Uniform.key". A vector or array takes all its components; a
+ * boolean, 0 or 1. Once the simulation has run, this does what moving the parameter's control does. */
 ORR_API orr_status orr_sim_set(orr_sim *sim, const char *name, const double *values, size_t count);
-/* "name=value", where the value is a number, true, false, a select's option text, or numbers between commas.
- */
+/* Sets a parameter from "name=value", where the value is a number, true, false, a select's option text, or
+ * numbers between commas. */
 ORR_API orr_status orr_sim_set_text(orr_sim *sim, const char *setting);
 /* Every parameter as {"Owner.key": value}. Valid until the next call with this simulation. */
 ORR_API const char *orr_sim_parameters_json(orr_sim *sim);
@@ -24,7 +24,7 @@ ORR_API const char *orr_sim_preset_name(const orr_sim *sim, size_t index);
 ORR_API orr_status orr_sim_act(orr_sim *sim, const char *action);
 /* False, with a message, for a name that orr_sim_act would refuse. */
 ORR_API bool orr_sim_has_action(orr_sim *sim, const char *action);
-/* Takes effect at once, also for random numbers after a restart. */
+/* Sets the seed of all random numbers. It takes effect at once, and holds after a restart too. */
 ORR_API void orr_sim_seed(orr_sim *sim, uint32_t seed);
 
 ORR_API void orr_sim_pause(orr_sim *sim, bool paused);
@@ -46,7 +46,7 @@ typedef struct orr_control {
 } orr_control;
 
 ORR_API size_t orr_sim_control_count(const orr_sim *sim);
-/* Its strings are valid until the next call with this simulation. */
+/* Describes one control. Its strings are valid until the next call with this simulation. */
 ORR_API orr_control orr_sim_control(orr_sim *sim, size_t index);
 
 #endif

@@ -24,7 +24,7 @@ ORR_API orr_status orr_sim_check_output(orr_sim *sim, const char *path);
 /* Runs so many frames of the default length, and waits for their results. */
 ORR_API orr_status orr_sim_run(orr_sim *sim, uint64_t frames);
 
-/* Each replaces the file only once the new one is whole. */
+/* These save a canvas and a resource. Each replaces the file only once the new one is whole. */
 ORR_API orr_status orr_sim_save_png(orr_sim *sim, size_t canvas, const char *path);
 ORR_API orr_status orr_sim_save_npy(orr_sim *sim, const char *resource, const char *path);
 

@@ -31,6 +31,7 @@ ORR_API orr_gpu *orr_gpu_create(const orr_gpu_desc *desc);
 ORR_API void orr_gpu_destroy(orr_gpu *gpu);
 /* Why the device could not be created or was lost, or NULL while it works. */
 ORR_API const char *orr_gpu_error(const orr_gpu *gpu);
+/* Valid as long as the device. */
 ORR_API const orr_gpu_info *orr_gpu_describe(const orr_gpu *gpu);
 
 /* Blocks until the device has got further, so that a call that answered ORR_WAITING is worth making again. */

@@ -34,7 +34,7 @@ ORR_API void orr_panel_destroy(orr_panel *panel);
 ORR_API void orr_panel_load(orr_panel *panel, orr_sim *sim);
 /* A data file has changed. The next version that starts, which the host then loads, restarts to read it. */
 ORR_API void orr_panel_note_new_data(orr_panel *panel);
-/* The one to draw: NULL until one has started, and after it has failed. Ask again after each frame. */
+/* The simulation to draw: NULL until one has started, and after it has failed. Ask again after each frame. */
 ORR_API orr_sim *orr_panel_sim(const orr_panel *panel);
 
 /* Runs one frame: the commands that have come, then the steps that are due. Draw once it answers ORR_OK.
@@ -49,7 +49,7 @@ ORR_API bool orr_panel_is_hurrying(const orr_panel *panel);
 ORR_API bool orr_panel_command(orr_panel *panel, const char *commands);
 /* Adds a line of the host's own to the panel's log. */
 ORR_API void orr_panel_log(orr_panel *panel, const char *line);
-/* Likewise, and the panel shows it for a moment wherever the user is looking. */
+/* Adds a line to the log, which the panel also shows for a moment wherever the user is looking. */
 ORR_API void orr_panel_notify(orr_panel *panel, const char *line);
 
 /* Changes whenever the description has. */
@@ -59,10 +59,10 @@ ORR_API uint32_t orr_panel_description_version(const orr_panel *panel);
 ORR_API const char *orr_panel_description(orr_panel *panel);
 ORR_API const char *orr_panel_state(orr_panel *panel);
 /* The commands that give a new panel, as after a lost device, this one's values, cameras and plots. Valid
- * likewise. */
+ * until the next call with this panel. */
 ORR_API const char *orr_panel_restoring_commands(orr_panel *panel);
-/* A plot's samples as CSV with a heading, valid likewise; NULL if there is no such plot. Unless `most_rows`
- * is 0, they are thinned to that many, or to 32, keeping their peaks. */
+/* A plot's samples as CSV with a heading, valid until the next call with this panel; NULL if there is no such
+ * plot. Unless `most_rows` is 0, they are thinned to that many, or to 32, keeping their peaks. */
 ORR_API const char *orr_panel_plot_csv(orr_panel *panel, const char *name, size_t most_rows);
 
 #endif

@@ -42,6 +42,7 @@ typedef struct orr_download_desc {
 
 /* Returns NULL on failure. */
 ORR_API orr_download *orr_download_begin(orr_sim *sim, const orr_download_desc *desc);
+/* The bytes of all its pieces together. */
 ORR_API uint64_t orr_download_size(const orr_download *download);
 /* Whether the simulation can go on meanwhile: not so if the GPU had no room for the copy. */
 ORR_API bool orr_download_is_snapshot(const orr_download *download);

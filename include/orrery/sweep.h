@@ -29,7 +29,7 @@ ORR_API uint64_t orr_sweep_run_at(const orr_sweep *sweep, uint64_t turn);
 /* As orr_sim_load with that run's values. Start it `reusing` the run before, and destroy it before the model.
  */
 ORR_API orr_sim *orr_sweep_load(orr_sweep *sweep, uint64_t run);
-/* These strings are NULL when out of memory. "rate=2 seed=7" */
+/* A run's values, such as "rate=2 seed=7". This string and those below are NULL when out of memory. */
 ORR_API const char *orr_sweep_describe(orr_sweep *sweep, uint64_t run);
 
 typedef struct orr_sweep_result {
@@ -39,7 +39,7 @@ typedef struct orr_sweep_result {
     const char *error; /* NULL if it succeeded */
 } orr_sweep_result;
 
-/* Each is one line, without its end. */
+/* The table's heading and a run's row. Each is one line, without its end. */
 ORR_API const char *orr_sweep_header(const orr_sweep *sweep);
 ORR_API const char *orr_sweep_row(orr_sweep *sweep, const orr_sweep_result *result);
 

@@ -12,7 +12,8 @@ typedef struct Arena {
     size_t used; // of the newest chunk
 } Arena;
 
-// Zeroed, and aligned for any type.
+// Returns `count` zeroed items of `size` bytes, aligned for any type. Like all that an arena gives, they last
+// until arena_release.
 void *arena_alloc(Arena *arena, size_t count, size_t size);
 // Copies `length` bytes and adds a terminating zero.
 char *arena_copy(Arena *arena, const void *bytes, size_t length);
@@ -27,6 +28,7 @@ void arena_release(Arena *arena);
 void *arena_reserve(Arena *arena, void *items, size_t *capacity, size_t needed, size_t size);
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
+// A growable array in an arena. All zero is an empty one.
 #define LIST(Type)                                                                                           \
     struct {                                                                                                 \
         Type *items;                                                                                         \
@@ -34,7 +36,7 @@ void *arena_reserve(Arena *arena, void *items, size_t *capacity, size_t needed, 
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
-// Items may move, and the value must not itself add to the same list.
+// Appends a value. The items may move, and working out the value must not itself add to the same list.
 #define LIST_ADD(arena, list, ...)                                                                           \
     ((list).items =                                                                                          \
          arena_reserve((arena), (list).items, &(list).capacity, (list).count + 1, sizeof *(list).items),     \

@@ -4,17 +4,17 @@
 #include "base/source.h"
 #include "base/text.h"
 
-// Past this many, further ones are counted but not kept.
+// Errors and warnings past this many are counted but not kept.
 enum { DIAG_MAX_KEPT = 100 };
 
-// Holds copies, so it outlives the sources that it speaks of.
+// One error or warning. It holds copies, so it outlives the sources that it speaks of.
 typedef struct Diag {
     bool is_error;
     const char *path; // NULL if it has no place
     uint32_t line, column;
     const char *message;
     const char *excerpt; // the source line and a caret under it, or NULL
-    const char *mend;    // or NULL
+    const char *mend;    // what the author should do about it, or NULL
 } Diag;
 
 // Start one as (Diags){.arena = arena}.
@@ -32,5 +32,5 @@ void diag_warning(Diags *diags, Span at, const char *format, ...) PRINTF_LIKE(3)
 // Says what to do about the latest error or warning.
 void diag_mend(Diags *diags, const char *format, ...) PRINTF_LIKE(2);
 
-// file:line:column: error: message, then the excerpt and the mend, each ending in a newline.
+// Appends "file:line:column: error: message", then the excerpt and the mend, each ending in a newline.
 void diag_format(const Diag *diag, Text *out);

@@ -19,13 +19,15 @@ typedef struct Heap {
     size_t limit;
 } Heap;
 
-// Returns false if `body` ran out of memory.
+// Runs `body`, and returns false if it was abandoned because memory ran out. Guards nest.
 bool heap_guard(Heap *heap, void (*body)(void *context), void *context);
+// Leaves for the innermost heap_guard, as a failed allocation does.
 _Noreturn void heap_exhausted(Heap *heap);
 
-// Zeroed.
+// Returns `size` zeroed bytes, which last until heap_free or heap_release.
 void *heap_alloc(Heap *heap, size_t size);
-// Keeps the contents and leaves the added bytes unset. `memory` may be NULL.
+// Like realloc: keeps the contents and leaves the added bytes unset. `memory` may be NULL.
 void *heap_resize(Heap *heap, void *memory, size_t size);
 void heap_free(Heap *heap, void *memory);
+// Frees every block.
 void heap_release(Heap *heap);

@@ -9,14 +9,14 @@ enum { SOURCE_MAX_BYTES = 4 << 20, SOURCE_MAX_TOKENS = 250000 };
 
 typedef struct Diags Diags;
 
-// `text` is zero-terminated, valid UTF-8, and ends its lines with \n alone.
+// A file's text, which is zero-terminated, valid UTF-8, and ends its lines with \n alone.
 typedef struct Source {
     const char *path;
     const char *text;
     uint32_t length;
 } Source;
 
-// All zero is no place.
+// A stretch of a source, in bytes. All zero means that there is no place to point at.
 typedef struct Span {
     const Source *source;
     uint32_t offset, length;
@@ -33,6 +33,7 @@ typedef struct Position {
 // Returns NULL, with an error, for one that is too large, is not UTF-8 or holds several fenced blocks.
 const Source *source_create(Arena *arena, const char *path, const void *bytes, size_t size, Diags *diags);
 
+// The line and column at which the span begins. `line_start` points into the source's text.
 Position span_position(Span span);
 // The reverse of span_position; a place past the end of its line or file is moved back to that end.
 Span source_span_at(const Source *source, uint32_t line, uint32_t column);

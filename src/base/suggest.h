@@ -14,6 +14,7 @@ typedef struct Suggest {
     size_t offered;
 } Suggest;
 
+// Considers one known name. It is not copied, so it must last until suggest_mend.
 void suggest_offer(Suggest *suggest, const char *known);
 // Mends the latest diagnostic with the near name or, failing that, the choices if they are few.
 void suggest_mend(const Suggest *suggest, Diags *diags);

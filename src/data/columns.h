@@ -13,5 +13,6 @@ typedef struct Column {
 
 typedef LIST(Column) Columns;
 
-// Adds them in order. Returns false once there would be more than MAX_COLUMNS.
+// Adds a column for each scalar within a value of `type` that lies at byte `offset`, in order. Returns false
+// once there would be more than MAX_COLUMNS.
 bool columns_add(Arena *arena, const WgslType *type, const char *prefix, uint64_t offset, Columns *columns);

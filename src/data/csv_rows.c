@@ -272,8 +272,8 @@ bool csv_number(CsvRows *rows, size_t index, double *number) {
     if (!mark) {
         return true;
     }
-    CsvWitness *own = *mark == '.' ? &rows->point : &rows->comma;
-    const CsvWitness *other = *mark == '.' ? &rows->comma : &rows->point;
+    CsvMarkedNumber *own = *mark == '.' ? &rows->point : &rows->comma;
+    const CsvMarkedNumber *other = *mark == '.' ? &rows->comma : &rows->point;
     if (other->text) {
         return refuse(rows, place,
                       arena_format(reader->arena, "`%s` has another decimal mark than `%s` on line %u",
@@ -281,7 +281,7 @@ bool csv_number(CsvRows *rows, size_t index, double *number) {
                       "use one decimal mark, and nothing between the thousands");
     }
     if (!own->text) {
-        *own = (CsvWitness){data_quote(reader, text), place};
+        *own = (CsvMarkedNumber){data_quote(reader, text), place};
     }
     rows->mark_is_certain = rows->mark_is_certain || !could_group_thousands(text, mark);
     return true;
@@ -289,9 +289,9 @@ bool csv_number(CsvRows *rows, size_t index, double *number) {
 
 bool csv_settle_mark(CsvRows *rows) {
     // Semicolons come from places where a point separates thousands.
-    const CsvWitness *doubtful = rows->comma.text         ? &rows->comma
-                                 : rows->separator == ';' ? &rows->point
-                                                          : NULL;
+    const CsvMarkedNumber *doubtful = rows->comma.text         ? &rows->comma
+                                      : rows->separator == ';' ? &rows->point
+                                                               : NULL;
     return !doubtful || !doubtful->text || rows->mark_is_certain ||
            refuse(rows, doubtful->place,
                   arena_format(rows->reader->arena,

@@ -12,11 +12,11 @@ typedef struct CsvCell {
     CsvPlace place;
 } CsvCell;
 
-// A number that has a decimal mark.
-typedef struct CsvWitness {
+// A number that has a decimal mark, kept to show in a message if the file's marks disagree.
+typedef struct CsvMarkedNumber {
     const char *text;
     CsvPlace place;
-} CsvWitness;
+} CsvMarkedNumber;
 
 typedef struct CsvRows {
     DataReader *reader;
@@ -30,21 +30,24 @@ typedef struct CsvRows {
     LIST(CsvCell) cells;
     bool is_comment;
 
-    CsvWitness point, comma; // the first of each
+    CsvMarkedNumber point, comma; // the first of each
     bool mark_is_certain;
 } CsvRows;
 
+// Finds the file's encoding and separator, and stands before its first row. False after reporting why not.
 bool csv_rows_open(CsvRows *rows, DataReader *reader);
-// Skips blank rows. Returns false at the end of the file, or with `failed` set.
+// Reads the next row that is not blank. Returns false at the end of the file, or with `failed` set.
 bool csv_rows_next(CsvRows *rows);
-// Empty past the row's end.
+// A cell of the latest row, or "" past its end. Valid until the next row is read.
 const char *csv_cell(const CsvRows *rows, size_t index);
 bool csv_is_number(const char *text);
-// Returns false after reporting a cell that is no number, or whose decimal mark contradicts an earlier one.
+// Reads a cell of the latest row. Returns false after reporting one that is no number, or whose decimal mark
+// contradicts an earlier one.
 bool csv_number(CsvRows *rows, size_t index, double *number);
 // After the last number: reports a mark that might as well have separated thousands.
 bool csv_settle_mark(CsvRows *rows);
 
+// Where a cell of the latest row begins in the file.
 CsvPlace csv_place(const CsvRows *rows, size_t index);
 // Moves the latest diagnostic to a place in the file. Returns false.
 bool csv_blame(CsvRows *rows, CsvPlace place);

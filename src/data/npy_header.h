@@ -14,5 +14,5 @@ typedef struct NpyArray {
     bool is_fortran;
 } NpyArray;
 
-// Returns false after reporting a damaged header.
+// Describes the file's array, in the reader's arena. Returns false after reporting a damaged header.
 bool npy_read_header(DataReader *reader, NpyArray *array);

@@ -33,20 +33,25 @@ struct DataReader {
     uint64_t cache_begin, cache_end;
 };
 
-// Each returns false after reporting what is wrong with the file.
+// Finds the file's format and checks its header against the resource. This and data_next return false after
+// reporting what is wrong with the file.
 bool data_begin(DataReader *reader);
-// Moves on to the next piece, while `end` is short of the resource's size.
+// Fills `bytes` with the next piece, in place of the last. Call it while `end` is short of the resource's
+// size.
 bool data_next(DataReader *reader);
 
 // ---- For the formats
 
 enum { DATA_CACHE_BYTES = 256 << 10 };
 
+// Each format's opener checks the header and sets `fill`. False after reporting what is wrong.
 bool npy_open(DataReader *reader);
 bool csv_open(DataReader *reader);
 bool image_open(DataReader *reader);
 
+// Copies `size` bytes from `offset` in the file. False after reporting a failure.
 bool data_read(DataReader *reader, uint64_t offset, void *bytes, size_t size);
+// The slow path of data_at, which moves the cache to `offset`.
 const unsigned char *data_refill(DataReader *reader, uint64_t offset, size_t size);
 
 // Up to DATA_CACHE_BYTES of the file, valid until the next call; NULL after reporting a failure.
@@ -56,7 +61,7 @@ static inline const unsigned char *data_at(DataReader *reader, uint64_t offset, 
                : data_refill(reader, offset, size);
 }
 
-// "cannot load `file` into `resource`: ..." Returns false.
+// Reports "cannot load `file` into `resource`: ...", and returns false.
 bool data_error(DataReader *reader, const char *format, ...) PRINTF_LIKE(2);
-// A file's own text, cut short and made safe to show.
+// Cuts a file's own text short and makes it safe to show. The result is in the reader's arena.
 const char *data_quote(DataReader *reader, const char *text);

@@ -1,15 +1,18 @@
-// An orbiting camera, Y up.
+// The camera, which orbits a target with +Y up: how gestures move it, and the matrices and rays that follow
+// from it.
 #pragma once
 
 #include "schema/schema.h"
 
-// By a drag of so many pixels.
+// Turns the camera round its target, for a drag of so many pixels.
 void camera_orbit(CameraSettings *camera, double dx, double dy);
+// Slides the target across the picture, for a drag of so many pixels.
 void camera_pan(CameraSettings *camera, double dx, double dy);
-// `factor` scales the distance.
+// Multiplies the distance to the target by `factor`.
 void camera_zoom(CameraSettings *camera, double factor);
 
-// A camera worked out. Its lengths are in units of `distance`, so that no scale of scene is special.
+// A camera's axes and projection. Its lengths are in units of `distance`, so that no scale of scene is
+// special.
 typedef struct CameraFrame {
     double axes[3][3]; // right, up, and back from the target to the eye
     double distance;
@@ -19,8 +22,10 @@ typedef struct CameraFrame {
 } CameraFrame;
 
 CameraFrame camera_frame(const CameraSettings *camera);
+// The matrices that authors' shaders see as `Camera`. `aspect` is the picture's width over its height.
 CameraUniform camera_uniform(const CameraSettings *camera, double aspect);
-// The ray through a place in the picture, given from 0 to 1 from the top left.
+// The ray, in the scene's coordinates, through a place in the picture. `x` and `y` run from 0 to 1 from the
+// top left.
 void camera_ray(const CameraSettings *camera, double aspect, double x, double y, double origin[3],
                 double direction[3]);
 

@@ -1,4 +1,4 @@
-// Draws a canvas: its built-in shapes, the author's own passes, and the finish.
+// Draws a canvas: its built-in shapes, the author's own render passes, and post-processing (the "finish").
 #pragma once
 
 #include "gpu/cache.h"
@@ -7,12 +7,12 @@
 
 typedef struct Painter Painter;
 
-// One for each canvas, made when the first picture is asked for. Compiles only what the canvas needs
+// Makes the renderer of one canvas, when its first picture is asked for. Compiles only what the canvas needs
 // and `cache`, which may be NULL, lacks.
 Painter *painter_create(Arena *arena, Gpu *gpu, GpuCache *cache, const Schema *schema, uint32_t canvas);
 // Releases its GPU objects; its memory is the arena's.
 void painter_release(Painter *painter);
-// Of all that it has created so far.
+// Whether the GPU objects that it has created so far are ready, or why one has failed.
 GpuStatus painter_status(Painter *painter, GpuProblem *problem);
 
 // What the author's render pipelines for this canvas must match.
@@ -33,6 +33,7 @@ static inline uint32_t paint_layer_count(const PaintLayer *now, const SchemaLaye
     return asked >= 0 && asked < (double)layer->count ? (uint32_t)asked : (uint32_t)layer->count;
 }
 
+// All that one picture depends on. Its size is in pixels.
 typedef struct PaintScene {
     uint32_t width, height;
     double density; // how many of its pixels lie along one of the page that shows it; 0 counts as 1
@@ -63,6 +64,6 @@ typedef struct PaintPlace {
     double cell[2];                 // column and row, with fractions
 } PaintPlace;
 
-// `x` and `y` run from 0 to 1 from the top left. Needs no painter.
+// Finds what lies at a place in the picture. `x` and `y` run from 0 to 1 from the top left. Needs no painter.
 PaintPlace paint_locate(Arena *scratch, const Schema *schema, uint32_t canvas, const PaintScene *scene,
                         double x, double y);

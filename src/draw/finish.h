@@ -1,4 +1,5 @@
-// From a picture in linear light to one for the display: bloom, exposure, tone map, vignette and dither.
+// Post-processing, from a picture in linear light to one for the display: bloom, exposure, tone map, vignette
+// and dither.
 #pragma once
 
 #include "draw/draw.h"
@@ -6,8 +7,10 @@
 
 typedef struct Finish Finish;
 
+// The result lasts as long as the pool.
 Finish *finish_create(ObjectPool *pool);
+// Call it after pool_release_sized, so that the next picture makes its bloom textures anew.
 void finish_resize(Finish *finish);
-// `light` is an RGBA16FLOAT texture of the same size as `to`.
+// Records the passes that turn `light`, an RGBA16FLOAT texture of the same size, into `to`.
 void finish_record(Finish *finish, const PostSettings *post, GpuHandle light, Destination to,
                    GpuCommands *commands);

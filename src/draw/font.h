@@ -5,6 +5,7 @@
 
 enum { FONT_FIRST = 32, FONT_TIMES = 127, FONT_MISSING = 128 };
 
+// How far the next letter stands from this one, in the font's units.
 float font_advance(uint32_t letter);
-// `font` in marks.wgsl.
+// Makes the buffer of strokes that marks.wgsl reads as `font`.
 GpuHandle font_create_buffer(GpuOwner *owner);

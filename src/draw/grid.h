@@ -1,4 +1,4 @@
-// The scalar grids of a canvas, side by side.
+// Draws a canvas's grids of scalars through their colour maps, side by side.
 #pragma once
 
 #include "draw/draw.h"
@@ -16,8 +16,9 @@ typedef struct Grid {
 
 typedef LIST(Grid) Grids;
 
-// Enough to arrange them, with no GPU objects.
+// Lists the canvas's grids with no GPU objects, which is enough for grids_arrange.
 Grids grids_list(Arena *arena, const Schema *schema, uint32_t canvas);
+// Lists them with all that grids_paint needs. They last as long as the pool.
 Grids grids_create(ObjectPool *pool, const Schema *schema, uint32_t canvas);
 // Shares the canvas among the visible grids, and returns the first of them or NULL.
 const Grid *grids_arrange(Grids *grids, const PaintScene *scene, bool has_axes);

@@ -4,29 +4,32 @@
 #include "gpu/commands.h"
 #include "gpu/owner.h"
 
-// A list that ends at its first zero.
+// These two write a list in place, with the zero that ends it.
 #define CODE_PARTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define HANDLES(...) ((const GpuHandle[]){__VA_ARGS__, 0})
 
 enum { BINDER_MOST_BINDINGS = 5, BINDER_MOST_GROUPS = 8 };
 
+// A part of a picture, in pixels from its top left.
 typedef struct Rect {
     uint32_t left, top, width, height;
 } Rect;
 
-// The parts follow common.wgsl.
+// Compiles common.wgsl followed by `parts`. Each make_ function's handle belongs to `owner`, and lasts until
+// that is released.
 GpuHandle make_shader(GpuOwner *owner, const char *const parts[]);
-// The shader library's colours, palette.wgsl and tone.wgsl.
+// The WGSL of the shader library's colour functions, palette.wgsl and tone.wgsl.
 const char *draw_color_code(Arena *arena);
-// Declares `Picture`, a storage texture of this format.
+// WGSL that declares `Picture`, a storage texture of this format.
 const char *draw_picture_code(Arena *arena, GpuFormat format);
 
 GpuHandle make_buffer(GpuOwner *owner, uint64_t size, uint32_t usage);
 GpuHandle make_texture(GpuOwner *owner, GpuTextureDesc desc);
 GpuHandle make_pipeline(GpuOwner *owner, GpuPipelineDesc desc);
+// A compute pipeline. `layouts` ends with 0.
 GpuHandle make_kernel(GpuOwner *owner, GpuHandle shader, const char *entry, const GpuHandle layouts[]);
 
-// Entries are numbered by their place.
+// A bind group layout, whose entries get their binding numbers from their order.
 GpuHandle make_layout(GpuOwner *owner, uint32_t stages, const GpuLayoutEntry *entries, uint32_t count);
 #define MAKE_LAYOUT(owner, stages, ...)                                                                      \
     make_layout(owner, stages, (const GpuLayoutEntry[]){__VA_ARGS__},                                        \
@@ -47,19 +50,22 @@ typedef struct ObjectPool {
     LIST(Binder *) binders;
 } ObjectPool;
 
-// It keeps up to `capacity` groups.
+// Makes a binder that keeps up to `capacity` groups, and lasts as long as the pool.
 Binder *make_binder(ObjectPool *pool, GpuHandle layout, uint32_t capacity);
-// A binder takes only one set of resources between submits, since a new set may release the old groups.
+// Sets group `index` to these resources, which end with 0. A binder takes only one set of resources between
+// submits, since a new set may release the old groups.
 void binder_bind(GpuCommands *commands, uint32_t index, Binder *binder, const GpuHandle resources[]);
+// Releases the objects that depend on the picture's size.
 void pool_release_sized(ObjectPool *pool);
 void pool_release(ObjectPool *pool);
+// The first failure among the pool's objects, else whether any is pending.
 GpuStatus pool_status(ObjectPool *pool, GpuProblem *problem);
 
 static inline uint32_t divide_rounding_up(uint32_t count, uint32_t each) {
     return count / each + (count % each != 0);
 }
 
-// Workgroups of 256 for a kernel that loops over `count` items: from 1 to `most`.
+// How many workgroups of 256 to dispatch for a kernel that loops over `count` items: from 1 to `most`.
 uint32_t workgroups_for(uint32_t count, uint32_t most);
 
 // A render pass of one pipeline, into a picture whose format is known only when it is drawn.

@@ -4,6 +4,7 @@
 
 #include "draw/objects.h"
 
+// The texture that a pass writes, with its size in pixels.
 typedef struct Destination {
     GpuHandle texture;
     GpuFormat format;
@@ -19,6 +20,7 @@ typedef struct Output {
     Binder *inputs, *picture;
 } Output;
 
-// `code` supplies what output.wgsl calls, and its group 0 has this layout.
+// Makes the pass. `code` supplies the functions that output.wgsl calls, and its group 0 has this layout.
 Output output_create(ObjectPool *pool, const char *code, GpuHandle layout, GpuFormat stored_format);
+// Records the pass, with `inputs`, which end with 0, as its group 0.
 void output_record(Output *output, const GpuHandle inputs[], Destination to, GpuCommands *commands);

@@ -12,6 +12,7 @@ typedef enum ShapeProgram {
     PROGRAM_SWARM_SHOW,
 } ShapeProgram;
 
+// Compiles one of the layer's programs, for a target with so many samples to a pixel. It belongs to `owner`.
 GpuHandle shape_shader(GpuOwner *owner, const SchemaLayer *layer, uint32_t samples, ShapeProgram program);
 // Whether it is drawn as triangles that lie where they seem to, unlike a round sphere.
 bool shape_has_faces(const SchemaLayer *layer);

@@ -6,15 +6,17 @@
 
 typedef struct Shapes Shapes;
 
-// NULL if the canvas has none.
+// Returns NULL if the canvas has no such layer. The result lasts as long as the pool.
 Shapes *shapes_create(ObjectPool *pool, const Schema *schema, uint32_t canvas);
-// Of any layer, as shape_has_faces says.
+// Whether shape_has_faces holds for any of the layers.
 bool shapes_have_faces(const Shapes *shapes);
+// Call it after pool_release_sized, with the picture's new size in pixels.
 void shapes_resize(Shapes *shapes, uint32_t width, uint32_t height);
 
-// Compute passes that go before each picture or measurement.
+// Records the compute passes that look over the shapes before each picture or measurement.
 void shapes_survey(Shapes *shapes, const PaintScene *scene, ViewUniform view, GpuCommands *commands);
-// After a survey; fills in SceneSurvey.reach.
+// Records the pass that finds how far the shapes extend, into SceneSurvey.reach. It must follow
+// shapes_survey.
 void shapes_measure(Shapes *shapes, GpuCommands *commands);
 // The buffer that holds a SceneSurvey.
 GpuHandle shapes_findings(const Shapes *shapes);
@@ -25,6 +27,7 @@ typedef enum ShapePass {
     SHAPES_NEAREST, // the nearest translucent surface, as if it were solid
 } ShapePass;
 
+// The targets in which translucent surfaces are summed, for a scene with these targets.
 GpuTargetFormat shapes_sum_format(GpuTargetFormat scene);
-// In an open render pass.
+// Records the draws of one pass, in a render pass that is already open.
 void shapes_draw(Shapes *shapes, ShapePass pass, GpuCommands *commands);

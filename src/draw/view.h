@@ -15,9 +15,12 @@ typedef struct ViewUniform {
     uint32_t drawing, padding;
 } ViewUniform;
 
+// The view through a camera, for a picture of this size in pixels.
 ViewUniform view_of_camera(const CameraSettings *camera, uint32_t width, uint32_t height);
-// Head-on and without perspective, with the longer side of a grid's frame running this far each way.
+// Shapes over a grid are seen head-on and without perspective. The longer side of the grid's frame runs this
+// far each way from its centre, in the scene's units.
 enum { GRID_HALF_SPAN = 16 };
+// That view, for a grid whose cells fill `frame` in a picture of this size in pixels.
 ViewUniform view_of_grid(Rect frame, uint32_t width, uint32_t height);
 
 // What the survey of a canvas's shapes fills in: `Scene` in survey.wgsl.
@@ -28,5 +31,6 @@ typedef struct SceneSurvey {
 
 // The camera to measure with: a little narrower, so that what is fitted to it has a margin.
 CameraSettings view_narrowed(const CameraSettings *camera);
-// From a survey that was measured through view_narrowed. Returns false if it met no shapes.
+// Moves the camera so that all shapes are in view, from a survey that was measured through view_narrowed.
+// Returns false if that met no shapes.
 bool view_fit(const SceneSurvey *survey, double aspect, CameraSettings *camera);

@@ -35,4 +35,5 @@ typedef struct GpuFormatInfo {
     uint32_t texel_bytes;
 } GpuFormatInfo;
 
+// The result is static.
 const GpuFormatInfo *gpu_format_info(GpuFormat format);

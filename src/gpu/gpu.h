@@ -1,6 +1,6 @@
-// The seam between Orrery and WebGPU. wgpu-native stands behind it on the desktop, the page's own WebGPU in a
-// browser. Nothing here blocks or aborts. The browser reads the descriptors straight from memory, so their
-// fields are all 32-bit words, 64-bit sizes or pointers.
+// The one interface between Orrery and WebGPU, also called the seam. wgpu-native implements it on the
+// desktop, the page's own WebGPU in a browser. Nothing here blocks or aborts. The browser reads the
+// descriptors straight from memory, so their fields are all 32-bit words, 64-bit sizes or pointers.
 #pragma once
 
 #include "gpu/format.h"
@@ -36,6 +36,7 @@ typedef struct GpuLimits {
     uint32_t lacks;          // which of GPU_HALVES, GPU_DOUBLES and GPU_SUBGROUPS its shaders cannot have
 } GpuLimits;
 
+// Valid as long as the device. `batch_commands` changes as it runs.
 const GpuLimits *gpu_limits(const Gpu *gpu);
 // Whether copying a cleared multisampled target is quicker than clearing one. The first call may time both,
 // which takes some milliseconds.
@@ -52,7 +53,7 @@ enum {
     GPU_BUFFER_STAGING = 1 << 5,    // alone: copied into, then read by the host
 };
 
-// Starts zeroed. Any buffer but a staging one can be written, copied from and copied to.
+// A zeroed buffer of `size` bytes. Any but a staging one can be written, copied from and copied to.
 GpuHandle gpu_create_buffer(Gpu *gpu, uint64_t size, uint32_t usage);
 
 enum {
@@ -151,28 +152,33 @@ typedef struct GpuPipelineDesc {
 } GpuPipelineDesc;
 
 GpuHandle gpu_create_pipeline(Gpu *gpu, const GpuPipelineDesc *desc);
+// A set of `count` timestamps, for gpu_cmd_time_next_pass.
 GpuHandle gpu_create_timestamps(Gpu *gpu, uint32_t count);
 
-// Only a browser answers GPU_PENDING. A pending object may already be used; `problem` may be NULL.
+// Whether the object works; if not, `problem`, which may be NULL, says why. Only a browser answers
+// GPU_PENDING, and a pending object may already be used.
 GpuStatus gpu_status(Gpu *gpu, GpuHandle handle, GpuProblem *problem);
-// Handles are counted. The last release may come as soon as the work that uses the object has been submitted.
+// Handles are reference-counted. The last release may come as soon as the work that uses the object has been
+// submitted.
 void gpu_retain(Gpu *gpu, GpuHandle handle);
 void gpu_release(Gpu *gpu, GpuHandle handle);
 
 // ---- The queue. Writes, submits and reads take effect in the order of the calls.
 
 void gpu_write_buffer(Gpu *gpu, GpuHandle buffer, uint64_t offset, const void *bytes, size_t size);
-// Whole rows, tightly packed; the slices of a three-dimensional texture follow one another as further rows.
+// Writes whole rows, tightly packed. The slices of a three-dimensional texture follow one another as further
+// rows.
 void gpu_write_texture(Gpu *gpu, GpuHandle texture, uint32_t first_row, uint32_t rows, const void *bytes);
-// `words` is a command list (commands.h), free to reuse on return.
+// Queues a command list (commands.h) of `count` words. Its memory is free to reuse on return.
 void gpu_submit(Gpu *gpu, const uint32_t *words, size_t count);
-// Submits that the device has not yet been seen to finish.
+// How many submits the device has not yet been seen to finish.
 uint32_t gpu_in_flight(Gpu *gpu);
 
 // Asks for the first `size` bytes of a staging buffer. Its status is GPU_PENDING until they have arrived,
 // and no command may use it again before gpu_read_end.
 void gpu_read_begin(Gpu *gpu, GpuHandle staging, size_t size);
-// Once its status is GPU_READY. Valid until gpu_read_end. NULL if the read failed.
+// The bytes that were asked for, once the status is GPU_READY. Valid until gpu_read_end. NULL if the read
+// failed.
 const void *gpu_read_bytes(Gpu *gpu, GpuHandle staging);
 void gpu_read_end(Gpu *gpu, GpuHandle staging);
 

@@ -13,9 +13,9 @@ typedef struct GpuOwner {
     struct GpuCache *cache; // for the calls of cache.h, or NULL
 } GpuOwner;
 
-// Takes over the caller's count, and returns the handle.
+// Takes over the caller's reference to the handle, and returns the handle.
 GpuHandle gpu_own(GpuOwner *owner, GpuHandle handle);
-// Adds a count of its own. 0 stays 0.
+// Takes a further reference to a handle that someone else holds, and returns the handle. 0 stays 0.
 GpuHandle gpu_share(GpuOwner *owner, GpuHandle handle);
 
 // A compute pipeline with one group.
@@ -23,10 +23,11 @@ typedef struct GpuKernel {
     GpuHandle layout, pipeline;
 } GpuKernel;
 
+// Compiles one entry point of `wgsl`, whose group 0 has these `count` bindings.
 GpuKernel gpu_own_kernel(GpuOwner *owner, const char *wgsl, const char *entry, const GpuLayoutEntry *bindings,
                          uint32_t count);
 
 // The first failure among the objects, else whether any is pending. Not for staging buffers being read.
 GpuStatus gpu_owner_status(GpuOwner *owner, GpuProblem *problem);
-// The owner can be used again.
+// Drops all of its references. The owner can then be used again.
 void gpu_owner_release(GpuOwner *owner);

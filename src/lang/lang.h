@@ -38,7 +38,7 @@ typedef struct LangEntry {
 
 // ---- Loading
 
-// The machine lives and dies with `heap`.
+// Makes a virtual machine, "the machine" below. It lives and dies with `heap`.
 LangVm *lang_create(Heap *heap, Diags *diags);
 // Parses the file and runs its top level. A function may use names that nothing declares yet.
 bool lang_load(LangVm *vm, const Source *source);
@@ -50,11 +50,12 @@ LangEntry lang_top_level_at(const LangVm *vm, size_t index);
 // `export default x` counts as a top-level name `default`.
 bool lang_top_level(const LangVm *vm, const char *name, LangEntry *entry);
 
-// Of an array or an object, in JavaScript's order.
+// The number of elements of an array, or of properties of an object. lang_at gives them in JavaScript's
+// order.
 size_t lang_count(LangValue container);
 LangEntry lang_at(LangValue container, size_t index);
 bool lang_find(LangValue object, const char *key, LangEntry *entry);
-// UTF-8, zero-terminated.
+// A string's bytes, as zero-terminated UTF-8. Valid until the machine next runs.
 const char *lang_string(LangValue string);
 bool lang_same(LangValue a, LangValue b); // ===
 bool lang_truthy(LangValue value);
@@ -72,7 +73,7 @@ static inline LangValue lang_host(uint64_t id) {
 }
 LangValue lang_new_string(LangVm *vm, const char *string);
 LangValue lang_new_object(LangVm *vm);
-// Stores by the host, which lang_take_stored does not report.
+// These store on the host's behalf, so lang_take_stored does not report them.
 void lang_put(LangVm *vm, LangValue object, const char *key, LangValue value);
 void lang_put_at(LangVm *vm, LangValue array, size_t index, LangValue value);
 
@@ -135,14 +136,14 @@ LangOutcome lang_resume(LangVm *vm, unsigned thread);
 // Counts work that the host does for the running thread, in steps.
 void lang_charge(LangVm *vm, size_t steps);
 
-// Everything that running can change: globals, closures, pins, threads, the state of Math.random.
-// The bytes are the same on every platform, and fit only a machine loaded from the same text.
+// Appends everything that running can change: globals, closures, pins, threads, the state of Math.random. The
+// bytes are the same on every platform, and fit only a machine loaded from the same text.
 void lang_save(LangVm *vm, Text *out);
 // Returns false, with nothing changed, for bytes that are damaged or do not fit. Pinned values become new
 // cells, so fetch them again. Forged bytes can hold any host id, which the host must check as it does other
 // input.
 bool lang_restore(LangVm *vm, const void *bytes, size_t size);
-// Math.random is seeded, so that runs repeat.
+// Seeds Math.random, so that runs repeat.
 void lang_seed(LangVm *vm, uint32_t seed);
 // Whether Math.random has been called since it was given this seed.
 bool lang_has_drawn(const LangVm *vm, uint32_t seed);
@@ -158,9 +159,10 @@ Span lang_resting_place(const LangVm *vm, unsigned thread);
 
 // ---- What functions can do, found without running them
 
-// Valid until the machine next runs.
+// What is known so far of the functions that were added.
 typedef struct LangUsage LangUsage;
 
+// Starts an analysis of what functions may read and assign. Valid until the machine next runs.
 LangUsage *lang_usage(Arena *arena, LangVm *vm);
 // Adds a function that the host will call, or a value all of which it reads.
 void lang_usage_add(LangUsage *usage, LangValue value);
@@ -178,7 +180,7 @@ bool lang_file_reads(const LangVm *vm, const char *name);
 // In place of lang_load. The expression may not assign, and its operators take only numbers, booleans and
 // strings, so that a misspelt field is an error rather than a comparison that is never true.
 bool lang_load_expression(LangVm *vm, const Source *source);
-// The names that it takes from the host or the built-ins; NULL past the last.
+// Lists, by index, the names that the expression takes from the host or the built-ins; NULL past the last.
 const char *lang_name_used(const LangVm *vm, size_t index);
-// After lang_link. Starts from the beginning each time.
+// Runs the expression from its beginning. Call lang_link once before.
 LangOutcome lang_evaluate(LangVm *vm, LangValue *result);

@@ -1,5 +1,5 @@
-// A machine's state by the names and places of its file, which outlasts changes of the compiler and edits of
-// the file. image.h gives the layout.
+// Saves a machine's state by the names and places of its file, so that it outlasts changes of the compiler
+// and edits of the file. portable/image.h gives the layout.
 #pragma once
 
 #include "lang/lang.h"
@@ -20,7 +20,8 @@ typedef struct LangNamed {
     bool (*find)(void *context, const char *name, uint64_t *id);
 } LangNamed;
 
-// The variables, all that they lead to, Math.random, and thread 0, which must be at a `yield` or idle.
+// Appends the variables, all that they lead to, Math.random, and thread 0, which must be at a `yield` or
+// idle.
 void lang_pack(const LangNamed *machine, Text *out);
 
 // What stands in the way of going on with another version of a file.

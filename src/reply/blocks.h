@@ -12,5 +12,6 @@ typedef struct Block {
 
 typedef LIST(Block) Blocks;
 
-// A message with no fence is one block. A model's thinking, in <think> tags, is left out.
+// Splits a message into its blocks, in the arena. A message with no fence is one block. A model's thinking,
+// in <think> tags, is left out.
 Blocks blocks_find(Arena *arena, const char *text, size_t size);

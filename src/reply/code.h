@@ -16,7 +16,7 @@ bool code_has_ellipsis(const char *code);
 // Whether a comment says no more than "unchanged" or "as before". That may be a mere remark.
 bool code_says_unchanged(const char *code);
 
-// The functions and constants of its top level.
+// The names of the functions and constants at the code's top level, in the arena.
 Names code_definitions(Arena *arena, const char *code);
-// The files of its #include lines.
+// The files that its #include lines name, in the arena.
 Names code_includes(Arena *arena, const char *code);

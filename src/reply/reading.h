@@ -25,8 +25,9 @@ void reading_complain(Reading *reading, const char *name, const char *problem);
 
 // The file of that name that has been taken, or NULL. Valid until another is taken or left out.
 orr_reply_file *reading_find(const Reading *reading, const char *name);
-// Replaces an earlier one of that name.
+// Takes a file from the reply, in place of an earlier one of that name.
 void reading_take(Reading *reading, const char *name, const char *text);
+// Drops a file that had been taken, and lists the problem.
 void reading_leave_out(Reading *reading, orr_reply_file *file, const char *problem);
 
 // The file as it is without the reply; empty if there is none. It lasts as long as the arena.

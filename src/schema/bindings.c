@@ -153,7 +153,7 @@ static bool read_use(Reader *reader, const SchemaShader *shader, const Given *gi
 }
 
 void read_bindings(Reader *reader, SchemaShader *shader, const Given *bindings) {
-    static const KeyTable table = {rules, COUNT_OF(rules), STRANGERS_WARN};
+    static const KeyTable table = {rules, COUNT_OF(rules), UNKNOWN_KEYS_WARN};
     SchemaBinding *uses = ARENA_ARRAY(reader->arena, SchemaBinding, given_count(bindings));
     WgslBinding *variables = ARENA_ARRAY(reader->arena, WgslBinding, given_count(bindings));
     shader->bindings = uses;

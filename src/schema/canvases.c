@@ -88,7 +88,7 @@ void read_canvases(Reader *reader, const Given *main_keys, const Given *canvases
         CANVAS_RULES,
         [ID] = {"id", KEY_STRING, .required = EVERY_VARIANT, .example = "\"plot\""},
     };
-    static const KeyTable table = {rules, COUNT_OF(rules), STRANGERS_FAIL};
+    static const KeyTable table = {rules, COUNT_OF(rules), UNKNOWN_KEYS_FAIL};
     reader->schema->canvases.items = ARENA_ARRAY(reader->arena, SchemaCanvas, given_count(canvases) + 1);
     add_canvas(reader, "main-canvas", reader->schema->at, main_keys);
     for (size_t i = 0; i < given_count(canvases); i++) {

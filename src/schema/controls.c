@@ -160,7 +160,7 @@ static bool read_option(Reader *reader, const SchemaControl *control, const Lang
         [TEXT] = {.key = "text", .kind = KEY_STRING},
     };
     Given given[COUNT_OF(option_rules)];
-    keys_read(&(KeyTable){option_rules, COUNT_OF(option_rules), STRANGERS_FAIL},
+    keys_read(&(KeyTable){option_rules, COUNT_OF(option_rules), UNKNOWN_KEYS_FAIL},
               &(Subject){entry->value, entry->value_at, "an option", 0}, given, reader->diags);
     if (!given[VALUE].ok) {
         return false;
@@ -269,7 +269,7 @@ static void read_control(Reader *reader, SchemaControl *control, const LangEntry
                                         "a checkbox", "a button", "a label"};
     int kind = entry->value.kind == LANG_OBJECT ? keys_peek_choice(&rules[TYPE], entry->value, -1) : -1;
     Given given[COUNT_OF(rules)];
-    keys_read(&(KeyTable){rules, COUNT_OF(rules), STRANGERS_FAIL},
+    keys_read(&(KeyTable){rules, COUNT_OF(rules), UNKNOWN_KEYS_FAIL},
               &(Subject){entry->value, entry->value_at, nouns[kind + 1], kind < 0 ? 0 : VARIANT(kind)}, given,
               reader->diags);
     if (kind < 0) {

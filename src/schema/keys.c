@@ -180,10 +180,10 @@ static bool applies(const KeyRule *rule, const Subject *subject) {
     return !rule->allowed || !subject->variant || (rule->allowed & subject->variant);
 }
 
-static void report_stranger(const KeyTable *table, const Subject *subject, const LangEntry *entry,
-                            Given *given, Diags *diags) {
+static void report_unknown_key(const KeyTable *table, const Subject *subject, const LangEntry *entry,
+                               Given *given, Diags *diags) {
     Span at = span_or(entry->key_at, subject->at);
-    if (table->strangers == STRANGERS_WARN) {
+    if (table->unknown_keys == UNKNOWN_KEYS_WARN) {
         diag_warning(diags, at, "%s has no key `%s`, so it is ignored", subject->noun, entry->key);
     } else {
         diag_error(diags, at, "%s has no key `%s`", subject->noun, entry->key);
@@ -199,7 +199,7 @@ static void report_stranger(const KeyTable *table, const Subject *subject, const
         }
     }
     suggest_mend(&suggest, diags);
-    if (suggest.nearest && table->strangers == STRANGERS_FAIL) {
+    if (suggest.nearest && table->unknown_keys == UNKNOWN_KEYS_FAIL) {
         given[find_rule(table, suggest.nearest)].written = true;
     }
 }
@@ -219,8 +219,8 @@ bool keys_read(const KeyTable *table, const Subject *subject, Given *given, Diag
         LangEntry entry = lang_at(subject->object, i);
         size_t index = find_rule(table, entry.key);
         if (index == table->count) {
-            if (table->strangers != STRANGERS_PASS) {
-                report_stranger(table, subject, &entry, given, diags);
+            if (table->unknown_keys != UNKNOWN_KEYS_PASS) {
+                report_unknown_key(table, subject, &entry, given, diags);
             }
         } else if (is_absent(entry.value)) {
             continue;

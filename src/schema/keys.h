@@ -36,10 +36,11 @@ typedef struct KeyRule {
 typedef struct KeyTable {
     const KeyRule *rules;
     size_t count;
-    enum { STRANGERS_FAIL, STRANGERS_WARN, STRANGERS_PASS } strangers; // what unknown keys do
+    enum { UNKNOWN_KEYS_FAIL, UNKNOWN_KEYS_WARN, UNKNOWN_KEYS_PASS } unknown_keys;
 } KeyTable;
 
-// A key that is `written` but not `ok` has been reported; whatever depends on it stays quiet.
+// What the author gave for one key. One that is `written` but not `ok` has been reported, so whatever depends
+// on it reports nothing more.
 typedef struct Given {
     bool written, ok;
     LangValue value;
@@ -47,7 +48,7 @@ typedef struct Given {
     Span at;       // of the value, or of the object if it is absent
 } Given;
 
-// What is being read: "a storage resource".
+// The object that is being read, with a noun for messages, such as "a storage resource".
 typedef struct Subject {
     LangValue object;
     Span at;
@@ -57,7 +58,7 @@ typedef struct Subject {
 
 // Fills one Given for each rule. Returns whether there was no error.
 bool keys_read(const KeyTable *table, const Subject *subject, Given *given, Diags *diags);
-// Judges one value, naming it by the rule's key.
+// Checks one value against a rule, and reports it under the rule's key if it is wrong.
 Given keys_judge(const KeyRule *rule, LangValue value, Span at, Diags *diags);
 // The variant that a choice such as `type` selects, without reporting anything; `otherwise` if it is absent,
 // and -1 if it is wrong.

@@ -202,7 +202,7 @@ SchemaParameter *parameter_of(Reader *reader, LangPin object, const char *key) {
     return find(&reader->schema->parameters_by_name, arena_format(reader->arena, "%s.%s", owner->name, key));
 }
 
-static int claim_to_bare_key(const SchemaParameter *parameter, LangPin params) {
+static int bare_key_priority(const SchemaParameter *parameter, LangPin params) {
     return (parameter->control ? 2 : 0) + (parameter->object == params);
 }
 
@@ -216,7 +216,7 @@ void name_bare_parameters(Reader *reader) {
         if (rival && strcmp(rival->key, parameter->key) != 0) {
             continue; // the key has a dot in it, and is another's full name
         }
-        int lead = rival ? claim_to_bare_key(parameter, params) - claim_to_bare_key(rival, params) : 1;
+        int lead = rival ? bare_key_priority(parameter, params) - bare_key_priority(rival, params) : 1;
         if (lead >= 0) {
             size_t length = strlen(parameter->key);
             map_put(&schema->parameters_by_name, parameter->key, length, parameter);

@@ -42,23 +42,26 @@ typedef struct Reader {
 
 // ---- reader.c
 
-// A copy that outlives the machine's, or `otherwise`.
+// A copy of the given string in the reader's arena, or `otherwise` if none was given.
 const char *reader_string(Reader *reader, const Given *given, const char *otherwise);
+// Keeps the given value for the machine's life. 0 if none was given.
 LangPin reader_pin(Reader *reader, const Given *given);
 // The entries of an object or array that was given, with their places filled in.
 size_t given_count(const Given *given);
 LangEntry given_entry(const Given *given, size_t index);
-// Reports a name that the map already holds.
+// Adds `thing` to the map under `name`. False, after reporting it, if the name is taken.
 bool reader_add_name(Reader *reader, Map *names, const char *noun, const char *name, Span at, void *thing);
-// False, with one error in all, once the schema has too many values.
+// Counts so many more values against MAX_VALUES. False, with one error in all, once the schema has too many.
 bool reader_spend(Reader *reader, size_t count, Span at);
 // Whether the name stays inside the simulation's folder on every system.
 bool reader_check_file(Reader *reader, const Given *name, const char *key, bool may_have_folders);
-// NULL for one that is unknown, broken or not given.
+// The resource of that name; NULL for one that is unknown, broken or not given.
 const SchemaResource *reader_resource(Reader *reader, const Given *name);
 const SchemaResource *reader_resource_of_kind(Reader *reader, const Given *name, const char *key,
                                               ResourceKind kind);
+// The index of the canvas with that id; 0, the main one, if it is unknown or not given.
 uint32_t reader_canvas(Reader *reader, const Given *id);
+// False unless the file's top level has a number of that name.
 bool reader_top_level_number(const Reader *reader, const char *name, double *number);
 
 // ---- types.c
@@ -66,15 +69,17 @@ bool reader_top_level_number(const Reader *reader, const char *name, double *num
 void read_structs(Reader *reader, const Given *structs);
 // A type that a buffer can hold, or an array of them with no length. NULL after an error.
 const WgslType *read_buffer_type(Reader *reader, const Given *spelling);
+// The type with a spelling that Orrery itself supplies, such as "f32".
 const WgslType *builtin_type(Reader *reader, const char *spelling);
 
 // ---- constants.c
 
-// The top-level numbers that are finite.
+// Lists the top-level numbers that are finite, for shaders to use. The list is in the reader's arena.
 const WgslConstant *read_constants(Reader *reader, size_t *count);
 
 // ---- uniform.c
 
+// The struct for a uniform's `obj`, with the members' types from `types` or else from their values.
 const WgslType *read_uniform_type(Reader *reader, const char *name, const Given *object, const Given *types);
 const WgslType *camera_type(Reader *reader);
 // Reports a value that the type cannot hold.
@@ -86,6 +91,7 @@ typedef struct LayerKeys {
     Given mesh, topology, shading, canvas, color_map, color_bar;
 } LayerKeys;
 
+// Reads how a storage buffer is drawn, into `resource->layer`.
 bool read_layer(Reader *reader, SchemaResource *resource, const LayerKeys *keys);
 
 // ---- canvases.c
@@ -115,13 +121,16 @@ void read_canvases(Reader *reader, const Given *main_keys, const Given *canvases
 void read_resources(Reader *reader, const Given *resources);
 void read_shaders(Reader *reader, const Given *shaders, bool has_script);
 void read_bindings(Reader *reader, SchemaShader *shader, const Given *bindings);
+// Turns antialiasing on for each canvas that draws edges, unless its author chose.
 void settle_antialiasing(Reader *reader);
+// Lists all that can be set from outside: the keys of uniforms, live settings and controlled objects.
 void gather_parameters(Reader *reader, const Given *controls);
 // NULL if the object has no such parameter.
 SchemaParameter *parameter_of(Reader *reader, LangPin object, const char *key);
 void read_actions(Reader *reader, const Given *actions, size_t control_count);
 const SchemaAction *add_action(Reader *reader, const char *name, LangPin function, Span at);
 void read_controls(Reader *reader, const Given *controls);
+// Decides which parameter a key means when it is given with no "Owner." before it.
 void name_bare_parameters(Reader *reader);
 void read_presets(Reader *reader, const Given *presets);
 

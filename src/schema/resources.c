@@ -233,7 +233,7 @@ static void read_resource(Reader *reader, const LangEntry *source, Entry *entry)
         (Subject){source->value, source->key_at, kind < 0 ? "a resource" : resource_noun((ResourceKind)kind),
                   kind < 0 ? 0 : VARIANT(kind)};
     const Given *given = entry->given;
-    keys_read(&(KeyTable){rules, COUNT_OF(rules), STRANGERS_FAIL}, &entry->subject, entry->given,
+    keys_read(&(KeyTable){rules, COUNT_OF(rules), UNKNOWN_KEYS_FAIL}, &entry->subject, entry->given,
               reader->diags);
     if (kind < 0) {
         reader->notes[resource->index].broken = reader->lost_parameters = true;

@@ -158,7 +158,7 @@ const Schema *schema_read(Arena *arena, LangVm *vm, const Source *source, Diags 
         return NULL;
     }
     Given given[COUNT_OF(rules)];
-    keys_read(&(KeyTable){rules, COUNT_OF(rules), STRANGERS_FAIL},
+    keys_read(&(KeyTable){rules, COUNT_OF(rules), UNKNOWN_KEYS_FAIL},
               &(Subject){root.value, schema->at, "the schema", 0}, given, diags);
     read_parts(&reader, given);
     return diags->error_count == errors ? schema : NULL;

@@ -18,6 +18,7 @@ typedef enum ResourceKind {
 // "a storage resource", "a uniform": for messages.
 const char *resource_noun(ResourceKind kind);
 
+// What shaders see as `Camera`. The matrices lie column by column.
 typedef struct CameraUniform {
     float view_projection[16], view[16], projection[16], inverse_view_projection[16];
     float eye[3], padding;
@@ -37,7 +38,7 @@ typedef enum LayerKind {
     LAYER_GRID,
 } LayerKind;
 
-// What one item of such a buffer is called, and its floats.
+// How a drawn buffer's floats make up its shapes: what the items are called, and the floats in each.
 typedef struct LayerLayout {
     const char *items;
     uint32_t floats;
@@ -223,7 +224,8 @@ typedef struct Schema {
     Map canvases_by_id, actions_by_name, presets_by_name, ambiguous_keys;
 } Schema;
 
-// From a machine that has loaded the file. Reports every error that it can find, then returns NULL.
+// Reads the schema out of a machine that has loaded the file. It lasts as long as the arena and the machine.
+// Reports every error that it can find, then returns NULL.
 const Schema *schema_read(Arena *arena, LangVm *vm, const Source *source, Diags *diags);
 
 // Each returns NULL or false after reporting an unknown name at `at`, with the near one. `diags` may be NULL.
@@ -235,11 +237,12 @@ const SchemaPreset *schema_find_preset(const Schema *schema, const char *name, S
 // "key" or "Owner.key", where the owner is a uniform or the object's top-level name. A bare key that several
 // objects have means the one with a control, else the one in `Params`, else it is an error.
 const SchemaParameter *schema_find_parameter(const Schema *schema, const char *name, Span at, Diags *diags);
-// "Readback", "Readback.centre", "Readback.centroid.x", "Readback.bins[3]", "Histogram[2].count".
+// Finds a part of a readback by its path: "Readback", "Readback.centre", "Readback.centroid.x",
+// "Readback.bins[3]", "Histogram[2].count".
 bool schema_find_field(const Schema *schema, const char *path, SchemaField *field, Span at, Diags *diags);
 
 // Reports a number that a field of a uniform cannot hold.
 bool schema_check_number(const char *key, double number, const WgslType *scalar, Span at, Diags *diags);
 
-// A whole shader file that compiles as it is.
+// Appends the shader's skeleton: a whole file, with its declarations, that compiles as it is.
 void schema_write_skeleton(const SchemaShader *shader, Text *out);

@@ -5,8 +5,8 @@
 #include <math.h>
 
 // An object that holds only settings is checked for unknown keys; a resource's or a shader's entry is not.
-#define READ(rules, strangers, noun)                                                                         \
-    read_pinned(vm, object, &(KeyTable){rules, COUNT_OF(rules), strangers}, noun, given, diags)
+#define READ(rules, unknown_keys, noun)                                                                      \
+    read_pinned(vm, object, &(KeyTable){rules, COUNT_OF(rules), unknown_keys}, noun, given, diags)
 
 static bool read_pinned(LangVm *vm, LangPin object, const KeyTable *table, const char *noun, Given *given,
                         Diags *diags) {
@@ -29,7 +29,7 @@ bool settings_read_clock(LangVm *vm, LangPin object, ClockSettings *settings, Di
         [PAUSED] = {.key = "paused", .kind = KEY_FLAG},
     };
     Given given[COUNT_OF(rules)] = {0};
-    bool ok = READ(rules, STRANGERS_FAIL, "`clock`");
+    bool ok = READ(rules, UNKNOWN_KEYS_FAIL, "`clock`");
     *settings = (ClockSettings){
         .step = given_or(&given[STEP], 0),
         .speed = given_or(&given[SPEED], 1),
@@ -51,7 +51,7 @@ bool settings_read_camera(LangVm *vm, LangPin object, CameraSettings *settings, 
         [ORTHOGRAPHIC] = {.key = "orthographic", .kind = KEY_FLAG},
     };
     Given given[COUNT_OF(rules)] = {0};
-    bool ok = READ(rules, STRANGERS_FAIL, "`camera`");
+    bool ok = READ(rules, UNKNOWN_KEYS_FAIL, "`camera`");
     *settings = (CameraSettings){
         .yaw = given_or(&given[YAW], 0),
         .pitch = given_or(&given[PITCH], 30),
@@ -76,7 +76,7 @@ bool settings_read_post(LangVm *vm, LangPin object, PostSettings *settings, Diag
         [TONE_MAP] = {"toneMap", KEY_SWITCH, .choices = tone_maps},
     };
     Given given[COUNT_OF(rules)] = {0};
-    bool ok = READ(rules, STRANGERS_FAIL, "`post`");
+    bool ok = READ(rules, UNKNOWN_KEYS_FAIL, "`post`");
     *settings = (PostSettings){
         .exposure = given_or(&given[EXPOSURE], 1),
         .bloom = given_or(&given[BLOOM], 0),
@@ -98,7 +98,7 @@ bool settings_read_render(LangVm *vm, LangPin object, RenderSettings *settings, 
         [CULL] = {"cull", KEY_SWITCH, .choices = culls},
     };
     Given given[COUNT_OF(rules)] = {0};
-    bool ok = READ(rules, STRANGERS_PASS, "a render shader");
+    bool ok = READ(rules, UNKNOWN_KEYS_PASS, "a render shader");
     *settings = (RenderSettings){
         .visible = given_or(&given[VISIBLE], 1) != 0,
         .vertex_count = floor(given_or(&given[VERTEX_COUNT], -1)),
@@ -116,7 +116,7 @@ bool settings_read_layer(LangVm *vm, LangPin object, LayerSettings *settings, Di
         [RANGE] = {"range", KEY_NUMBERS, .max = 2, .example = "[0, 1]"},
     };
     Given given[COUNT_OF(rules)] = {0};
-    bool ok = READ(rules, STRANGERS_PASS, "a storage resource");
+    bool ok = READ(rules, UNKNOWN_KEYS_PASS, "a storage resource");
     *settings = (LayerSettings){
         .visible = given_or(&given[VISIBLE], 1) != 0,
         .draw_count = floor(given_or(&given[DRAW_COUNT], -1)),

@@ -1,5 +1,6 @@
 // Settings that stay live. Each is read from an ordinary object of the schema whenever it is needed, so a
-// control or a script can change it: { type: "range", obj: post, name: "exposure", ... }.
+// control or a script can change it: { type: "range", obj: post, name: "exposure", ... }. A value that ends a
+// field's comment is its default.
 #pragma once
 
 #include "gpu/gpu.h"

@@ -158,7 +158,7 @@ static void read_shader(Reader *reader, const LangEntry *entry, const WgslInterf
     static const char *const nouns[] = {"a shader", "a compute shader", "a render shader"};
     Subject subject = {entry->value, entry->value_at, nouns[kind + 1], kind < 0 ? 0 : VARIANT(kind)};
     Given given[COUNT_OF(rules)];
-    keys_read(&(KeyTable){rules, COUNT_OF(rules), STRANGERS_FAIL}, &subject, given, reader->diags);
+    keys_read(&(KeyTable){rules, COUNT_OF(rules), UNKNOWN_KEYS_FAIL}, &subject, given, reader->diags);
 
     Schema *schema = reader->schema;
     SchemaShader *shader = &schema->shaders.items[schema->shaders.count];

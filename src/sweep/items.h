@@ -19,9 +19,10 @@ typedef struct Item {
     int exponent;
 } Item;
 
-// Moves `*text` past the item and its comma, or to NULL after the last. Returns what is wrong, or NULL.
+// Reads one item, and moves `*text` past it and its comma, or to NULL after the last. Returns what is wrong,
+// or NULL.
 const char *item_read(const char **text, Item *item);
-// Of a range.
+// The value at `index`, from 0, of a range.
 double item_value(const Item *item, uint64_t index);
 // Whether all of the text is one finite decimal number.
 bool read_decimal(const char *text, size_t length, double *number);

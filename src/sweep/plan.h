@@ -7,6 +7,7 @@
 
 typedef enum VariedKind { VARIED_CONSTANT, VARIED_SEED, VARIED_PARAMETER } VariedKind;
 
+// A name that the sweep varies, with all of its values.
 typedef struct Varied {
     const char *name; // as it was given
     VariedKind kind;
@@ -37,12 +38,15 @@ struct orr_sweep {
     const char *header;
 };
 
+// The text of the value that it has in that run.
 static inline const char *axis_value(const Varied *axis, uint64_t run) {
     return axis->values.items[run / axis->stride % axis->values.count];
 }
 
+// That run's seed: the varied one, or else the model's.
 uint32_t plan_seed(const orr_sweep *sweep, uint64_t run);
 
 // Gives the table whatever columns a run of this shape needs. Returns false after reporting too many.
 bool table_add_columns(orr_sweep *sweep, const orr_sim *sim);
+// Fixes the columns' positions and sets `header`, once all have been added.
 void table_write_header(orr_sweep *sweep);

@@ -1,4 +1,4 @@
-// Bytes as they travel in pages and links.
+// Turns bytes into the text that pages and links carry, and back.
 import type { Source } from "./core.ts";
 
 /** A source as JSON can hold it, with each file in base64. */

@@ -1,5 +1,5 @@
-// A data file as the core wants it (orr_data). The browser's own decoder would round a picture's 16-bit samples and
-// multiply its colours by their alpha.
+// Turns a data file into what the core reads (orr_data), and decodes pictures for it. The browser's own
+// decoder would round a picture's 16-bit samples and multiply its colours by their alpha.
 import { decode, type DecodedPng, hasPngSignature } from "fast-png";
 import { essentialsOf, HEADER } from "./png.ts";
 

@@ -1,4 +1,5 @@
-// What the core can say without a GPU. Each call has an instance of its own, so a trap harms no other.
+// Asks the core what it can answer without a GPU. Each call has an instance of its own, so a trap harms no
+// other.
 import { STRUCTS } from "./abi.ts";
 import { Core, explainTrap, type Files, type Message, type Source } from "./core.ts";
 

@@ -1,4 +1,5 @@
-// The core's memory. It never passes 2 GiB, so addresses arrive as positive numbers.
+// Reads and writes the WebAssembly core's memory. It never passes 2 GiB, so addresses arrive as positive
+// numbers.
 import type { Exports } from "./abi.ts";
 
 export class Memory {

@@ -1,4 +1,4 @@
-// src/gpu/gpu.h on a browser's WebGPU: the queue, reads, faults and canvases.
+// Implements src/gpu/gpu.h on a browser's WebGPU: the queue, reads, faults and canvases.
 import { C, type Exports, type GPU_IMPORTS, type Imports, STRUCTS } from "../core/abi.ts";
 import { allocated, type Memory } from "../core/memory.ts";
 import { Creator, wholeWords } from "./create.ts";

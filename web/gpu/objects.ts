@@ -1,4 +1,5 @@
-// The objects behind handles. A browser says only later whether a creation worked, so each starts as pending.
+// The table of WebGPU objects behind the core's handles. A browser says only later whether a creation worked,
+// so each starts as pending.
 import { C } from "../core/abi.ts";
 
 export interface Problem {

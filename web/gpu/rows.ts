@@ -1,4 +1,4 @@
-// Rows, as gpu_write_texture counts them, in boxes that one copy can cover.
+// Splits a texture's rows, as gpu_write_texture counts them, into boxes that one copy can cover.
 import { C } from "../core/abi.ts";
 import type { Texture } from "./objects.ts";
 

@@ -1,5 +1,5 @@
-// The server sends no more pictures than a page has allowed: enough to fill the line at their rate, and too few to
-// queue up in a narrow tunnel.
+// Flow control for streamed pictures. The server sends no more than a page has allowed: enough to keep the
+// connection busy, and too few to queue up in a slow one.
 
 /** To wait for a frame, and to draw, encode and decode it. */
 const MAKING_MILLISECONDS: number = 25;

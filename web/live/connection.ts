@@ -1,4 +1,4 @@
-// The transport to cli/live/server.c: records come down a line, and commands are posted up.
+// The page's connection to cli/live/server.c: records arrive on a stream, and commands are posted back.
 import { notify } from "../panel/notice.ts";
 import type { Description, Listener, State, Transport } from "../panel/protocol.ts";
 import { Allowance } from "./allowance.ts";

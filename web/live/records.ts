@@ -1,4 +1,4 @@
-// The stream that cli/live/hub.c writes.
+// Splits the stream that cli/live/hub.c writes into its records.
 
 /** A record is a channel and a length, as little-endian 32-bit words, and then so many bytes. */
 const HEADER_BYTES: number = 8;

@@ -1,4 +1,5 @@
-// The controls that a schema declares.
+// Builds the panel's sliders, selects, checkboxes, buttons and labels from the controls that a schema
+// declares.
 import { button, element, iconButton, section, setText } from "./dom.ts";
 import { notify } from "./notice.ts";
 import { readNumber, spellNumber } from "./numbers.ts";

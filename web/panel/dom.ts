@@ -1,4 +1,5 @@
-// All text enters the page through here or `textContent`, so none of it is ever read as markup.
+// Helpers that build elements. All text enters the page through here or `textContent`, so none of it is ever
+// read as markup.
 
 type Attributes = Record<string, string | number>;
 

@@ -1,4 +1,5 @@
-// Short news at the foot of the window, above whatever else is there, a full-screen picture included.
+// Shows a short notice at the foot of the window, above whatever else is there, a full-screen picture
+// included.
 import { button, element } from "./dom.ts";
 
 const LEAST_MILLISECONDS: number = 3000;

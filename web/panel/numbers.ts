@@ -1,4 +1,4 @@
-// A slider's number, as it is shown and as people type it.
+// Formats a slider's number, and parses it as people type it.
 
 /** With the control's own decimals, unless those would hide part of the value. */
 export function spellNumber(value: number, decimals: number): string {

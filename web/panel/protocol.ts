@@ -1,4 +1,5 @@
-// What the core says and hears (src/engine/live/panel_*.c). docs/panel-protocol.md lists the commands.
+// The types of the messages between the core (src/engine/live/) and the panel. docs/panel-protocol.md lists
+// the commands.
 
 interface Named {
     /** For `set`, `act` or `plot`. */

@@ -1,4 +1,4 @@
-// The state on screen, which the core describes, in the forms that carry it elsewhere.
+// Spells the state on screen, which the core describes, in the forms that let another run start from it.
 import type { ScreenState, SimulationState } from "./protocol.ts";
 
 const isLine = (value: unknown): value is string => typeof value === "string" && !/\p{Cc}/u.test(value);

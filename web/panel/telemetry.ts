@@ -1,4 +1,4 @@
-// What the run costs, and on which device.
+// The panel's readout of how fast the run goes, what it costs, and on which device.
 import { element, section, setText } from "./dom.ts";
 import type { Description, State } from "./protocol.ts";
 

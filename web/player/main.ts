@@ -1,6 +1,6 @@
 // The page that `orrery export` writes. The core and the simulation lie in it as data (cli/commands/export.c).
 import { collect, fromBase64, sourceOf } from "../core/bytes.ts";
-import { TabMemory } from "./memory.ts";
+import { TabMemory } from "./saved_screen.ts";
 import { Player } from "./player.ts";
 
 const textOf = (id: string): string => document.getElementById(id)?.textContent ?? "";

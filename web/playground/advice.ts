@@ -1,4 +1,5 @@
-// The core's mends name commands of the native program. Here they name the playground's own buttons.
+// Rewords the advice in the core's messages, which names commands of the native program, to name the
+// playground's buttons.
 import type { Message } from "../core/core.ts";
 
 export const UPDATE_SKELETONS: string = "Update skeletons";

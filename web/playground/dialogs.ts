@@ -1,4 +1,4 @@
-// How the playground asks.
+// The dialogs in which the playground asks its user a question.
 import { button, element, setText } from "../panel/dom.ts";
 import { plain, primary } from "./page.ts";
 

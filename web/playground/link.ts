@@ -1,4 +1,5 @@
-// A simulation in the fragment of an address, which a browser never sends to a server.
+// Packs a simulation into the fragment of an address, which a browser never sends to a server, and unpacks
+// it.
 import { collect, fromBase64, toBase64Url } from "../core/bytes.ts";
 import type { Files } from "../core/core.ts";
 import type { ScreenState } from "../panel/protocol.ts";

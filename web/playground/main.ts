@@ -1,4 +1,4 @@
-// Chooses the view by the fragment of the address.
+// The playground's entry point, which chooses the view by the fragment of the address.
 import { element } from "../panel/dom.ts";
 import { gallery } from "./gallery.ts";
 import { fromLink, screenFromLink } from "./link.ts";

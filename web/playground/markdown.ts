@@ -1,4 +1,5 @@
-// Markdown as elements. An article may be a stranger's, so its HTML stays text and its pictures are not fetched.
+// Renders Markdown as elements. An article may be a stranger's, so its HTML stays text and its pictures are
+// not fetched.
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { element } from "../panel/dom.ts";
 

@@ -1,4 +1,4 @@
-// All that the playground gives the user to say to a model.
+// The prompts that the playground gives its user to paste to a language model.
 import type { Files, Message } from "../core/core.ts";
 import { decodeText, isSource, isText } from "./folder.ts";
 

@@ -1,4 +1,4 @@
-// What web/build/site.ts has put beside the page.
+// Fetches the files that web/build/site.ts has put beside the page.
 import type { Files } from "../core/core.ts";
 import { unpack } from "./folder.ts";
 

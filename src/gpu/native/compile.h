@@ -19,5 +19,6 @@ struct Compilation {
     char entries[]; // the names that `desc` points to
 };
 
-// Takes it over, and frees it. The pipeline has its `raw` or its failure after the next compile_finish.
+// Starts compiling, and frees `compilation` when done. The pipeline has its `raw` or its failure after the
+// next compile_finish.
 void compile_start(Compilation *compilation);

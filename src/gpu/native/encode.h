@@ -23,7 +23,8 @@ typedef struct Dispatch {
     uint32_t wave;
 } Dispatch;
 
-// What the encoder knows of a buffer or texture.
+// When a buffer or texture was last used, which decides how early a dispatch may run. A wave is a set of
+// dispatches of which none depends on another.
 typedef struct Hazard {
     uint64_t written, read; // the latest waves to do so
     Command last_copy;      // into it, in this list
@@ -49,7 +50,8 @@ typedef struct Encoder {
     uint64_t waves_before; // in all earlier passes, so that old hazards need no clearing
 } Encoder;
 
-// NULL, with the reason in `failure`, if it cannot be submitted.
+// Encodes a list of `count` words; the caller releases the result. NULL, with the reason in `failure`, if it
+// cannot be submitted.
 WGPUCommandBuffer encode(Encoder *encoder, const uint32_t *words, size_t count, uint64_t serial,
                          Failure *failure);
 
@@ -57,11 +59,11 @@ static inline const Object *encoder_use(Encoder *encoder, GpuHandle handle, Kind
     return object_use(encoder->gpu, handle, kind, encoder->failure);
 }
 
-// compute.c
+// compute.c gathers the commands of a compute pass, and encodes them all at its end.
 void compute_add(Encoder *encoder, Command command);
 void compute_end(Encoder *encoder);
 
-// render.c
+// render.c encodes the commands of a render pass as they come.
 void render_begin(Encoder *encoder, Command command);
 void render_add(Encoder *encoder, Command command);
 void render_end(Encoder *encoder);

@@ -1,5 +1,5 @@
-// Mesa's CPU driver keeps all its memory in one file, which `ulimit -f` limits. It does not notice when that
-// fails to grow, and then faults on using the memory.
+// Keeps Mesa's CPU driver within `ulimit -f`. The driver holds all its memory in one file, does not notice
+// when that fails to grow, and then faults on using the memory.
 #pragma once
 
 #include "gpu/native/native.h"

@@ -1,4 +1,4 @@
-// Reads what a device had finished, when a shader that never ends holds all of the driver's doors shut.
+// Reads what a device had finished, when a shader that never ends makes every call to the driver block.
 //
 // wgpu keeps a staging buffer mapped for life, whatever it is told, unless it is large enough for an
 // allocation of its own. So its address is noted while the driver still answers. WebGPU does not promise

@@ -12,7 +12,7 @@ typedef struct Bytes {
     size_t size, capacity;
 } Bytes;
 
-// Its bytes follow it.
+// The head of a queued write to a buffer. Its `size` bytes follow it in Job.writes.
 typedef struct Write {
     WGPUBuffer buffer;
     uint64_t offset;
@@ -79,35 +79,37 @@ struct Queue {
     atomic_bool closing;
 };
 
-// The job that the next submit will be.
+// The job that the next submit will be, for the caller to fill.
 Job *jobs_open(Queue *queue);
+// Hands that job to a worker, or runs it at once if the device is idle.
 void jobs_submit(Queue *queue);
-// Encodes and sends one job if any is unclaimed.
+// Encodes and sends one job that no thread has taken yet. False if there is none.
 bool jobs_help(Queue *queue, Encoder *encoder);
-// These need the lock.
+// Hands a job's writes to wgpu. This and jobs_note_fault need the queue's lock.
 void jobs_write(Queue *queue, Job *job);
 void jobs_note_fault(Queue *queue, const Failure *failure);
 
-// speculation.c, for the caller's thread alone
+// speculation.c, for the caller's thread alone. Encodes the list that is likely to be submitted next.
 void speculation_encode(Queue *queue);
 // The encoded prediction if it is this list, else NULL. Either way there is none afterwards.
 WGPUCommandBuffer speculation_take(Queue *queue, const Bytes *words);
 void speculation_drop(Queue *queue);
 
-// For the caller's thread alone.
+// Adjusts GpuLimits.batch_commands to how long submits are taking. For the caller's thread alone.
 void pace_observe(Queue *queue);
 
 void workers_start(Queue *queue, uint32_t count);
 void workers_stop(Queue *queue);
 
+// The microseconds since some fixed moment.
 uint64_t microseconds(void);
 
 // reads.c: where an idle staging buffer lies while it is mapped, or NULL.
 const void *read_address(Gpu *gpu, Object *staging);
 
-// hung_device.c
+// hung_device.c. Notes where a staging buffer is mapped, while the driver still answers.
 void hung_device_note_address(Gpu *gpu, GpuHandle staging);
-// NULL if its address is unknown.
+// A staging buffer's bytes, without asking the driver. NULL if its address is unknown.
 const void *hung_device_bytes(const Gpu *gpu, GpuHandle staging);
 
 static inline bool is_abandoned(const Gpu *gpu) {

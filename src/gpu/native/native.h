@@ -20,16 +20,18 @@ static inline bool has_failed(const Failure *failure) {
     return failure->message[0] != 0;
 }
 
-// Returns false.
+// Gives `failure` this message unless it has one. Returns false.
 bool refuse(Failure *failure, const char *format, ...) PRINTF_LIKE(2);
 // Sends the errors that wgpu raises on this thread to `failure`, until the matching catch_end.
 void catch_begin(Failure *failure);
-// Until then, errors are about this code, which has no tabs.
+// Until catch_end, errors are placed by line and column in this code, which has no tabs.
 void catch_in_shader(const char *code);
-// Returns whether all went well.
+// Returns whether wgpu raised no error since catch_begin.
 bool catch_end(void);
+// The callback that wgpu is given for its errors.
 void catch_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView text, void *gpu, void *unused);
-// report.c: overwrites the report. `code` may be NULL.
+// report.c: takes the cause and the place out of one of wgpu's reports, which it overwrites. `code` may be
+// NULL.
 void report_read(Failure *failure, char *report, const char *code);
 
 typedef enum Kind {
@@ -136,7 +138,8 @@ static inline WGPUStringView view_of(const char *string) {
     return (WGPUStringView){string, WGPU_STRLEN};
 }
 
-// At least one, so that a buffer can always be bound and copied.
+// Rounds a size in bytes up to whole 32-bit words: at least one, so that a buffer can always be bound and
+// copied.
 static inline uint64_t whole_words(uint64_t size) {
     return size > 0 ? (size + 3) & ~UINT64_C(3) : 4;
 }
@@ -169,9 +172,9 @@ Object *object_use(const Gpu *gpu, GpuHandle handle, Kind kind, Failure *failure
 // Makes an object by calling `build`, which sets `raw` or fails. What wgpu raises meanwhile is its failure.
 typedef void Builder(Gpu *gpu, Object *object, const void *desc, Failure *failure);
 GpuHandle object_create(Gpu *gpu, Kind kind, Builder *build, const void *desc);
-// Takes them from the device's `bytes_left` until it is destroyed.
+// Takes `bytes` from the device's `bytes_left` until the object is destroyed. False if they are not there.
 bool object_reserve_memory(Gpu *gpu, Object *object, uint64_t bytes, Failure *failure);
-// From now on it counts as failed.
+// Marks an object that had been made as failed, for this reason.
 void object_fail(Object *object, const Failure *failure);
 void objects_destroy(Gpu *gpu);
 
@@ -192,19 +195,21 @@ typedef struct Rows {
     WGPUExtent3D box;
 } Rows;
 
+// Moves on to the next box. False once all rows are covered.
 bool rows_next(Rows *rows);
 uint32_t row_bytes(const Object *texture);
 
 // queue.c
 bool queue_create(Gpu *gpu);
-// Once there is a device.
+// Starts the workers, once there is a device. `threads` counts the caller's.
 void queue_start(Gpu *gpu, uint32_t threads);
-// Closes the device too.
+// Frees the queue, and closes the device too.
 void queue_destroy(Gpu *gpu);
 // Hands wgpu everything that has been submitted, after which no other thread looks at an object.
 void queue_drain(Gpu *gpu);
-// Also waits for the device.
+// Drains the queue, and then waits until the device has done it all.
 void queue_finish(Gpu *gpu);
+// Keeps a failure for gpu_take_fault.
 void queue_note_fault(Gpu *gpu, const Failure *failure);
 
 // reads.c

@@ -16,6 +16,7 @@ enum { CHECKPOINT_FORMAT = 2 };
 enum { SECTION_ORIGIN, SECTION_CONTENTS, SECTION_STATE, SECTION_SCRIPT, LEADING_SECTIONS };
 #define NO_SECTION SIZE_MAX
 
+// Where a section's bytes lie in the file, and their CRC-32.
 typedef struct Section {
     uint64_t offset, size;
     uint32_t sum;
@@ -61,11 +62,12 @@ struct orr_checkpoint {
     LIST(struct StoredArray *) arrays;
 };
 
-// The file and its contents, without the arrays of orr_checkpoint_open. NULL only when out of memory.
+// Opens the file and reads its list of contents, without the arrays of orr_checkpoint_open. NULL only when
+// out of memory; other failures set `error`.
 orr_checkpoint *checkpoint_open(const char *path);
 // Runs `body` with the checkpoint's memory guarded. Returns whether there is no error.
 bool checkpoint_guard(orr_checkpoint *checkpoint, void (*body)(void *context), void *context);
-// Sets the error. Returns false.
+// Sets the checkpoint's error, and returns false.
 bool checkpoint_fail(orr_checkpoint *checkpoint, const char *format, ...) PRINTF_LIKE(2);
 
 // Reads a section from its start to its end.
@@ -78,17 +80,18 @@ typedef struct SectionReader {
 } SectionReader;
 
 SectionReader section_reader(orr_checkpoint *checkpoint, size_t section, const char *what);
-// The next `size` bytes. With the last of them it checks the sum. False after setting the error.
+// Reads the next `size` bytes, and with the last of them checks the sum. False after setting the error.
 bool section_read(SectionReader *reader, void *bytes, size_t size);
-// All of a small section, zero-terminated. NULL after setting the error.
+// Reads all of a small section into the arena, zero-terminated. NULL after setting the error.
 const char *section_load(orr_checkpoint *checkpoint, Arena *arena, size_t section, const char *what);
-// An input as a data file, which outlasts the checkpoint. Returns the problem, or NULL.
+// Opens a stored input as a data file, which outlasts the checkpoint. Returns the problem, or NULL.
 const char *checkpoint_open_input(const orr_checkpoint *checkpoint, const StoredInput *input, orr_data *data);
 
 // contents.c
 
-// As a checkpoint would list it, but for its section.
+// Describes a resource as a checkpoint would list it, but for its section.
 StoredResource stored_resource(Arena *arena, const SchemaResource *resource);
+// Adds that description to the open array.
 void stored_resource_write(JsonWriter *json, const StoredResource *resource);
 // Fills the lists from the origin and the contents. False after setting the error.
 bool checkpoint_read_contents(orr_checkpoint *checkpoint);

@@ -1,4 +1,4 @@
-// Simulations loaded as the run that saved a checkpoint was.
+// Loads a simulation's schema the way the run that saved a checkpoint loaded it.
 #pragma once
 
 #include "io/checkpoint/checkpoint.h"
@@ -7,4 +7,5 @@
 // read from `files`, or if NULL from the checkpoint, which must then outlast it. NULL only when out of
 // memory.
 orr_sim *checkpoint_load_schema(orr_checkpoint *checkpoint, const orr_files *files);
+// The seed with which the saved run's top level ran.
 uint32_t checkpoint_first_seed(const orr_checkpoint *checkpoint);

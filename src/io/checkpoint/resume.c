@@ -227,7 +227,7 @@ static bool restore_resource(Resume *resume, const StoredResource *saved) {
     return restored;
 }
 
-static bool sources_are_sound(Resume *resume) {
+static bool sources_are_intact(Resume *resume) {
     bool sound = true;
     for (size_t i = 0; sound && i < resume->checkpoint->sources.count; i++) {
         const StoredSource *source = &resume->checkpoint->sources.items[i];
@@ -278,7 +278,7 @@ static bool restore(Resume *resume) {
     if (sim->script.has_run) {
         return checkpoint_fail(checkpoint, "the simulation has run already");
     }
-    bool ok = sources_are_sound(resume) && is_same_simulation(resume) &&
+    bool ok = sources_are_intact(resume) && is_same_simulation(resume) &&
               (checkpoint_restore_state(sim, checkpoint->state) ||
                checkpoint_fail(checkpoint, "it is damaged: a canvas has an impossible size")) &&
               checkpoint_restore_inputs(sim, checkpoint, &resume->mend);

@@ -1,4 +1,5 @@
-// Writes a checkpoint. One that has blown up goes beside the last sound one, and not in its place.
+// Writes a checkpoint. One whose state has gained infinities or NaNs goes beside the older file, and not in
+// its place.
 #include "engine/script/roles.h"
 #include "engine/sim/sim.h"
 #include "engine/sim/state.h"
@@ -145,17 +146,17 @@ static void inspect(Job *job, size_t source, uint64_t offset, const uint8_t *pie
     }
 }
 
-// An older checkpoint, and how unsound one of its resources is to prove.
-typedef struct Precedent {
+// A search of the older checkpoint for infinities and NaNs in one resource, and the worst found so far.
+typedef struct OlderSearch {
     orr_checkpoint *older;
     const Streamed *streamed;
     Finiteness finiteness;
-} Precedent;
+} OlderSearch;
 
-static void search_precedent(void *context) {
-    Precedent *precedent = context;
-    orr_checkpoint *older = precedent->older;
-    const SchemaResource *resource = precedent->streamed->resource;
+static void search_older(void *context) {
+    OlderSearch *search = context;
+    orr_checkpoint *older = search->older;
+    const SchemaResource *resource = search->streamed->resource;
     uint8_t *piece = heap_resize(&older->heap, NULL, PIECE_BYTES);
     for (size_t i = 0; i < older->resources.count; i++) {
         const StoredResource *saved = &older->resources.items[i];
@@ -164,12 +165,11 @@ static void search_precedent(void *context) {
         for (uint32_t age = 0; is_it && age < saved->states; age++) {
             SectionReader reader = section_reader(older, saved->section + age, saved->name);
             while (reader.done < saved->bytes && !older->error &&
-                   precedent->finiteness < precedent->streamed->finiteness) {
+                   search->finiteness < search->streamed->finiteness) {
                 uint64_t offset = reader.done,
                          size = saved->bytes - offset < PIECE_BYTES ? saved->bytes - offset : PIECE_BYTES;
                 if (section_read(&reader, piece, size)) {
-                    precedent->finiteness =
-                        finiteness_of(resource, offset, piece, size, precedent->finiteness);
+                    search->finiteness = finiteness_of(resource, offset, piece, size, search->finiteness);
                 }
             }
         }
@@ -187,11 +187,11 @@ static void find_culprit(Plan *plan, const char *path) {
             continue;
         }
         older = older ? older : checkpoint_open(path);
-        Precedent precedent = {older, streamed, ALL_FINITE};
+        OlderSearch search = {older, streamed, ALL_FINITE};
         if (older && !older->error) {
-            checkpoint_guard(older, search_precedent, &precedent);
+            checkpoint_guard(older, search_older, &search);
         }
-        if (precedent.finiteness < streamed->finiteness) {
+        if (search.finiteness < streamed->finiteness) {
             plan->culprit = streamed->resource;
             plan->finiteness = streamed->finiteness;
         }

@@ -10,4 +10,5 @@ void output_divert(orr_output *output, const char *ending);
 
 // A device, a pipe or standard output: it can only be added to, and nothing belongs beside it.
 bool path_is_stream(const char *path);
+// Opens such a stream to add to it. NULL with errno set.
 FILE *output_open_directly(const char *path);

@@ -5,9 +5,9 @@
 
 #include <sys/types.h>
 
-// With its dot; empty if it has none.
+// The extension, with its dot, as a pointer into `path`; empty if it has none.
 const char *path_ending(const char *path);
-// Both must be real paths.
+// Whether `path` lies in the folder `root`. Both must have their links resolved, as by realpath.
 bool path_is_within(const char *root, const char *path);
 
 // A name in a folder, which is the same however it is spelt, whether or not a file has that name yet.

@@ -21,7 +21,8 @@ typedef struct ArrayLayout {
     uint64_t size; // without padding
 } ArrayLayout;
 
-// Of a storage buffer or a texture. Returns false after reporting a struct with too many fields.
+// Lays out a storage buffer or a texture, in the arena. Returns false after reporting a struct with too many
+// fields.
 bool array_layout(Arena *arena, const SchemaResource *resource, ArrayLayout *layout, Diags *diags);
 // All of a .npy file that comes before its data:
 // https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html

@@ -1,4 +1,4 @@
-// A resource's bytes, as they come in pieces, into the data of a NumPy array, which has no padding.
+// Strips the padding from a resource's bytes as they come in pieces, to make the data of a NumPy array.
 #pragma once
 
 #include "io/formats/npy_layout.h"
@@ -20,5 +20,5 @@ struct NpyPacker {
     uint8_t gathered[GATHER_BYTES]; // one write for each vec3 would be far slower than the disk
 };
 
-// False as soon as one of the two functions is.
+// Passes the bytes that `run` describes to `write`. Returns false as soon as `next` or `write` does.
 bool npy_pack(NpyPacker *packer, const ArrayRun *run);

@@ -4,7 +4,7 @@
 #include "io/formats/vtk_layout.h"
 #include "io/writer/track.h"
 
-// Gives the job its plan and its encoder. `time` is spelt already.
+// Sets the job up to write one such file. `time` is the simulation's time, as text.
 void vtk_plan_file(Track *track, Job *job, const VtkLayout *layout, const char *time);
-// For an attribute's value.
+// The string made safe for an XML attribute's value, in the arena.
 const char *xml_escaped(Arena *arena, const char *string);

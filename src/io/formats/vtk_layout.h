@@ -20,5 +20,6 @@ typedef struct VtkLayout {
     LIST(VtkArray) arrays;
 } VtkLayout;
 
-// Returns false after reporting that the resource is neither a grid nor a set of places.
+// Lays out a resource, in the arena. Returns false after reporting that it is neither a grid nor a set of
+// positions.
 bool vtk_layout(Arena *arena, const SchemaResource *resource, VtkLayout *layout, Diags *diags);

@@ -58,17 +58,18 @@ struct Jobs {
 };
 
 void jobs_create(Jobs *jobs);
-// Abandons what is unfinished.
+// Stops the writers, and abandons the files that are unfinished.
 void jobs_destroy(Jobs *jobs);
 
 // Call these within sim_enter.
 
-// A blank job, once there is room for one.
+// Returns a blank job to fill in, waiting until there is room for one.
 Job *jobs_reserve(Jobs *jobs);
 // Starts that job, and returns once the simulation may go on.
 void jobs_begin(Jobs *jobs);
 // Hands over the pieces that have arrived, without waiting.
 void jobs_tend(Jobs *jobs);
+// Waits until every job has ended and been retired.
 void jobs_drain(Jobs *jobs);
 
 // For encoders. Each waits, and returns false or NULL if the download has failed.

@@ -20,11 +20,12 @@ typedef struct Journal {
 // for the checkpoint's frame, or NULL. `may_be_own` is false if that run is known to have kept no such file.
 typedef bool OwnershipTest(Track *track, const char *line, bool may_be_own);
 
-// Where the track begins past frame 0, keeps what an existing file holds up to there, and refuses a file of
-// another run or with frames missing. `is_own_file` may be NULL.
+// Prepares a file whose lines lie between `head` and `foot`. Where the track begins past frame 0, keeps what
+// an existing file holds up to there, and refuses a file of another run or with frames missing. `is_own_file`
+// may be NULL.
 bool journal_open(Journal *journal, Track *track, const char *head, const char *foot,
                   OwnershipTest *is_own_file);
-// Returns false, having reported why the first time, once the file cannot be written. The lines are then
-// owed.
+// Appends whole lines. Returns false, having reported why the first time, once the file cannot be written.
+// The lines are then kept in the mark's `owed`, for a resumed run to write.
 bool journal_add(Journal *journal, const char *lines);
 void journal_release(Journal *journal);

@@ -6,8 +6,10 @@
 // Opens the file if it has anything, and sets the journal's size and mark. False after reporting why not.
 bool journal_take_up_past(Journal *journal, OwnershipTest *is_own_file);
 
-// UINT64_MAX for a line with no number.
+// The frame that a line records, which is its first number; UINT64_MAX if it has none.
 uint64_t frame_of_line(const char *line);
-// A run's last frame is recorded even between two intervals, which an unbroken run would not have done.
+// Whether the frame falls on the file's interval. A run's last frame is recorded even when it does not, which
+// an unbroken run would not have done.
 bool mark_is_due(const JournalMark *mark, uint64_t frame);
+// Adds these bytes to the mark's size and checksum.
 void mark_count(JournalMark *mark, const char *lines, size_t length);

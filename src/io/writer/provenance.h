@@ -1,4 +1,5 @@
-// What a run hands down through its checkpoints, beyond the simulation's own state.
+// Where a run came from: its seeds, the checkpoint that it resumed, and how far its growing files had got.
+// Checkpoints hand this on beside the simulation's own state.
 #pragma once
 
 #include "base/text.h"
@@ -28,5 +29,5 @@ typedef struct Provenance {
     JournalMarks inherited;
 } Provenance;
 
-// Made when first asked for, and as lasting as the simulation.
+// The simulation's record, which is made when first asked for and lasts as long as the simulation.
 Provenance *provenance_of(orr_sim *sim);

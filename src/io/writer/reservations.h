@@ -17,10 +17,10 @@ typedef struct Reservation {
 
 // Refuses a link that lies in the simulation's folder and leads out of it, as a stranger might plant.
 bool reservations_allow_link(orr_sim *sim, const char *path);
-// That, and any file that the run reads or that another owner has reserved.
+// Refuses such a link, and any file that the run reads or that another owner has reserved.
 bool reservations_allow(orr_sim *sim, const Reservation *reservation);
-// The same, and then it holds against others.
+// Checks as reservations_allow does, and then keeps other owners from the file.
 bool reservations_add(orr_sim *sim, const Reservation *reservation);
 
-// It cannot fail, and does not allocate.
+// Gives up all of an owner's files. It cannot fail, and does not allocate.
 void reservations_drop(orr_sim *sim, const void *owner);

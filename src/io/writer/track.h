@@ -1,4 +1,5 @@
-// One recording of a recorder, and what each format must do for it.
+// A track is one recording of a recorder, such as a video or a series of dumps. A Format is what its kind of
+// file must do for it.
 #pragma once
 
 #include "engine/sim/host.h"
@@ -56,12 +57,15 @@ extern const Format format_npy, format_png, format_vtk, format_video, format_ser
 
 // For a format with a file for each frame taken: they are numbered if there is an interval.
 void track_number_files(Track *track);
-// The path with the present frame's number, and then its own ending or else this one.
+// The track's path with the present frame's number, in the arena. It ends in `ending`, or in its own if that
+// is NULL.
 const char *track_numbered_path(const Track *track, Arena *arena, const char *ending);
-// Reports errno. Returns false.
+// Reports that `path` cannot be written, for the reason in errno. Returns false.
 bool track_cannot_write(const Track *track, const char *path);
-// Sets `resource`, to a storage buffer or texture.
+// Sets `resource` to the storage buffer or texture that the recording names. False after reporting that there
+// is none.
 bool track_find_resource(Track *track);
+// False after reporting that the simulation has no canvas of the recording's number.
 bool track_find_canvas(Track *track);
-// The track's resource, else its canvas.
+// Has the job download the track's resource or, if it has none, its canvas.
 void track_add_source(const Track *track, Job *job);

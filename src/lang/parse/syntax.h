@@ -91,28 +91,32 @@ typedef struct Parser {
 } Parser;
 
 // ---- lexer.c
-// The caller frees the tokens with heap_free.
+// Splits the whole text into `tokens`, which the caller frees with heap_free.
 void ts_tokenize(Parser *parser);
 
 // ---- parser.c
+// The token so many past the next one, without moving.
 const Token *ts_peek(const Parser *parser, uint32_t ahead);
 const Token *ts_advance(Parser *parser);
 bool ts_is(const Token *token, const char *text);
-// `words` has a space on each side of each.
+// Whether the token is one of `words`, which has a space on each side of each.
 bool ts_is_any(const Token *token, const char *words);
+// Each of these looks at the next token: ts_at tests it, ts_accept also takes it if it matches, and ts_expect
+// fails if it does not.
 bool ts_at(const Parser *parser, const char *text);
 bool ts_accept(Parser *parser, const char *text);
 void ts_expect(Parser *parser, const char *text);
 // Accepts the bracket that closes `opener`.
 void ts_close(Parser *parser, const Token *opener);
-// These return a harmless node, so that callers need not check. `mend` may be NULL.
+// These report an error and return a harmless node, so that callers need not check. `mend` may be NULL.
 Node *ts_fail(Parser *parser, Extent at, const char *mend, const char *message);
 Node *ts_fail_expecting(Parser *parser, const char *wanted);
 // Refuses a word of JavaScript's that is left out; false if the next token is not one.
 bool ts_refuse_word(Parser *parser);
-// If true, the caller lowers `nesting` again when done.
+// Counts one more level of nesting, or fails if it is too deep. If true, the caller lowers `nesting` when
+// done.
 bool ts_descend(Parser *parser);
-// Runs from `start` to the last token read.
+// Makes a node in the parser's arena, whose text runs from `start` to the last token read.
 Node *ts_node(Parser *parser, NodeKind kind, Extent start, Node *a, Node *b);
 Node *ts_literal(Parser *parser, Extent at, LangValue value);
 Node *ts_name(Parser *parser);
@@ -121,9 +125,9 @@ Node *ts_name(Parser *parser);
 void ts_skip_type(Parser *parser);
 void ts_skip_annotation(Parser *parser);
 void ts_skip_brackets(Parser *parser);
-// `<...>`, of parameters or of arguments, if that is next.
+// Skips a `<...>` of type parameters or arguments, if that is next.
 void ts_skip_generics(Parser *parser);
-// Looks ahead without moving.
+// Whether an arrow function begins here. Looks ahead without moving.
 bool ts_at_arrow(Parser *parser);
 // Skips the `<...>` of `f<T>(x)`; false, without moving, if it is a comparison.
 bool ts_skip_call_generics(Parser *parser);
@@ -131,7 +135,8 @@ bool ts_skip_call_generics(Parser *parser);
 // ---- primary.c
 Node *ts_primary(Parser *parser);
 Node *ts_pattern(Parser *parser);
-// From the type parameters on. Its body is absent, and `flag` set, in an overload's signature.
+// Parses a function from its type parameters on. Its body is absent, and `flag` set, in an overload's
+// signature.
 Node *ts_function(Parser *parser, NodeKind kind, Extent start, Node *name);
 Node *ts_arguments(Parser *parser);
 
@@ -140,7 +145,7 @@ Node *ts_assignment(Parser *parser);
 Node *ts_expression(Parser *parser);
 
 // ---- statement.c
-// Up to a `}`, a `case` or the end.
+// Parses statements up to a `}`, a `case` or the end of the text.
 Node *ts_statements(Parser *parser);
-// False, having reported why, if it is not all valid.
+// Parses a whole file into `arena`. False, having reported why, if it is not all valid.
 bool ts_parse(LangVm *vm, Arena *arena, const char *text, Node **statements);

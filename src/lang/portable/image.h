@@ -46,7 +46,7 @@ typedef struct ImageFrame {
     LangValue *values; // its slots, then its operands
 } ImageFrame;
 
-// New cells of the earlier machine, beside those that it made as it loaded.
+// A packed machine, read back as new cells of the earlier machine, beside those that it made as it loaded.
 typedef struct Image {
     uint64_t random;
     Container *globals, *roles; // by name
@@ -54,7 +54,7 @@ typedef struct Image {
     uint32_t frame_count;
 } Image;
 
-// False for bytes that are damaged, or not of this machine's file.
+// Reads what lang_pack wrote. False for bytes that are damaged, or not of this machine's file.
 bool vm_read_image(Arena *arena, const LangNamed *machine, Wire wire, Image *image);
 
 // Finds the routines of one machine that do the same as those of another.
@@ -65,8 +65,9 @@ typedef struct RoutineMatcher {
 } RoutineMatcher;
 
 RoutineMatcher vm_routine_matcher(Arena *arena, const LangVm *earlier, const LangVm *later);
+// Whether the two do the same. If not, the matcher's `difference` says where.
 bool vm_routines_match(RoutineMatcher *matcher, const Routine *earlier, const Routine *later);
-// NULL if there is none.
+// The later machine's routine that does the same as `earlier`, or NULL.
 const Routine *vm_matching_routine(RoutineMatcher *matcher, const Routine *earlier);
 
 // Cells that correspond, one to one.
@@ -84,9 +85,9 @@ typedef struct CellPairs {
 // Numbers the cells that the machines hold now, and so lasts until either next traverses its own. With no
 // `to`, partners are new cells that nothing else can take.
 CellPairs vm_cell_pairs(Arena *arena, LangVm *from, LangVm *to);
-// Does nothing, and returns false, if either has a partner already.
+// Makes two cells partners. Does nothing, and returns false, if either has a partner already.
 bool vm_pair_cells(CellPairs *pairs, LangValue from, LangValue to);
-// NULL if it has none.
+// The cell that is paired with `from`, or NULL.
 Cell *vm_partner(const CellPairs *pairs, LangValue from);
 
 // Whether it is a cell that a run can change, or that leads to one.
@@ -95,7 +96,7 @@ static inline bool has_state(LangValue value) {
            (value.kind == LANG_FUNCTION && !as_function(value)->builtin);
 }
 
-// Of values with no state, which may be of two machines. Host values are compared by id.
+// Whether two values with no state are equal. They may be of two machines; host values are compared by id.
 bool vm_are_alike(LangValue a, LangValue b);
 // NULL if the machine has no such global.
 Global *vm_global_named(const LangVm *vm, const String *name);

@@ -31,6 +31,7 @@
 enum { SAVED_FORMAT = 1, SAVED_FROZEN = 1, SAVED_VECTOR = 2 };
 #define SAVED_BUILTIN UINT32_MAX
 
-// These cover instructions and constants, but not places in the text.
+// Hashes of compiled code, which tell whether saved bytes fit it. They cover instructions and constants, but
+// not places in the text.
 uint64_t vm_routine_fingerprint(const Routine *routine);
 uint64_t vm_file_fingerprint(const LangVm *vm);

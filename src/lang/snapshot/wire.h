@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-// Processors differ in the bits of the NaN that they make.
+// A number's bits, with one pattern for every NaN, since processors differ in the NaN that they make.
 static inline uint64_t number_bits(double number) {
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
@@ -32,6 +32,7 @@ typedef struct Wire {
     bool bad;
 } Wire;
 
+// Marks the bytes as bad unless `condition` holds. Returns whether they are still good.
 static inline bool require(Wire *wire, bool condition) {
     wire->bad |= !condition;
     return !wire->bad;
@@ -47,7 +48,7 @@ static inline uint64_t take(Wire *wire, size_t width) {
     return number;
 }
 
-// Of things that each take a byte or more.
+// Reads a count of things that each take a byte or more, so it cannot exceed the bytes that are left.
 static inline uint32_t take_count(Wire *wire, size_t most) {
     uint64_t count = take(wire, 4);
     return require(wire, count <= most && count <= (size_t)(wire->end - wire->at)) ? (uint32_t)count : 0;

@@ -1,4 +1,4 @@
-// The machine's insides, shared by the files of this folder.
+// The virtual machine's insides, shared by all of src/lang. A cell is a value on the collected heap.
 //
 // Failure is sticky: an operation reports it with vm_fail and returns some harmless value, and the
 // interpreter stops after the instruction. Cells are collected only between instructions.
@@ -52,7 +52,7 @@ typedef struct StringBuffer {
     char bytes[];
 } StringBuffer;
 
-// Interned, so equal strings are one cell.
+// A string's cell. Strings are interned, so equal ones are one cell.
 struct String {
     Cell cell;
     String *chain;
@@ -96,6 +96,7 @@ typedef struct Container {
     Entry first_entries[];
 } Container;
 
+// A variable that a closure has captured.
 typedef struct Box {
     Cell cell;
     LangValue value;
@@ -109,7 +110,8 @@ typedef struct NativeCall {
     int variant;
 } NativeCall;
 
-// With no way to be called it is a constant or, if `number` is 0, only a holder of members.
+// One of JavaScript's built-in names. With no way to be called it is a constant or, if `number` is 0, only a
+// holder of members.
 typedef struct Builtin {
     const char *name; // "parseInt", "Math.sin", "Array.prototype.map"
     LangValue (*native)(const NativeCall *call);
@@ -213,7 +215,7 @@ static inline LangValue cell_value(void *cell) {
 }
 // Gives a string whose buffer has grown past its end a copy that ends in a zero.
 void vm_terminate(String *string);
-// Its bytes end in a zero until the next instruction.
+// The value's string, whose bytes end in a zero until the next instruction.
 static inline String *as_string(LangValue value) {
     String *string = (String *)value.cell;
     if (string->bytes[string->length]) {
@@ -253,8 +255,9 @@ static inline Span vm_span(const LangVm *vm, Extent extent) {
 
 // Reports at the running instruction, unless something has failed already. `mend` may be NULL.
 LangValue vm_fail(LangVm *vm, const char *mend, const char *format, ...) PRINTF_LIKE(3);
-// Charges for work. False once the thread has failed.
+// Counts work against the thread's limit of steps. False once the thread has failed.
 bool vm_spend(LangVm *vm, size_t steps);
+// Reports that the limit of steps is passed, at the loop that is still turning.
 void vm_fail_endless(LangVm *vm);
 // What to do instead, for a name of JavaScript's that is left out; else NULL.
 const char *vm_absent_name_mend(const char *name);
@@ -265,35 +268,41 @@ const char *vm_quote(const LangVm *vm, int *length);
 
 // ---- cells.c
 
+// Allocates a cell of `size` bytes, which lasts until a collection finds it unreachable.
 void *vm_new_cell(LangVm *vm, LangKind kind, size_t size);
 Function *vm_new_function(LangVm *vm, const Routine *routine);
 // A traversal starts by advancing vm->visit. vm_reach queues a cell in vm->pending, once.
 void vm_reach(LangVm *vm, LangValue value);
+// Runs a whole traversal from the globals, pins and threads.
 void vm_reach_everything(LangVm *vm);
+// Frees every cell that cannot be reached.
 void vm_collect(LangVm *vm);
 
 // ---- strings.c
 
+// The interned string of these bytes. A permanent one is never collected.
 String *vm_string(LangVm *vm, const char *bytes, size_t length);
 String *vm_permanent_string(LangVm *vm, const char *bytes, size_t length);
-// NULL if no such string is held.
+// The interned string of these bytes if there is one already, else NULL.
 String *vm_existing_string(const LangVm *vm, const char *bytes, size_t length);
-// Adding a little to a long string again and again takes time only for what is added.
+// Joins two strings. Adding a little to a long one again and again takes time only for what is added.
 LangValue vm_concatenate(LangVm *vm, String *left, String *right);
-// From now on a zero stays after its bytes.
+// Marks a string as a property's key, so that a zero stays after its bytes from now on.
 void vm_make_key(String *string);
-// Before its cell is freed.
+// Takes a string out of the table of interned ones, before its cell is freed.
 void vm_forget_string(LangVm *vm, String *string);
 
 // ---- container.c
 
 Container *vm_new_container(LangVm *vm, LangKind kind, size_t capacity);
+// An object's own property, or NULL. Valid until the object changes.
 Entry *vm_find(const Container *object, const String *key);
 void vm_define(Container *object, String *key, LangValue value, uint32_t site);
 void vm_remove(Container *object, Entry *entry);
 void vm_close_holes(Container *object);
 // Puts an object's entries in JavaScript's order, with no holes.
 void vm_order(Container *object);
+// Sets an array's length. False, having failed, for one that it cannot have.
 bool vm_resize(Container *array, double count);
 // Puts `added` entries, for the caller to fill in, in place of `removed` ones. False, having failed.
 bool vm_splice(Container *array, uint32_t at, uint32_t removed, uint32_t added);
@@ -304,7 +313,7 @@ bool vm_will_store(Container *container);
 // ---- convert.c
 
 double vm_to_number(LangVm *vm, LangValue value);
-// Truncated, with NaN as 0.
+// Converts to a number and truncates it, with NaN as 0.
 double vm_to_whole(LangVm *vm, LangValue value);
 int32_t vm_to_int32(double number);
 String *vm_to_string(LangVm *vm, LangValue value);
@@ -313,6 +322,7 @@ void vm_add_text(LangVm *vm, const char *bytes, size_t length);
 void vm_add_value(LangVm *vm, LangValue value);
 void vm_add_joined(LangVm *vm, const Container *array, const String *separator, unsigned depth);
 LangValue vm_take_text(LangVm *vm, size_t start);
+// Decodes the UTF-8 character at `bytes`, and gives its length in bytes.
 uint32_t vm_code_point(const char *bytes, size_t *length);
 // The length of the white space character at `bytes`, or 0.
 size_t vm_space_length(const char *bytes);
@@ -320,7 +330,7 @@ const char *vm_skip_space(const char *bytes);
 // These read the longest number at `bytes`; `*end` is `bytes` if there is none.
 double vm_read_decimal(LangVm *vm, const char *bytes, const char **end);
 double vm_read_digits(const char *bytes, int radix, const char **end);
-// Unsigned, and also 0x, 0o and 0b.
+// Reads a number as source code spells it: with no sign, and also as 0x, 0o or 0b.
 double vm_read_literal(LangVm *vm, const char *bytes, const char **end);
 
 // ---- operators.c
@@ -336,27 +346,28 @@ void vm_set(LangVm *vm, LangValue owner, LangValue key, LangValue value);
 bool vm_has(LangVm *vm, LangValue owner, LangValue key);
 bool vm_has_own(LangVm *vm, LangValue owner, LangValue key);
 void vm_delete(LangVm *vm, LangValue owner, LangValue key);
-// An array itself, or a string's characters.
+// What `for ... of` walks: an array itself, or a string's characters.
 Container *vm_elements(LangVm *vm, LangValue value);
 Container *vm_keys(LangVm *vm, LangValue value);
+// Copies the properties of `from` into `object`, as `{...from}` does.
 void vm_define_all(LangVm *vm, Container *object, LangValue from);
 
 // ---- builtins.c, and the tables of builtin_*.c, each ended by a row with no name
 
 extern const Builtin vm_number_builtins[], vm_string_builtins[], vm_array_builtins[], vm_object_builtins[];
-// These return UNSET if there is none.
+// These find a built-in by name, and return UNSET if there is none.
 LangValue vm_builtin(LangVm *vm, const char *name);
 LangValue vm_builtin_member(LangVm *vm, Function *owner, String *key);
 // The holder of a value's methods.
 Function *vm_prototype(LangVm *vm, LangValue value);
-// `owner` NULL offers the global ones.
+// Offers the names of a built-in's members as suggestions, or the global ones if `owner` is NULL.
 void vm_offer_builtins(const Function *owner, Suggest *suggest);
 bool vm_is_callable(LangValue value);
-// NULL for a function written in C.
+// A function's bytecode, which a built-in gets at its first use. NULL for a function written in C.
 const Routine *vm_routine(LangVm *vm, Function *function);
 // Fills an iterator's slots from the arguments of `range`.
 void vm_range(LangVm *vm, const LangValue arguments[3], LangValue iterator[ITERATOR_SLOTS]);
-// Units `from` to `to`, which lie within the string.
+// The UTF-16 units from `from` up to `to`, which lie within the string.
 LangValue vm_substring(LangVm *vm, const String *string, uint32_t from, uint32_t to);
 // An argument as a position within `length`; negative ones count from the end.
 uint32_t vm_position(const NativeCall *call, size_t index, uint32_t length, uint32_t absent);
@@ -380,12 +391,13 @@ void vm_inspect_pin(LangVm *vm, Pin *pin);
 
 // ---- ../expression.c
 
+// Fails unless it is a number, boolean or string, which is all that a lone expression's operators take.
 void vm_check_operand(LangVm *vm, LangValue operand);
 
 // ---- ../compile/
 
-// NULL, having reported why, if it has errors.
+// Each returns a routine that lasts as long as the machine; or NULL, having reported its errors.
 const Routine *vm_compile_file(LangVm *vm);
 const Routine *vm_compile_expression(LangVm *vm, struct Node *value);
-// From parameters and a body, with no function inside it.
+// Compiles a built-in from its parameters and body, which has no function inside it.
 const Routine *vm_compile_builtin(LangVm *vm, const char *source);
