@@ -56,7 +56,12 @@ static size_t take_option(Arguments *arguments, char **words) {
         return arguments_add(arguments, option, "");
     }
     // `--png --json` has forgotten a value; it does not ask for a file of that name.
-    const char *text = equals ? equals + 1 : words[1] && strncmp(words[1], "--", 2) != 0 ? words[1] : NULL;
+    const char *text = NULL;
+    if (equals) {
+        text = equals + 1;
+    } else if (words[1] && strncmp(words[1], "--", 2) != 0) {
+        text = words[1];
+    }
     if (!text) {
         usage_error(command, NULL, "%s needs %s: %s %s", option->name, option->type->expected, option->name,
                     option->placeholder);

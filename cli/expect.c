@@ -199,9 +199,13 @@ bool expect_read(Session *session, Expect *expect) {
     size_t size = 0;
     const char *problem = NULL;
     const char *bytes = files.read(files.context, "expect.json", &size, &problem);
-    bool ok = bytes ? parse(&reader, bytes, size)
-                    : session_fail(session, NULL, "cannot read `%s`: %s", reader.path,
-                                   problem ? problem : "there is no such file");
+    bool ok;
+    if (bytes) {
+        ok = parse(&reader, bytes, size);
+    } else {
+        ok = session_fail(session, NULL, "cannot read `%s`: %s", reader.path,
+                          problem ? problem : "there is no such file");
+    }
     files.close(files.context);
     free(reader.text);
     free(reader.path);

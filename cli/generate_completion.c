@@ -13,12 +13,22 @@ typedef enum Offer {
 } Offer;
 
 static Offer offer_for(const char *placeholder) {
-    return !placeholder                  ? OFFER_NOTHING
-           : strchr(placeholder, '|')    ? OFFER_CHOICES
-           : strstr(placeholder, "FILE") ? OFFER_FILES
-           : !strcmp(placeholder, "DIR") ? OFFER_FOLDERS
-           : !strcmp(placeholder, "SIM") ? OFFER_SIMS
-                                         : OFFER_NOTHING;
+    if (!placeholder) {
+        return OFFER_NOTHING;
+    }
+    if (strchr(placeholder, '|')) {
+        return OFFER_CHOICES;
+    }
+    if (strstr(placeholder, "FILE")) {
+        return OFFER_FILES;
+    }
+    if (!strcmp(placeholder, "DIR")) {
+        return OFFER_FOLDERS;
+    }
+    if (!strcmp(placeholder, "SIM")) {
+        return OFFER_SIMS;
+    }
+    return OFFER_NOTHING;
 }
 
 // `offers` has a shell's words for each kind, in which % stands for the choices.
@@ -37,7 +47,11 @@ static void print_offer(const char *const offers[OFFER_COUNT], const char *place
 // For a place between single quotes. The characters in `special` get a backslash.
 static void print_escaped(const char *text, const char *special) {
     for (; *text; text++) {
-        printf(*text == '\'' ? "'\\%c'" : strchr(special, *text) ? "\\%c" : "%c", *text);
+        if (*text == '\'') {
+            fputs("'\\''", stdout);
+        } else {
+            printf(strchr(special, *text) ? "\\%c" : "%c", *text);
+        }
     }
 }
 

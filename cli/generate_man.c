@@ -8,7 +8,11 @@ static void print_line(const char *text, size_t length) {
         if (*c == '`') {
             fputs((bold = !bold) ? "\\fB" : "\\fR", stdout);
         } else if (strchr("\\-'", *c)) {
-            fputs(*c == '\\' ? "\\e" : *c == '-' ? "\\-" : "\\(aq", stdout);
+            if (*c == '\\') {
+                fputs("\\e", stdout);
+            } else {
+                fputs(*c == '-' ? "\\-" : "\\(aq", stdout);
+            }
         } else {
             putchar(*c);
         }

@@ -207,8 +207,10 @@ static char *ask_for_article(Author *author) {
     bool is_whole = answer.outcome == OUTCOME_ANSWERED && !answer.ran_out_of_length;
     const char *title = is_whole ? strstr(answer.text, "# ") : NULL;
     const char *fence = title && !strncmp(answer.text, "```", 3) ? strstr(title, "\n```") : NULL;
-    char *article =
-        title ? format_text("%.*s\n", (int)(fence ? (size_t)(fence - title) : strlen(title)), title) : NULL;
+    char *article = NULL;
+    if (title) {
+        article = format_text("%.*s\n", (int)(fence ? (size_t)(fence - title) : strlen(title)), title);
+    }
     if (!article) {
         fputs("the model wrote no whole article, so the schema's description stands in\n", stderr);
     }
@@ -271,9 +273,12 @@ static Exit run(const Arguments *arguments) {
     char *problem = service_open(&service, argument_text(arguments, &option_endpoint),
                                  variable ? variable : "ORRERY_API_KEY",
                                  timeout ? timeout->number : DEFAULT_TIMEOUT_SECONDS);
-    Exit status = problem ? usage_error(arguments->command, NULL, "%s", problem)
-                  : folder_create(&author.folder) && write_simulation(&author, &service) ? EXIT_DONE
-                                                                                         : EXIT_FAILED;
+    Exit status = EXIT_FAILED;
+    if (problem) {
+        status = usage_error(arguments->command, NULL, "%s", problem);
+    } else if (folder_create(&author.folder) && write_simulation(&author, &service)) {
+        status = EXIT_DONE;
+    }
     free(problem);
     service_close(&service);
     folder_close(&author.folder);

@@ -170,8 +170,12 @@ static Completion post(Service *service, const char *body) {
     curl_easy_getinfo(service->curl, CURLINFO_REQUEST_SIZE, &bytes_sent);
     service->was_reached |= bytes_sent > 0;
     double wait = wait_in_headers(service);
-    Completion completion = code ? no_answer(service, code)
-                                 : completion_read(status, response.bytes ? response.bytes : "", wait >= 0);
+    Completion completion;
+    if (code) {
+        completion = no_answer(service, code);
+    } else {
+        completion = completion_read(status, response.bytes ? response.bytes : "", wait >= 0);
+    }
     free(response.bytes);
     if (wait >= 0) {
         completion.retry_seconds = wait;

@@ -60,9 +60,14 @@ static bool record_request(Batch *batch, const char *text, orr_format format) {
         }
         near = near ? near : orr_nearest_name(id, &known, 1);
     }
-    bool ok = equals && canvas < count ? record(batch, format, canvas, equals + 1)
-              : equals && near         ? session_fail(batch->session, near, "there is no canvas `%s`", id)
-                                       : record_all_canvases(batch, text, format);
+    bool ok;
+    if (equals && canvas < count) {
+        ok = record(batch, format, canvas, equals + 1);
+    } else if (equals && near) {
+        ok = session_fail(batch->session, near, "there is no canvas `%s`", id);
+    } else {
+        ok = record_all_canvases(batch, text, format);
+    }
     free(id);
     return ok;
 }

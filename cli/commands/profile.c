@@ -35,7 +35,12 @@ static orr_status run_part(Measurement *measurement, size_t part, Lap *lap) {
     orr_sim *sim = measurement->session.sim;
     const Value *dt = argument(measurement->arguments, &option_dt);
     double start = seconds_now();
-    orr_status status = part ? orr_sim_draw_unseen(sim, part - 1) : orr_sim_frame(sim, dt ? dt->number : 0);
+    orr_status status;
+    if (part) {
+        status = orr_sim_draw_unseen(sim, part - 1);
+    } else {
+        status = orr_sim_frame(sim, dt ? dt->number : 0);
+    }
     lap->host_seconds += seconds_now() - start;
     return status;
 }

@@ -53,7 +53,8 @@ static bool write_shader(Session *session, const orr_files *files, const char *n
     if (problem) {
         session_fail(session, NULL, "cannot write `%s`: %s", path, problem);
     } else {
-        printf("%s %s\n", unchanged ? "unchanged" : old ? "refreshed" : "created  ", path);
+        const char *change = old ? "refreshed" : "created  ";
+        printf("%s %s\n", unchanged ? "unchanged" : change, path);
     }
     free(styled);
     free(path);

@@ -5,16 +5,22 @@
 
 #include <math.h>
 
+static json_t *json_of_number(double number) {
+    if (isnan(number)) {
+        return json_string("NaN");
+    }
+    if (isinf(number)) {
+        return json_string(number > 0 ? "Infinity" : "-Infinity");
+    }
+    bool is_whole = number == floor(number) && fabs(number) < 0x1p53;
+    return is_whole ? json_integer((json_int_t)number) : json_real(number);
+}
+
 // As in a readback's JSON: a lone number bare, and what JSON cannot spell as a string.
 static json_t *numbers_json(const double *numbers, size_t count) {
     json_t *array = must_have(json_array());
     for (size_t i = 0; i < count; i++) {
-        double number = numbers[i];
-        json_array_append_new(array, isnan(number)   ? json_string("NaN")
-                                     : isinf(number) ? json_string(number > 0 ? "Infinity" : "-Infinity")
-                                     : number == floor(number) && fabs(number) < 0x1p53
-                                         ? json_integer((json_int_t)number)
-                                         : json_real(number));
+        json_array_append_new(array, json_of_number(numbers[i]));
     }
     json_t *result = json_incref(count == 1 ? json_array_get(array, 0) : array);
     json_decref(array);

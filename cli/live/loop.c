@@ -135,7 +135,12 @@ bool live_frame(Live *live) {
 // Keeps to the display's rate also where nothing is being shown, or the driver does not wait for it.
 static void rest(Live *live) {
     double rate = windows_refresh_rate(&live->windows);
-    double period = orr_panel_is_hurrying(live->panel) ? 0 : 1 / (rate > 0 ? rate : USUAL_RATE);
+    double period;
+    if (orr_panel_is_hurrying(live->panel)) {
+        period = 0;
+    } else {
+        period = 1 / (rate > 0 ? rate : USUAL_RATE);
+    }
     live->next_frame = fmax(live->next_frame + period, seconds_now());
     while (seconds_now() < live->next_frame) {
         bool is_collecting = live->video && video_collect(live->video);

@@ -11,11 +11,14 @@ const Option option_table = {"--out", "FILE", &type_text,
                              "The CSV table; an unfinished one is taken up again", false};
 
 bool runner_usage_is_right(const Arguments *arguments) {
-    const char *missing = !argument(arguments, &option_vary)    ? "--vary NAME=VALUES"
-                          : !argument(arguments, &option_table) ? "--out FILE.csv"
-                          : !argument(arguments, &option_frames) && !argument(arguments, &option_until)
-                              ? "--frames N or --until CONDITION"
-                              : NULL;
+    const char *missing = NULL;
+    if (!argument(arguments, &option_vary)) {
+        missing = "--vary NAME=VALUES";
+    } else if (!argument(arguments, &option_table)) {
+        missing = "--out FILE.csv";
+    } else if (!argument(arguments, &option_frames) && !argument(arguments, &option_until)) {
+        missing = "--frames N or --until CONDITION";
+    }
     if (missing) {
         usage_error(arguments->command, NULL, "`sweep` needs %s", missing);
         return false;

@@ -25,7 +25,9 @@ static const char *excerpt(Arena *arena, Span at, Position position) {
     Text text = {.arena = arena};
     text_addf(&text, "%.*s\n", (int)(to - from), from);
     for (const char *before = from; before < place; before++) {
-        text_add(&text, *before == '\t' ? "\t" : starts_character(*before) ? " " : "");
+        if (starts_character(*before)) {
+            text_add(&text, *before == '\t' ? "\t" : " ");
+        }
     }
     text_add(&text, "^");
     for (const char *under = place + 1; under < to && (size_t)(under - place) < at.length; under++) {

@@ -88,7 +88,7 @@ size_t text_character_length(const char *string) {
     if (at[0] < 0x80) {
         return at[0] != 0;
     }
-    size_t length = at[0] >= 0xf0 ? 4 : at[0] >= 0xe0 ? 3 : 2;
+    size_t length = 2U + (at[0] >= 0xe0) + (at[0] >= 0xf0);
     uint32_t code = at[0] & (0x7fU >> length);
     for (size_t i = 1; i < length; i++) {
         if ((at[i] & 0xc0) != 0x80) {
@@ -147,7 +147,7 @@ const char *arena_format(Arena *arena, const char *format, ...) {
 }
 
 void text_add_code_point(Text *text, uint32_t code) {
-    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    size_t length = 1U + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
     unsigned char bytes[4];
     for (size_t i = length - 1; i > 0; i--, code >>= 6) {
         bytes[i] = 0x80 | (code & 0x3f);

@@ -81,7 +81,10 @@ const char *array_spell_axes(Arena *arena, const Axis *axes, size_t rank) {
 }
 
 char array_scalar_letter(const WgslType *scalar) {
-    return (char)(!scalar || scalar->kind == WGSL_U32 ? 'u' : scalar->kind == WGSL_I32 ? 'i' : 'f');
+    if (!scalar || scalar->kind == WGSL_U32) {
+        return 'u';
+    }
+    return scalar->kind == WGSL_I32 ? 'i' : 'f';
 }
 
 size_t array_scalar_size(const WgslType *scalar) {

@@ -13,9 +13,14 @@ bool columns_add(Arena *arena, const WgslType *type, const char *prefix, uint64_
     bool fits = true;
     for (uint64_t i = 0; fits && i < type->count; i++) {
         WgslMember part = wgsl_part(type, i);
-        const char *name = part.name                   ? arena_format(arena, "%s%s%s", prefix, dot, part.name)
-                           : type->kind == WGSL_VECTOR ? arena_format(arena, "%s%s%c", prefix, dot, "xyzw"[i])
-                                                       : arena_format(arena, "%s[%" PRIu64 "]", prefix, i);
+        const char *name;
+        if (part.name) {
+            name = arena_format(arena, "%s%s%s", prefix, dot, part.name);
+        } else if (type->kind == WGSL_VECTOR) {
+            name = arena_format(arena, "%s%s%c", prefix, dot, "xyzw"[i]);
+        } else {
+            name = arena_format(arena, "%s[%" PRIu64 "]", prefix, i);
+        }
         fits = columns_add(arena, part.type, name, offset + part.offset, columns);
     }
     return fits;

@@ -208,7 +208,12 @@ static bool match_by_order(DataReader *reader, Table *table, const ArrayShape *s
 static bool describe_element(DataReader *reader, const ArrayShape *shape, Table *table) {
     bool is_struct = wgsl_is(shape->item, WGSL_STRUCT);
     bool is_list = shape->rank && (!reader->resource->type || reader->resource->type->kind == WGSL_ARRAY);
-    size_t split = is_struct ? shape->rank : shape->grid_rank ? shape->grid_rank : is_list;
+    size_t split = is_list;
+    if (is_struct) {
+        split = shape->rank;
+    } else if (shape->grid_rank) {
+        split = shape->grid_rank;
+    }
     if (!split_at(reader, shape, split, table)) {
         return !is_struct ||
                data_error(reader, "an element has more numbers than the limit of %d columns", MAX_COLUMNS);

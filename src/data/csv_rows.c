@@ -41,7 +41,13 @@ static int peek(CsvRows *rows) {
         refuse(rows, rows->place, "the file is not text in UTF-8, or in UTF-16 with a byte-order mark",
                "save it as CSV in UTF-8");
     }
-    return rows->failed ? END : *byte == '\r' ? '\n' : *byte;
+    if (rows->failed) {
+        return END;
+    }
+    if (*byte == '\r') {
+        return '\n';
+    }
+    return *byte;
 }
 
 static int take(CsvRows *rows) {
@@ -163,12 +169,18 @@ static void trim(CsvRows *rows, CsvCell *cell) {
     for (size_t before = 0; before != text->length - cell->start;) {
         before = text->length - cell->start;
         const char *first = text->bytes + cell->start, *end = text->bytes + text->length;
-        size_t leading = *first == ' ' ? 1 : before > 1 && !memcmp(first, "\xc2\xa0", 2) ? 2 : 0;
+        size_t leading = 0;
+        if (*first == ' ') {
+            leading = 1;
+        } else if (before > 1 && !memcmp(first, "\xc2\xa0", 2)) {
+            leading = 2;
+        }
         cell->start += leading;
-        text->length -= leading                                         ? 0
-                        : is_space(rows, end[-1])                       ? 1
-                        : before > 1 && !memcmp(end - 2, "\xc2\xa0", 2) ? 2
-                                                                        : 0;
+        if (!leading && is_space(rows, end[-1])) {
+            text->length--;
+        } else if (!leading && before > 1 && !memcmp(end - 2, "\xc2\xa0", 2)) {
+            text->length -= 2;
+        }
         before = text->length == cell->start ? 0 : before;
     }
 }
@@ -289,9 +301,12 @@ bool csv_number(CsvRows *rows, size_t index, double *number) {
 
 bool csv_settle_mark(CsvRows *rows) {
     // Semicolons come from places where a point separates thousands.
-    const CsvMarkedNumber *doubtful = rows->comma.text         ? &rows->comma
-                                      : rows->separator == ';' ? &rows->point
-                                                               : NULL;
+    const CsvMarkedNumber *doubtful = NULL;
+    if (rows->comma.text) {
+        doubtful = &rows->comma;
+    } else if (rows->separator == ';') {
+        doubtful = &rows->point;
+    }
     return !doubtful || !doubtful->text || rows->mark_is_certain ||
            refuse(rows, doubtful->place,
                   arena_format(rows->reader->arena,

@@ -21,7 +21,12 @@ static bool fill(DataReader *reader) {
     size_t sample_bytes = reader->file->bits / 8, channels = (size_t)channels_of(shape);
     unsigned most = (1U << reader->file->bits) - 1;
     uint64_t stride = shape->axes[1].stride;
-    double divisor = !shape->item ? most / UINT8_MAX : wgsl_is_float(shape->item) ? most : 1;
+    double divisor = 1;
+    if (!shape->item) {
+        divisor = (double)most / UINT8_MAX;
+    } else if (wgsl_is_float(shape->item)) {
+        divisor = most;
+    }
     for (uint64_t pixel = reader->begin / stride; pixel < reader->end / stride; pixel++) {
         const unsigned char *bytes = data_at(reader, pixel * 4 * sample_bytes, 4 * sample_bytes);
         if (!bytes) {

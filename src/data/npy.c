@@ -51,12 +51,26 @@ static Part repeated(Arena *arena, Part item, Axis from, Axis to) {
 }
 
 static const char *spell_dtype(Arena *arena, char letter, uint64_t size) {
-    const char *family = letter == 'f' ? "float" : letter == 'i' ? "int" : letter == 'u' ? "uint" : NULL;
-    family = letter == 'c' ? "complex" : family;
-    return family          ? arena_format(arena, "%s%" PRIu64, family, size * 8)
-           : letter == 'b' ? "bool"
-           : letter == 'O' ? "Python objects"
-                           : "not numbers";
+    const char *family = NULL;
+    if (letter == 'f') {
+        family = "float";
+    } else if (letter == 'i') {
+        family = "int";
+    } else if (letter == 'u') {
+        family = "uint";
+    } else if (letter == 'c') {
+        family = "complex";
+    }
+    if (family) {
+        return arena_format(arena, "%s%" PRIu64, family, size * 8);
+    }
+    if (letter == 'b') {
+        return "bool";
+    }
+    if (letter == 'O') {
+        return "Python objects";
+    }
+    return "not numbers";
 }
 
 static const char *subject(DataReader *reader, const NpyArray *array) {
@@ -214,8 +228,13 @@ static bool plan_array(DataReader *reader, const NpyArray *array, const ArraySha
         pairs->rank--;
         agree = pair_axes(reader->arena, array, pairs, &from, &to, &rank);
     }
-    if (fills_pairs ? !plan_complex(reader, array, shape->item, shape->axes[shape->rank - 1], part)
-                    : !(is_struct ? plan_struct : plan_scalar)(reader, array, shape->item, part)) {
+    bool is_planned;
+    if (fills_pairs) {
+        is_planned = plan_complex(reader, array, shape->item, shape->axes[shape->rank - 1], part);
+    } else {
+        is_planned = (is_struct ? plan_struct : plan_scalar)(reader, array, shape->item, part);
+    }
+    if (!is_planned) {
         return false;
     }
     if (!agree) {
@@ -259,7 +278,10 @@ static double read_float(const NpyArray *array, const unsigned char *bytes, size
         uint64_t bits;
         double real;
     } value = {read_bits(array, bytes, size)};
-    return size == 8 ? value.real : wgsl_load(wgsl_scalar(size == 4 ? WGSL_F32 : WGSL_F16), &value);
+    if (size == 8) {
+        return value.real;
+    }
+    return wgsl_load(wgsl_scalar(size == 4 ? WGSL_F32 : WGSL_F16), &value);
 }
 
 static Number read_number(const NpyArray *array, const unsigned char *bytes) {

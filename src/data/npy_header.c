@@ -72,7 +72,11 @@ static void lay_out(NpyArray *array) {
 static void set_scalar(Parser *parser, NpyArray *array, const char *descr) {
     array->descr = descr;
     parser->failed |= strlen(descr) < 2 || !strchr("<>|=", descr[0]);
-    array->item_size = parser->failed ? 0 : times(strtoull(descr + 2, NULL, 10), descr[1] == 'U' ? 4 : 1);
+    if (parser->failed) {
+        array->item_size = 0;
+    } else {
+        array->item_size = times(strtoull(descr + 2, NULL, 10), descr[1] == 'U' ? 4 : 1);
+    }
 }
 
 static void add_field(Parser *parser, NpyArray *array, NpyArray field) {
@@ -130,10 +134,14 @@ static bool parse_dictionary(Parser *parser, NpyArray *array) {
     unsigned seen = 0;
     for (expect(parser, "{"); has_more(parser, "}");) {
         const char *key = parse_string(parser);
-        unsigned bit = !strcmp(key, "descr")           ? 1
-                       : !strcmp(key, "shape")         ? 2
-                       : !strcmp(key, "fortran_order") ? 4
-                                                       : 0;
+        unsigned bit = 0;
+        if (!strcmp(key, "descr")) {
+            bit = 1;
+        } else if (!strcmp(key, "shape")) {
+            bit = 2;
+        } else if (!strcmp(key, "fortran_order")) {
+            bit = 4;
+        }
         parser->failed |= !bit || (seen & bit);
         seen |= bit;
         expect(parser, ":");

@@ -29,15 +29,22 @@ const char *data_quote(DataReader *reader, const char *text) {
 
 bool data_read(DataReader *reader, uint64_t offset, void *bytes, size_t size) {
     const orr_data *file = reader->file;
-    const char *problem = offset > file->size || size > file->size - offset ? "it ends too soon"
-                          : size ? file->read(file->context, offset, bytes, size)
-                                 : NULL;
+    const char *problem = NULL;
+    if (offset > file->size || size > file->size - offset) {
+        problem = "it ends too soon";
+    } else if (size) {
+        problem = file->read(file->context, offset, bytes, size);
+    }
     return !problem || data_error(reader, "%s", problem);
 }
 
 const unsigned char *data_refill(DataReader *reader, uint64_t offset, size_t size) {
     uint64_t left = offset < reader->file->size ? reader->file->size - offset : 0;
-    size = left > DATA_CACHE_BYTES ? DATA_CACHE_BYTES : left > size ? (size_t)left : size;
+    if (left > DATA_CACHE_BYTES) {
+        size = DATA_CACHE_BYTES;
+    } else if (left > size) {
+        size = (size_t)left;
+    }
     bool has_read = data_read(reader, offset, reader->cache, size);
     reader->cache_begin = offset;
     reader->cache_end = offset + (has_read ? size : 0);

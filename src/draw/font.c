@@ -65,7 +65,12 @@ static Point take_point(const char **text) {
 
 float font_advance(uint32_t letter) {
     // Digits are all as wide, so that columns of numbers line up.
-    float width = letter >= '0' && letter <= '9' ? 6.0F : letter == ' ' ? 3.0F : 2.0F;
+    float width = 2.0F;
+    if (letter >= '0' && letter <= '9') {
+        width = 6.0F;
+    } else if (letter == ' ') {
+        width = 3.0F;
+    }
     for (const char *text = glyphs[letter - FONT_FIRST]; *text;) {
         text += *text == ' ' || *text == '~';
         width = fmaxf(width, take_point(&text).x);

@@ -142,7 +142,13 @@ static void add_text(Legend *legend, const char *text, float x, float y, bool up
     float width = -2;
     for (const unsigned char *c = (const unsigned char *)text; *c && count < MOST_LETTERS; c++) {
         if ((*c & 0xc0) != 0x80) {
-            letters[count] = *c < FONT_FIRST ? ' ' : *c < FONT_TIMES ? *c : FONT_MISSING;
+            if (*c < FONT_FIRST) {
+                letters[count] = ' ';
+            } else if (*c < FONT_TIMES) {
+                letters[count] = *c;
+            } else {
+                letters[count] = FONT_MISSING;
+            }
             width += font_advance(letters[count++]);
         }
     }

@@ -82,7 +82,13 @@ static uint32_t facets_of(const SchemaLayer *layer) {
     if (layer->kind == LAYER_SPHERES) {
         return layer->division < 2 ? 20U << (2 * layer->division) : 0;
     }
-    return layer->division > MOST_FACETED_SIDES ? 0 : layer->division < 3 ? 3 : layer->division;
+    if (layer->division > MOST_FACETED_SIDES) {
+        return 0;
+    }
+    if (layer->division < 3) {
+        return 3;
+    }
+    return layer->division;
 }
 
 bool shape_has_faces(const SchemaLayer *layer) {

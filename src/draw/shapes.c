@@ -64,9 +64,12 @@ static GpuHandle compile(Shapes *shapes, const Layer *layer, ShapeProgram progra
 
 static void create_mesh_pipelines(Shapes *shapes, const Layer *layer, bool thick) {
     LayerKind kind = layer->resource->layer.kind;
-    GpuTopology topology = kind == LAYER_POINTS  ? GPU_POINTS
-                           : kind == LAYER_LINES ? GPU_LINES
-                                                 : GPU_TRIANGLES;
+    GpuTopology topology = GPU_TRIANGLES;
+    if (kind == LAYER_POINTS) {
+        topology = GPU_POINTS;
+    } else if (kind == LAYER_LINES) {
+        topology = GPU_LINES;
+    }
     GpuPipelineDesc desc = {
         .shader = compile(shapes, layer, thick ? PROGRAM_THICK : PROGRAM_EACH),
         .layouts = {shapes->view_layout, shapes->draw_layout},

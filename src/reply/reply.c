@@ -164,9 +164,13 @@ static const char *shader_name(Reply *reply, const Block *block) {
     const char *in_prose = name ? NULL : name_in(reply, block->caption, strlen(block->caption));
     // A few lines that illustrate a remark about a shader are not that shader.
     bool is_whole = code_has_entry_point(block->code) || (in_prose && !strcmp(in_prose, COMMON_FILE));
-    return name || !is_whole ? name
-           : in_prose        ? in_prose
-                             : name_in(reply, block->code, (size_t)(end - block->code));
+    if (name || !is_whole) {
+        return name;
+    }
+    if (in_prose) {
+        return in_prose;
+    }
+    return name_in(reply, block->code, (size_t)(end - block->code));
 }
 
 static void add_shader(Reply *reply, const Block *block) {

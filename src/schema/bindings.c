@@ -61,7 +61,12 @@ static Access read_access(Reader *reader, const SchemaShader *shader, const Sche
 static const WgslType *texture_type(Reader *reader, const SchemaBinding *binding) {
     const GpuFormatInfo *format = gpu_format_info(binding->resource->format);
     int axes = binding->resource->depth ? 3 : 2;
-    const char *scalar = format->type == GPU_UINT32 ? "u32" : format->type == GPU_SINT32 ? "i32" : "f32";
+    const char *scalar = "f32";
+    if (format->type == GPU_UINT32) {
+        scalar = "u32";
+    } else if (format->type == GPU_SINT32) {
+        scalar = "i32";
+    }
     return builtin_type(reader, binding->access == ACCESS_READ
                                     ? arena_format(reader->arena, "texture_%dd<%s>", axes, scalar)
                                     : arena_format(reader->arena, "texture_storage_%dd<%s, %s>", axes,
@@ -82,9 +87,13 @@ static WgslSpace space_of(const SchemaBinding *binding) {
 
 static const char *default_name(Reader *reader, const SchemaBinding *binding) {
     const char *name = binding->resource->name;
-    return binding->age == 0   ? name
-           : binding->age == 1 ? arena_format(reader->arena, "%sBefore", name)
-                               : arena_format(reader->arena, "%sBefore%u", name, binding->age);
+    if (binding->age == 0) {
+        return name;
+    }
+    if (binding->age == 1) {
+        return arena_format(reader->arena, "%sBefore", name);
+    }
+    return arena_format(reader->arena, "%sBefore%u", name, binding->age);
 }
 
 static const char *variable_name(Reader *reader, const SchemaBinding *binding, const Given *given) {

@@ -113,10 +113,9 @@ static const char *follow_member(SchemaField *field, const char *name, Span at, 
     if (diags) {
         Suggest suggest = {.wanted = arena_copy(diags->arena, name, length)};
         diag_error(diags, at, "`%s` has no field `%s`", type->name, suggest.wanted);
-        diag_mend(diags, "%s",
-                  count         ? "add it to the struct"
-                  : type->count ? "choose an element first, as in `[0]`"
-                                : "name the value itself");
+        const char *for_other_types =
+            type->count ? "choose an element first, as in `[0]`" : "name the value itself";
+        diag_mend(diags, "%s", count ? "add it to the struct" : for_other_types);
         for (size_t i = 0; !diags->dropped_last && i < count; i++) {
             suggest_offer(&suggest, type->kind == WGSL_STRUCT ? type->members[i].name : components[i]);
         }

@@ -94,16 +94,20 @@ const WgslType *read_buffer_type(Reader *reader, const Given *spelling) {
     Diags unheard = {.arena = reader->arena};
     const WgslType *type = wgsl_types_find(reader->schema->types, lang_string(spelling->value), spelling->at,
                                            reader->lost_structs ? &unheard : reader->diags);
-    const WgslType *part =
-        type ? unstorable_part(reader, type->kind == WGSL_ARRAY ? type->element : type) : NULL;
+    const WgslType *part = NULL;
+    if (type) {
+        part = unstorable_part(reader, type->kind == WGSL_ARRAY ? type->element : type);
+    }
     if (part) {
         diag_error(reader->diags, spelling->at, "a buffer cannot hold `%s`%s", part->name,
                    part == type ? "" : arena_format(reader->arena, ", which is part of `%s`", type->name));
-        diag_mend(reader->diags, "%s",
-                  part->kind == WGSL_BOOL ? "use `u32`, with 0 and 1"
-                  : part->kind == WGSL_ARRAY
-                      ? "give the array a length, or a resource of its own"
-                      : "declare a resource with `type: \"texture\"` or `\"sampler\"`");
+        const char *mend = "declare a resource with `type: \"texture\"` or `\"sampler\"`";
+        if (part->kind == WGSL_BOOL) {
+            mend = "use `u32`, with 0 and 1";
+        } else if (part->kind == WGSL_ARRAY) {
+            mend = "give the array a length, or a resource of its own";
+        }
+        diag_mend(reader->diags, "%s", mend);
         return NULL;
     }
     return type;

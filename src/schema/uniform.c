@@ -90,10 +90,9 @@ bool check_value(Reader *reader, const char *key, LangValue value, const WgslTyp
     if (!ok) {
         diag_error(reader->diags, at, "`%s` does not have the shape of `%s` here", key, type->name);
         Text mend = {.arena = reader->arena};
+        const char *items = type->kind == WGSL_MATRIX ? "columns, each an array" : "elements";
         text_addf(&mend, "write %s of %zu %s", lang_kind_name(kind), (size_t)type->count,
-                  is_struct                   ? "fields:"
-                  : type->kind == WGSL_MATRIX ? "columns, each an array"
-                                              : "elements");
+                  is_struct ? "fields:" : items);
         for (size_t i = 0; is_struct && i < type->count && i < SUGGEST_MAX_LISTED; i++) {
             text_addf(&mend, "%s `%s`", i ? "," : "", type->members[i].name);
         }

@@ -82,7 +82,10 @@ static const char *read_range(Item *item) {
     }
     bool is_logarithmic = colon && !strncmp(colon, ":log", 4);
     bool has_count = is_logarithmic || (colon && !strncmp(colon, ":lin", 4));
-    const char *digits = colon ? colon + (has_count ? 4 : 1) : NULL;
+    const char *digits = NULL;
+    if (colon) {
+        digits = colon + (has_count ? 4 : 1);
+    }
     double third = 1;
     if (digits && !read_decimal(digits, (size_t)(end - digits), &third)) {
         return malformed;
@@ -96,7 +99,10 @@ static const char *read_range(Item *item) {
     }
     const char *problem = has_count ? take_count(item, third) : count_by_step(item, third);
     bool fits = is_logarithmic || isfinite((fabs(item->first) + fabs(item->last)) * (double)item->count);
-    return problem ? problem : fits ? NULL : "the numbers of a range are too far apart";
+    if (problem) {
+        return problem;
+    }
+    return fits ? NULL : "the numbers of a range are too far apart";
 }
 
 const char *item_read(const char **text, Item *item) {
@@ -129,10 +135,13 @@ double item_value(const Item *item, uint64_t index) {
         double units = index ? (item->first * (steps - taken) + item->last * taken) / steps : item->first;
         return shifted(units, EXACT_DIGITS, item->exponent) + 0.0;
     }
-    return !index ? item->first
-           : taken == steps
-               ? item->last
-               : shifted(item->first * pow(item->last / item->first, taken / steps), LOGARITHMIC_DIGITS, 0);
+    if (!index) {
+        return item->first;
+    }
+    if (taken == steps) {
+        return item->last;
+    }
+    return shifted(item->first * pow(item->last / item->first, taken / steps), LOGARITHMIC_DIGITS, 0);
 }
 
 const char *orr_sweep_check_values(const char *values) {

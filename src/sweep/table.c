@@ -141,8 +141,9 @@ static void fill_cell(void *context, const char *name, bool is_result, Numbers n
         return;
     }
     Text cell = {.arena = &row->sweep->model->scratch};
+    text_add(&cell, numbers.count > 1 ? "\"[" : "");
     for (size_t i = 0; i < numbers.count; i++) {
-        text_add(&cell, i ? "," : numbers.count > 1 ? "\"[" : "");
+        text_add(&cell, i ? "," : "");
         text_add_number(&cell, numbers.items[i]);
     }
     text_add(&cell, numbers.count > 1 ? "]\"" : "");
@@ -158,9 +159,10 @@ static orr_status write_row(orr_sim *model, void *context) {
     row->cells = ARENA_ARRAY(&model->scratch, const char *, sweep->column_count);
     bool fits =
         sim->stage == STAGE_LOADING || (visit_cells(sweep, sim, fill_cell, row) && !row->lacks_column);
-    const char *error = result->error ? result->error
-                        : fits        ? NULL
-                                      : "this run has results that the others lack";
+    const char *error = result->error;
+    if (!error && !fits) {
+        error = "this run has results that the others lack";
+    }
     Text line = {.arena = &model->scratch};
     for (size_t i = 0; i < sweep->varied.count; i++) {
         add_axis_cell(&line, axis_value(&sweep->varied.items[i], result->run));
@@ -204,7 +206,10 @@ orr_row_kind orr_sweep_recognise(const orr_sweep *sweep, const char *line, uint6
     }
     *run = strtoull(digits, NULL, 10);
     bool is_ours = !strcmp(end + 1, sweep->fingerprint) && *run < sweep->count;
-    return !is_ours ? ORR_ROW_OF_ANOTHER : is_ok ? ORR_ROW_OK : ORR_ROW_FAILED;
+    if (!is_ours) {
+        return ORR_ROW_OF_ANOTHER;
+    }
+    return is_ok ? ORR_ROW_OK : ORR_ROW_FAILED;
 }
 
 typedef struct Fragment {

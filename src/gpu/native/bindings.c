@@ -111,9 +111,12 @@ static const GpuLayoutEntry *find_binding(const Object *layout, uint32_t binding
 
 static WGPUBindGroupEntry group_entry(const Gpu *gpu, const GpuGroupEntry *entry, GpuBindingKind binding,
                                       Failure *failure) {
-    Kind kind = binding >= GPU_BIND_SAMPLER_LINEAR ? KIND_SAMPLER
-                : binding >= GPU_BIND_TEXTURE      ? KIND_TEXTURE
-                                                   : KIND_BUFFER;
+    Kind kind = KIND_BUFFER;
+    if (binding >= GPU_BIND_SAMPLER_LINEAR) {
+        kind = KIND_SAMPLER;
+    } else if (binding >= GPU_BIND_TEXTURE) {
+        kind = KIND_TEXTURE;
+    }
     const Object *resource = object_use(gpu, entry->resource, kind, failure);
     WGPUBindGroupEntry raw = {.binding = entry->binding, .size = WGPU_WHOLE_SIZE};
     if (!resource) {

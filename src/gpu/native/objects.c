@@ -107,9 +107,12 @@ GpuStatus gpu_status(Gpu *gpu, GpuHandle handle, GpuProblem *problem) {
         compile_finish(gpu);
     }
     const Failure *failure = object ? object->failure : &no_memory;
-    GpuStatus status = failure                       ? GPU_FAILED
-                       : object->kind == KIND_BUFFER ? read_status(gpu, object)
-                                                     : GPU_READY;
+    GpuStatus status = GPU_READY;
+    if (failure) {
+        status = GPU_FAILED;
+    } else if (object->kind == KIND_BUFFER) {
+        status = read_status(gpu, object);
+    }
     if (problem && status == GPU_FAILED) {
         *problem = failure ? (GpuProblem){failure->message, failure->line, failure->column}
                            : (GpuProblem){.message = LOST_MESSAGE};

@@ -16,10 +16,17 @@ enum {
     DEFAULT_THREADS = 3,
 };
 
+static uint32_t threads_up_to(long wanted, uint32_t most) {
+    if (wanted < 1) {
+        return 1;
+    }
+    return wanted < (long)most ? (uint32_t)wanted : most;
+}
+
 static uint32_t default_threads(const Gpu *gpu) {
     // The CPU driver has better use for the cores.
     long spare = gpu->info.is_cpu ? 1 : sysconf(_SC_NPROCESSORS_ONLN) / 2;
-    return spare < 1 ? 1 : spare < DEFAULT_THREADS ? (uint32_t)spare : DEFAULT_THREADS;
+    return threads_up_to(spare, DEFAULT_THREADS);
 }
 
 bool queue_create(Gpu *gpu) {
@@ -41,7 +48,7 @@ void queue_start(Gpu *gpu, uint32_t threads) {
     gpu->limits.timestamp_ns = wgpuQueueGetTimestampPeriod(queue->raw);
     gpu->limits.batch_commands = 1;
     long compilers = threads ? (long)threads : sysconf(_SC_NPROCESSORS_ONLN);
-    gpu->compilers.most = compilers < 1 ? 1 : compilers < MAX_COMPILERS ? (uint32_t)compilers : MAX_COMPILERS;
+    gpu->compilers.most = threads_up_to(compilers, MAX_COMPILERS);
     workers_start(queue, (threads ? threads : default_threads(gpu)) - 1);
 }
 

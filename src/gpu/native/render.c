@@ -35,9 +35,7 @@ void render_begin(Encoder *encoder, Command command) {
     WGPURenderPassTimestampWrites times = {timed ? timed->raw : NULL, encoder->timestamp_index,
                                            encoder->timestamp_index + 1};
     WGPURenderPassDescriptor desc = {
-        .colorAttachmentCount = !colors[0].view   ? 0
-                                : !colors[1].view ? 1
-                                                  : 2,
+        .colorAttachmentCount = colors[0].view ? 1U + (colors[1].view != NULL) : 0,
         .colorAttachments = colors,
         .depthStencilAttachment = depth.view ? &depth : NULL,
         .timestampWrites = timed ? &times : NULL,

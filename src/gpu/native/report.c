@@ -92,7 +92,10 @@ static void read_heading(Failure *failure, char *text) {
 // The digit for the `Bi`, `Tri` or `Quad` that follows the key.
 static char size_after(const char *text, const char *key) {
     char initial = strstr(text, key)[strlen(key)];
-    return (char)(initial == 'B' ? '2' : initial == 'T' ? '3' : '4');
+    if (initial == 'B') {
+        return '2';
+    }
+    return initial == 'T' ? '3' : '4';
 }
 
 // Respells the first "[0] (of type Vector { size: Tri, scalar: Scalar { kind: Float, width: 4 } })" as

@@ -47,9 +47,13 @@ static GpuFormat offered_format(const orr_surface *surface) {
         return format;
     }
     for (size_t i = 0; i < can.formatCount && !format; i++) {
-        format = can.formats[i] == WGPUTextureFormat_BGRA8Unorm   ? GPU_FORMAT_BGRA8UNORM
-                 : can.formats[i] == WGPUTextureFormat_RGBA8Unorm ? GPU_FORMAT_RGBA8UNORM
-                                                                  : GPU_FORMAT_NONE;
+        if (can.formats[i] == WGPUTextureFormat_BGRA8Unorm) {
+            format = GPU_FORMAT_BGRA8UNORM;
+        } else if (can.formats[i] == WGPUTextureFormat_RGBA8Unorm) {
+            format = GPU_FORMAT_RGBA8UNORM;
+        } else {
+            format = GPU_FORMAT_NONE;
+        }
     }
     wgpuSurfaceCapabilitiesFreeMembers(can);
     return format;

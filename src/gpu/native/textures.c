@@ -59,9 +59,12 @@ static void build_sampler(Gpu *gpu, Object *sampler, const void *desc, Failure *
 }
 
 GpuHandle gpu_create_sampler(Gpu *gpu, bool linear, GpuAddress address) {
-    WGPUAddressMode mode = address == GPU_REPEAT   ? WGPUAddressMode_Repeat
-                           : address == GPU_MIRROR ? WGPUAddressMode_MirrorRepeat
-                                                   : WGPUAddressMode_ClampToEdge;
+    WGPUAddressMode mode = WGPUAddressMode_ClampToEdge;
+    if (address == GPU_REPEAT) {
+        mode = WGPUAddressMode_Repeat;
+    } else if (address == GPU_MIRROR) {
+        mode = WGPUAddressMode_MirrorRepeat;
+    }
     WGPUFilterMode filter = linear ? WGPUFilterMode_Linear : WGPUFilterMode_Nearest;
     WGPUSamplerDescriptor desc = {
         .addressModeU = mode,

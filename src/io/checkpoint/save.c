@@ -178,7 +178,7 @@ static void search_older(void *context) {
 }
 
 // Some simulations keep infinities or NaNs on purpose, so a resource has blown up only if the older file's is
-// sounder.
+// less affected.
 static void find_culprit(Plan *plan, const char *path) {
     orr_checkpoint *older = NULL;
     for (size_t i = 0; i < plan->streamed.count && !plan->culprit; i++) {

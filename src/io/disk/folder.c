@@ -42,7 +42,11 @@ static bool resolve(const Folder *folder, const char *name, char *resolved, cons
         *problem = strerror(ENAMETOOLONG);
     } else if (!realpath(joined, resolved)) {
         struct stat link;
-        *problem = errno != ENOENT ? strerror(errno) : lstat(joined, &link) ? NULL : "it is a broken link";
+        if (errno != ENOENT) {
+            *problem = strerror(errno);
+        } else {
+            *problem = lstat(joined, &link) ? NULL : "it is a broken link";
+        }
     } else if (!path_is_within(root, resolved)) {
         *problem = "it leads out of the simulation's folder";
     } else {
@@ -76,9 +80,13 @@ static int open_within(const Folder *folder, const char *name, struct stat *stat
         return -1;
     }
     // Merely opening a device can set it going, so the kind of file is settled first.
-    *problem = stat(path, status)         ? strerror(errno)
-               : S_ISREG(status->st_mode) ? NULL
-                                          : "it is not a regular file";
+    if (stat(path, status)) {
+        *problem = strerror(errno);
+    } else if (S_ISREG(status->st_mode)) {
+        *problem = NULL;
+    } else {
+        *problem = "it is not a regular file";
+    }
     int file = *problem ? -1 : open(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
     if (file < 0 && !*problem) {
         *problem = strerror(errno);
@@ -133,7 +141,8 @@ bool orr_files_open(const char *path, orr_files *files) {
         return true;
     }
     const char *slash = strrchr(path, '/');
-    snprintf(folder->path, length + sizeof "./", "%s%s", !slash ? "./" : slash == path ? "/" : "", path);
+    const char *root = slash == path ? "/" : "";
+    snprintf(folder->path, length + sizeof "./", "%s%s", slash ? root : "./", path);
     char *last_slash = strrchr(folder->path, '/');
     *last_slash = '\0';
     files->schema = last_slash + 1;

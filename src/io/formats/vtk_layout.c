@@ -28,8 +28,9 @@ static void add_type(Arena *arena, VtkLayout *layout, const WgslType *type, cons
     for (uint64_t i = 0; item->kind == WGSL_STRUCT && i < type->count && layout->arrays.count <= MAX_ARRAYS;
          i++) {
         WgslMember part = wgsl_part(type, i);
+        const char *dot = *name ? "." : "";
         add_type(arena, layout, part.type,
-                 part.name ? arena_format(arena, "%s%s%s", name, *name ? "." : "", part.name)
+                 part.name ? arena_format(arena, "%s%s%s", name, dot, part.name)
                            : arena_format(arena, "%s[%" PRIu64 "]", name, i),
                  offset + part.offset);
     }
@@ -102,12 +103,12 @@ bool vtk_layout(Arena *arena, const SchemaResource *resource, VtkLayout *layout,
     const WgslType *item = is_list ? type->element : type;
     LayerKind kind = resource->layer.kind;
     bool is_drawn = kind != LAYER_NONE && kind != LAYER_GRID;
-    *layout = (VtkLayout){.is_image = shape.grid_rank && !is_drawn,
-                          .item_size = shape.grid_rank ? shape.axes[shape.grid_rank - 1].stride
-                                       : is_list       ? type->stride
-                                                       : resource->size,
-                          .points_in_item = 1,
-                          .points_in_cell = 1};
+    uint64_t ungridded_size = is_list ? type->stride : resource->size;
+    *layout =
+        (VtkLayout){.is_image = shape.grid_rank && !is_drawn,
+                    .item_size = shape.grid_rank ? shape.axes[shape.grid_rank - 1].stride : ungridded_size,
+                    .points_in_item = 1,
+                    .points_in_cell = 1};
     layout->item_count = resource->size / layout->item_size;
     if (!type) {
         add_array(arena, layout, resource->name, VTK_POINT_DATA, shape.item, 0,

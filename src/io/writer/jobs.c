@@ -72,7 +72,13 @@ static void *work(void *context) {
     Job *job = context;
     errno = 0;
     bool written = job->stream ? job->encode(job, job->stream) : write_file(job);
-    job->error = written ? 0 : errno ? errno : EIO;
+    if (written) {
+        job->error = 0;
+    } else if (errno) {
+        job->error = errno;
+    } else {
+        job->error = EIO;
+    }
     set_flag(job->jobs, &job->is_done, true);
     return NULL;
 }

@@ -27,9 +27,13 @@ static LangValue known_value(LangVm *vm, const Node *node) {
         bool changes = global->assigned || (global->modified && is_container(global->value));
         return changes ? UNDEFINED : or_undefined(global->value);
     }
-    return node->kind == NODE_LITERAL  ? node->value
-           : node->kind == NODE_OBJECT ? known_object(vm, node)
-                                       : UNDEFINED;
+    if (node->kind == NODE_LITERAL) {
+        return node->value;
+    }
+    if (node->kind == NODE_OBJECT) {
+        return known_object(vm, node);
+    }
+    return UNDEFINED;
 }
 
 static void check_call(LangVm *vm, uint64_t id, const Node *call) {

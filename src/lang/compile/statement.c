@@ -231,10 +231,14 @@ static void gen_leave(Compiler *compiler, const Node *node) {
     for (Exit *exit = compiler->exits; exit; exit = exit->outer) {
         NodeKind kind = (NodeKind)exit->statement->kind;
         bool is_loop = kind == NODE_FOR || kind == NODE_FOR_OF;
-        bool found = !node->a ? is_loop || (is_break && kind == NODE_SWITCH)
-                     : is_break
-                         ? kind == NODE_LABELLED && exit->statement->a->value.cell == node->a->value.cell
-                         : is_loop && has_label(exit, node->a);
+        bool found;
+        if (!node->a) {
+            found = is_loop || (is_break && kind == NODE_SWITCH);
+        } else if (is_break) {
+            found = kind == NODE_LABELLED && exit->statement->a->value.cell == node->a->value.cell;
+        } else {
+            found = is_loop && has_label(exit, node->a);
+        }
         if (found) {
             Jumps *jumps = is_break ? &exit->breaks : &exit->continues;
             *jumps = gen_jump(compiler, OP_JUMP, *jumps);

@@ -98,7 +98,8 @@ static void read_escape(Lexer *lexer, Token *token) {
     }
     bool is_braced = c == 'u' && *lexer->at == '{';
     lexer->at += is_braced;
-    uint32_t code = read_hex(lexer, c == 'x' ? 2 : is_braced ? 0 : 4);
+    size_t unicode_digits = is_braced ? 0 : 4;
+    uint32_t code = read_hex(lexer, c == 'x' ? 2 : unicode_digits);
     if (code >> 10 == 0x36 && !strncmp(lexer->at, "\\u", 2)) {
         lexer->at += 2;
         uint32_t low = read_hex(lexer, 4);
@@ -135,8 +136,11 @@ static void read_string(Lexer *lexer, Token *token) {
     }
     lexer->at++;
     if (token->kind != TOKEN_INVALID) {
-        token->kind = opens ? (continues ? TOKEN_TEMPLATE_MIDDLE : TOKEN_TEMPLATE_START)
-                            : (continues ? TOKEN_TEMPLATE_END : TOKEN_LITERAL);
+        if (opens) {
+            token->kind = continues ? TOKEN_TEMPLATE_MIDDLE : TOKEN_TEMPLATE_START;
+        } else {
+            token->kind = continues ? TOKEN_TEMPLATE_END : TOKEN_LITERAL;
+        }
         token->value =
             cell_value(vm_permanent_string(lexer->vm, text_string(&lexer->literal), lexer->literal.length));
     }
@@ -163,10 +167,10 @@ static void read_mark(Lexer *lexer, Token *token) {
     size_t length;
     vm_code_point(at, &length);
     lexer->at += length;
-    invalid(token, *at == '#' ? "`#` has no meaning here; a comment starts with `//`"
-                   : length > 1
-                       ? "this character belongs only in a string or a comment; use its plain ASCII form"
-                       : "this character has no meaning here");
+    const char *problem =
+        length > 1 ? "this character belongs only in a string or a comment; use its plain ASCII form"
+                   : "this character has no meaning here";
+    invalid(token, *at == '#' ? "`#` has no meaning here; a comment starts with `//`" : problem);
 }
 
 static Token *innermost(const Lexer *lexer) {
@@ -196,13 +200,20 @@ static void read_token(Lexer *lexer, Token *token) {
     }
 }
 
+static const char *opener_of(int closer) {
+    if (closer == ')') {
+        return "(";
+    }
+    return closer == ']' ? "[" : "{";
+}
+
 static void pair_brackets(Parser *parser, Lexer *lexer, const Token *token) {
     Token *open = innermost(lexer);
     int mark = token->kind == TOKEN_MARK ? token->text[0] : 0;
     if (token->kind == TOKEN_TEMPLATE_START || mark == '(' || mark == '[' || mark == '{') {
         LIST_ADD(parser->arena, lexer->open, (uint32_t)lexer->tokens.count);
     } else if (token->kind == TOKEN_TEMPLATE_END || mark == ')' || mark == ']' || mark == '}') {
-        if (open && (!mark || ts_is(open, mark == ')' ? "(" : mark == ']' ? "[" : "{"))) {
+        if (open && (!mark || ts_is(open, opener_of(mark)))) {
             open->closer = (uint32_t)lexer->tokens.count;
             lexer->open.count--;
         } else {

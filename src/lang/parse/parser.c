@@ -59,10 +59,16 @@ Node *ts_fail_expecting(Parser *parser, const char *wanted) {
     if (parser->failed || parser->speculating || token->kind == TOKEN_INVALID) {
         return ts_fail(parser, token->at, NULL, token->problem);
     }
-    const char *found = token->kind == TOKEN_END ? "the end of the file"
-                        : has_text(token)        ? arena_format(parser->arena, "`%s`", token->text)
-                        : token->kind > TOKEN_TEMPLATE_START ? "`}`"
-                                                             : lang_kind_name(token->value.kind);
+    const char *found;
+    if (token->kind == TOKEN_END) {
+        found = "the end of the file";
+    } else if (has_text(token)) {
+        found = arena_format(parser->arena, "`%s`", token->text);
+    } else if (token->kind > TOKEN_TEMPLATE_START) {
+        found = "`}`";
+    } else {
+        found = lang_kind_name(token->value.kind);
+    }
     return ts_fail(parser, token->at, NULL,
                    arena_format(parser->arena, "expected %s, not %s", wanted, found));
 }
@@ -77,7 +83,12 @@ void ts_close(Parser *parser, const Token *opener) {
     if (parser->failed) {
         return;
     }
-    const char *closer = ts_is(opener, "(") ? ")" : ts_is(opener, "[") ? "]" : "}";
+    const char *closer = "}";
+    if (ts_is(opener, "(")) {
+        closer = ")";
+    } else if (ts_is(opener, "[")) {
+        closer = "]";
+    }
     ts_expect(parser, closer);
     if (parser->failed && !opener->closer && !parser->speculating) {
         Position open = span_position(vm_span(parser->vm, opener->at));

@@ -103,9 +103,13 @@ static Node *object_literal(Parser *parser) {
 }
 
 Node *ts_pattern(Parser *parser) {
-    return ts_at(parser, "[")   ? array_literal(parser)
-           : ts_at(parser, "{") ? object_literal(parser)
-                                : ts_name(parser);
+    if (ts_at(parser, "[")) {
+        return array_literal(parser);
+    }
+    if (ts_at(parser, "{")) {
+        return object_literal(parser);
+    }
+    return ts_name(parser);
 }
 
 static Node *parameters(Parser *parser) {

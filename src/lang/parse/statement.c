@@ -24,7 +24,12 @@ static Node *empty(Parser *parser) {
 
 static Node *declarators(Parser *parser) {
     const Token *keyword = ts_advance(parser);
-    NodeKind kind = ts_is(keyword, "const") ? NODE_CONST : ts_is(keyword, "let") ? NODE_LET : NODE_VAR;
+    NodeKind kind = NODE_VAR;
+    if (ts_is(keyword, "const")) {
+        kind = NODE_CONST;
+    } else if (ts_is(keyword, "let")) {
+        kind = NODE_LET;
+    }
     Node *first = NULL, **last = &first;
     do {
         Node *target = ts_pattern(parser);
@@ -143,9 +148,14 @@ static Node *switch_statement(Parser *parser, Extent start) {
 }
 
 static Node *jump_statement(Parser *parser, NodeKind kind, Extent start) {
-    Node *operand = at_statement_end(parser) && kind != NODE_THROW ? NULL
-                    : kind >= NODE_RETURN                          ? ts_expression(parser)
-                                                                   : ts_name(parser);
+    Node *operand;
+    if (at_statement_end(parser) && kind != NODE_THROW) {
+        operand = NULL;
+    } else if (kind >= NODE_RETURN) {
+        operand = ts_expression(parser);
+    } else {
+        operand = ts_name(parser);
+    }
     return ended(parser, ts_node(parser, kind, start, operand, NULL));
 }
 

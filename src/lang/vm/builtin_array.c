@@ -19,7 +19,12 @@ static double range_length(double start, double end, double step) {
 }
 
 void vm_range(LangVm *vm, const LangValue arguments[3], LangValue iterator[ITERATOR_SLOTS]) {
-    size_t count = arguments[2].kind != LANG_UNDEFINED ? 3 : arguments[1].kind != LANG_UNDEFINED ? 2 : 1;
+    size_t count = 1;
+    if (arguments[2].kind != LANG_UNDEFINED) {
+        count = 3;
+    } else if (arguments[1].kind != LANG_UNDEFINED) {
+        count = 2;
+    }
     for (size_t i = 0; i < count; i++) {
         double number = arguments[i].number;
         if (arguments[i].kind != LANG_NUMBER) {

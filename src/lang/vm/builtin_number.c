@@ -16,13 +16,23 @@ static double round_half_up(double x) {
 }
 
 static double sign_of(double x) {
-    return x > 0 ? 1 : x < 0 ? -1 : x;
+    if (x > 0) {
+        return 1;
+    }
+    if (x < 0) {
+        return -1;
+    }
+    return x;
 }
 
 static double round_to_float(double x) {
-    return fabs(x) >= 0x1.ffffffp127 ? copysign(INFINITY, x)
-           : fabs(x) > FLT_MAX       ? copysign(FLT_MAX, x)
-                                     : (float)x;
+    if (fabs(x) >= 0x1.ffffffp127) {
+        return copysign(INFINITY, x);
+    }
+    if (fabs(x) > FLT_MAX) {
+        return copysign(FLT_MAX, x);
+    }
+    return (float)x;
 }
 
 // C libraries may miss the root of a perfect cube, as in the side of a grid.

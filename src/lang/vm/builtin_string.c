@@ -57,9 +57,10 @@ static LangValue code_at(const NativeCall *call) {
     size_t length;
     uint32_t code =
         vm_code_point(string->bytes + offset_of(call->vm, string, (uint32_t)unit, &is_inside), &length);
-    return lang_number(is_inside                         ? 0xdc00 + (code & 0x3ff)
-                       : code > 0xffff && !call->variant ? 0xd7c0 + (code >> 10)
-                                                         : code);
+    if (is_inside) {
+        return lang_number(0xdc00 + (code & 0x3ff));
+    }
+    return lang_number(code > 0xffff && !call->variant ? 0xd7c0 + (code >> 10) : code);
 }
 
 // The variant masks each code.

@@ -77,10 +77,14 @@ Function *vm_prototype(LangVm *vm, LangValue value) {
     if (value.kind == LANG_FUNCTION && as_function(value)->builtin) {
         return as_function(value);
     }
-    Prototype which = value.kind == LANG_ARRAY    ? PROTOTYPE_ARRAY
-                      : value.kind == LANG_STRING ? PROTOTYPE_STRING
-                      : value.kind == LANG_NUMBER ? PROTOTYPE_NUMBER
-                                                  : PROTOTYPE_OBJECT;
+    Prototype which = PROTOTYPE_OBJECT;
+    if (value.kind == LANG_ARRAY) {
+        which = PROTOTYPE_ARRAY;
+    } else if (value.kind == LANG_STRING) {
+        which = PROTOTYPE_STRING;
+    } else if (value.kind == LANG_NUMBER) {
+        which = PROTOTYPE_NUMBER;
+    }
     if (!vm->prototypes[which]) {
         vm->prototypes[which] = as_function(vm_builtin(vm, names[which]));
     }

@@ -9,7 +9,7 @@ enum { FRACTION_TEXT_STEPS = 1000 };
 
 uint32_t vm_code_point(const char *bytes, size_t *length) {
     uint32_t code = (unsigned char)bytes[0];
-    *length = code < 0x80 ? 1 : code < 0xe0 ? 2 : code < 0xf0 ? 3 : 4;
+    *length = 1U + (code >= 0x80) + (code >= 0xe0) + (code >= 0xf0);
     code &= *length == 1 ? 0x7fU : 0xffU >> (*length + 1);
     for (size_t i = 1; i < *length; i++) {
         if ((bytes[i] & 0xc0) != 0x80) { // only a string from the host or from saved bytes can be malformed
@@ -38,7 +38,13 @@ const char *vm_skip_space(const char *bytes) {
 }
 
 static int digit_value(char c) {
-    return c >= '0' && c <= '9' ? c - '0' : (c | 32) >= 'a' && (c | 32) <= 'z' ? (c | 32) - 'a' + 10 : 36;
+    if (c >= '0' && c <= '9') {
+        return c - '0';
+    }
+    if ((c | 32) >= 'a' && (c | 32) <= 'z') {
+        return (c | 32) - 'a' + 10;
+    }
+    return 36;
 }
 
 double vm_read_digits(const char *bytes, int radix, const char **end) {
@@ -92,7 +98,14 @@ double vm_read_decimal(LangVm *vm, const char *bytes, const char **end) {
 
 double vm_read_literal(LangVm *vm, const char *bytes, const char **end) {
     int mark = bytes[0] == '0' ? bytes[1] | 32 : 0;
-    int radix = mark == 'x' ? 16 : mark == 'o' ? 8 : mark == 'b' ? 2 : 0;
+    int radix = 0;
+    if (mark == 'x') {
+        radix = 16;
+    } else if (mark == 'o') {
+        radix = 8;
+    } else if (mark == 'b') {
+        radix = 2;
+    }
     if (radix && digit_value(bytes[2]) < radix) {
         return vm_read_digits(bytes + 2, radix, end);
     }

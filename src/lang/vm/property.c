@@ -143,10 +143,12 @@ Container *vm_elements(LangVm *vm, LangValue value) {
     }
     Container *array = vm_new_container(vm, LANG_ARRAY, 0);
     if (value.kind != LANG_STRING) {
-        const char *mend = value.kind == LANG_NUMBER ? "`range(n)` counts from 0 to below n"
-                           : value.kind == LANG_OBJECT
-                               ? "use `Object.keys`, `Object.values` or `Object.entries`"
-                               : NULL;
+        const char *mend = NULL;
+        if (value.kind == LANG_NUMBER) {
+            mend = "`range(n)` counts from 0 to below n";
+        } else if (value.kind == LANG_OBJECT) {
+            mend = "use `Object.keys`, `Object.values` or `Object.entries`";
+        }
         vm_fail(vm, mend, "expected an array to go through, not %s", lang_kind_name(value.kind));
         return array;
     }

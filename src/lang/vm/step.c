@@ -41,9 +41,14 @@ static LangOutcome access_member(LangVm *vm, Thread *thread, bool is_store) {
     if (owner.kind == LANG_HOST) {
         Span at = vm_span(vm, vm->sites.items[vm->site].at);
         key = key.kind == LANG_NUMBER ? key : cell_value(vm_to_string(vm, key));
-        LangOutcome outcome = vm->failed ? LANG_FAILED
-                              : is_store ? vm->host.set(vm->host.context, owner.host, key, result, at)
-                                         : vm->host.get(vm->host.context, owner.host, key, at, &result);
+        LangOutcome outcome;
+        if (vm->failed) {
+            outcome = LANG_FAILED;
+        } else if (is_store) {
+            outcome = vm->host.set(vm->host.context, owner.host, key, result, at);
+        } else {
+            outcome = vm->host.get(vm->host.context, owner.host, key, at, &result);
+        }
         if (outcome != LANG_DONE) {
             return outcome;
         }
