@@ -135,9 +135,9 @@ static Turn turn_of(const Track *track, bool is_end) {
 }
 
 static void take_due(orr_recorder *recorder, bool is_end) {
-    uint64_t frame = recorder->sim->frames_in_all;
+    uint64_t frame = recorder->sim->script.clock.all_frames;
     for (Turn turn = 0; turn < TURNS; turn++) {
-        for (size_t i = 0; i < recorder->tracks.count && !recorder->sim->failed; i++) {
+        for (size_t i = 0; i < recorder->tracks.count && !recorder->sim->core.failed; i++) {
             Track *track = recorder->tracks.items[i];
             if (turn_of(track, is_end) == turn && is_due(recorder, track, frame, is_end)) {
                 track->is_ending = is_end;
@@ -158,7 +158,7 @@ static size_t count_failures(const orr_recorder *recorder) {
 static orr_status tell_failures(orr_recorder *recorder) {
     size_t told = recorder->failures_told;
     recorder->failures_told = count_failures(recorder);
-    return status_of(recorder->failures_told == told && !recorder->sim->failed);
+    return status_of(recorder->failures_told == told && !recorder->sim->core.failed);
 }
 
 static orr_status record_frame(orr_sim *sim, void *recorder) {
@@ -185,7 +185,7 @@ static orr_status finish(orr_sim *sim, void *context) {
         settle(track, is_whole);
         track->is_starved = false;
     }
-    orr_status status = status_of(!count_failures(recorder) && !sim->failed);
+    orr_status status = status_of(!count_failures(recorder) && !sim->core.failed);
     // Nothing more can be added to what has been closed.
     for (size_t i = 0; i < recorder->tracks.count; i++) {
         recorder->tracks.items[i]->has_failed = true;
@@ -250,7 +250,7 @@ static orr_status add(orr_sim *sim, void *context) {
                      .arena = &recorder->arena,
                      .format = formats[desc.format],
                      .desc = desc,
-                     .first_frame = sim->frames_in_all};
+                     .first_frame = sim->script.clock.all_frames};
     LIST_ADD(&recorder->arena, recorder->tracks, track);
     settle(track, reservations_allow_link(sim, desc.path));
     call_hook(track, can_write);
@@ -268,7 +268,7 @@ orr_recorder *orr_recorder_create(orr_sim *sim) {
     orr_recorder *recorder = calloc(1, sizeof *recorder);
     if (recorder) {
         recorder->sim = recorder->jobs.sim = sim;
-        recorder->arena.heap = &sim->heap;
+        recorder->arena.heap = &sim->core.heap;
         recorder->jobs.retire = retire;
         jobs_create(&recorder->jobs);
     }
@@ -293,7 +293,7 @@ void orr_recorder_destroy(orr_recorder *recorder) {
 
 orr_status orr_sim_save(orr_sim *sim, const orr_recording *recording) {
     orr_recorder *recorder = orr_recorder_create(sim);
-    sim->messages.out_of_memory |= !recorder;
+    sim->core.messages.out_of_memory |= !recorder;
     orr_status status = recorder ? orr_recorder_add(recorder, recording) : ORR_FAILED;
     status = status == ORR_OK ? orr_recorder_finish(recorder, false) : status;
     orr_recorder_destroy(recorder);

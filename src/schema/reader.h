@@ -6,7 +6,6 @@
 #include "wgsl/layout.h"
 
 enum {
-    MAX_RESOURCES = 4096,
     MAX_SHADERS = 4096,
     MAX_CONTROLS = 4096,
     MAX_NAMED = 1024, // actions, presets

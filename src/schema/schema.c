@@ -23,7 +23,7 @@ static const KeyRule rules[] = {
     [NAME] = {.key = "name", .kind = KEY_STRING},
     [DESCRIPTION] = {"description", KEY_STRING, .max = 65536},
     [STRUCTS] = {"structs", KEY_STRING, .max = SOURCE_MAX_BYTES, .example = "\"struct Body { mass: f32 }\""},
-    [RESOURCES] = {"resources", KEY_OBJECT, .max = MAX_RESOURCES,
+    [RESOURCES] = {"resources", KEY_OBJECT, .max = SCHEMA_MAX_RESOURCES,
                    .example = "{ Params: { type: \"uniform\", obj: state } }"},
     [SHADERS] = {"shaders", KEY_ARRAY, .max = MAX_SHADERS,
                  .example = "[{ id: \"move\", threads: 100, bindings: [] }]"},

@@ -72,7 +72,7 @@ typedef struct SchemaLayer {
     const char *title; // of the colour bar, or NULL
 } SchemaLayer;
 
-enum { SCHEMA_MAX_HISTORY = 7 };
+enum { SCHEMA_MAX_RESOURCES = 4096, SCHEMA_MAX_BINDINGS = 128, SCHEMA_MAX_HISTORY = 7 };
 
 typedef struct SchemaResource {
     const char *name;

@@ -22,7 +22,6 @@ enum {
     CANVAS_ID
 };
 enum { COMPUTE = VARIANT(0), RENDER = VARIANT(1) };
-enum { MAX_BINDINGS = 128 };
 
 // Each is in the order of its enum.
 static const char *const kinds[] = {"compute", "render", NULL};
@@ -34,7 +33,7 @@ static const char *const depths[] = {"write", "test", "none", NULL};
 static const KeyRule rules[] = {
     [ID] = {"id", KEY_STRING, .required = EVERY_VARIANT, .example = "\"move\""},
     [TYPE] = {"type", KEY_CHOICE, .choices = kinds},
-    [BINDINGS] = {"bindings", KEY_ARRAY, .max = MAX_BINDINGS, .example = "[{ resource: \"Params\" }]"},
+    [BINDINGS] = {"bindings", KEY_ARRAY, .max = SCHEMA_MAX_BINDINGS, .example = "[{ resource: \"Params\" }]"},
     [WORKGROUP_SIZE] = {"workgroupSize", .allowed = COMPUTE},
     [WORKGROUP_COUNT] = {"workgroupCount", .allowed = COMPUTE},
     [THREADS] = {"threads", .allowed = COMPUTE},

@@ -2,6 +2,7 @@
 // the schema's top level had worked out from constants and the seed.
 #include "sweep/plan.h"
 
+#include "engine/parameters/usage.h"
 #include "orrery/results.h"
 
 #include <inttypes.h>
@@ -17,12 +18,12 @@ static bool classify(orr_sim *model, Varied *axis) {
     axis->parameter = schema_find_parameter(model->schema, axis->name, (Span){0}, NULL);
     if (axis->parameter) {
         axis->kind = VARIED_PARAMETER;
-        return effects_check_spelling(model, axis->name, axis->parameter) &&
-               effects_check_parameter(model, axis->parameter);
+        return usage_check_spelling(&model->parameters, axis->name, axis->parameter) &&
+               usage_check_parameter(&model->parameters, axis->parameter);
     }
-    if (lang_top_level(model->vm, axis->name, &entry) && entry.value.kind == LANG_NUMBER) {
+    if (lang_top_level(model->script.vm, axis->name, &entry) && entry.value.kind == LANG_NUMBER) {
         axis->kind = VARIED_CONSTANT;
-        return effects_check_constant(model, axis->name);
+        return usage_check_constant(&model->parameters, axis->name);
     }
     axis->kind = VARIED_SEED;
     return !strcmp(axis->name, "seed") || !strcmp(axis->name, "orrery.seed") ||
@@ -32,7 +33,8 @@ static bool classify(orr_sim *model, Varied *axis) {
 static bool check_value(orr_sim *model, const Varied *axis, const Item *item, const char *value) {
     if (axis->kind == VARIED_PARAMETER) {
         return item->kind != ITEM_VALUE ||
-               setting_parse(model, arena_format(&model->scratch, "%s=%s", axis->name, value), &(Setting){0});
+               setting_parse(&model->parameters,
+                             arena_format(&model->core.scratch, "%s=%s", axis->name, value), &(Setting){0});
     }
     double number;
     bool is_seed = axis->kind == VARIED_SEED;
@@ -47,7 +49,7 @@ static bool list_values(orr_sim *model, Varied *axis, const char *values) {
     if (problem) {
         return diag_error(sim_diags(model), (Span){0}, "cannot vary `%s`: %s", axis->name, problem);
     }
-    Text text = {.arena = &model->scratch};
+    Text text = {.arena = &model->core.scratch};
     for (Item item; values && !item_read(&values, &item);) {
         for (uint64_t i = 0; i < item.count; i++) {
             text.length = 0;
@@ -56,11 +58,11 @@ static bool list_values(orr_sim *model, Varied *axis, const char *values) {
             } else {
                 text_add_number(&text, item_value(&item, i));
             }
-            const char *value = arena_string(&model->arena, text_string(&text));
+            const char *value = arena_string(&model->core.arena, text_string(&text));
             if (!check_value(model, axis, &item, value)) {
                 return false;
             }
-            LIST_ADD(&model->arena, axis->values, value);
+            LIST_ADD(&model->core.arena, axis->values, value);
         }
     }
     return true;
@@ -72,9 +74,9 @@ static bool same_target(const Varied *a, const Varied *b) {
 }
 
 static bool is_also_set(orr_sim *model, const Varied *axis) {
-    for (size_t i = 0; axis->kind != VARIED_SEED && i < model->loaded_with.setting_count; i++) {
-        const char *text = model->loaded_with.settings[i];
-        const char *name = arena_copy(&model->scratch, text, strcspn(text, "="));
+    for (size_t i = 0; axis->kind != VARIED_SEED && i < model->definition.desc.setting_count; i++) {
+        const char *text = model->definition.desc.settings[i];
+        const char *name = arena_copy(&model->core.scratch, text, strcspn(text, "="));
         if (axis->parameter ? schema_find_parameter(model->schema, name, (Span){0}, NULL) == axis->parameter
                             : !strcmp(name, axis->name)) {
             return true;
@@ -90,7 +92,7 @@ static bool add_axis(orr_sweep *sweep, const char *text) {
     if (!equals) {
         return diag_error(diags, (Span){0}, "what is varied is written name=values, not `%s`", text);
     }
-    Varied axis = {.name = arena_copy(&model->arena, text, (size_t)(equals - text)), .stride = 1};
+    Varied axis = {.name = arena_copy(&model->core.arena, text, (size_t)(equals - text)), .stride = 1};
     if (!classify(model, &axis) || !list_values(model, &axis, equals + 1)) {
         return false;
     }
@@ -106,20 +108,20 @@ static bool add_axis(orr_sweep *sweep, const char *text) {
                               axis.name);
         }
     }
-    LIST_ADD(&model->arena, sweep->varied, axis);
+    LIST_ADD(&model->core.arena, sweep->varied, axis);
     sweep->count *= axis.values.count;
     return sweep->count <= SWEEP_MAX_RUNS ||
            diag_error(diags, (Span){0}, "the sweep has more runs than the limit of %d", SWEEP_MAX_RUNS);
 }
 
 static const char *spell_settings(orr_sim *model, const char *protocol) {
-    Text text = {.arena = &model->arena};
+    Text text = {.arena = &model->core.arena};
     text_add(&text, protocol ? protocol : "");
-    if (model->loaded_with.preset) {
-        text_addf(&text, "%spreset %s", text.length ? "; " : "", model->loaded_with.preset);
+    if (model->definition.desc.preset) {
+        text_addf(&text, "%spreset %s", text.length ? "; " : "", model->definition.desc.preset);
     }
-    for (size_t i = 0; i < model->loaded_with.setting_count; i++) {
-        text_addf(&text, "%sset %s", text.length ? "; " : "", model->loaded_with.settings[i]);
+    for (size_t i = 0; i < model->definition.desc.setting_count; i++) {
+        text_addf(&text, "%sset %s", text.length ? "; " : "", model->definition.desc.settings[i]);
     }
     return text_string(&text);
 }
@@ -144,7 +146,7 @@ static uint64_t mix_data(uint64_t hash, const orr_data *file, unsigned char *pie
 
 static void take_fingerprint(orr_sweep *sweep) {
     orr_sim *model = sweep->model;
-    uint64_t hash = mix_text(model->sources.fingerprint + model->builtins.seed, sweep->settings);
+    uint64_t hash = mix_text(model->sources.fingerprint + model->compute.builtins.seed, sweep->settings);
     for (const Varied *axis = sweep->varied.items; axis && axis < sweep->varied.items + sweep->varied.count;
          axis++) {
         hash = mix_text(hash, axis->name);
@@ -152,9 +154,9 @@ static void take_fingerprint(orr_sweep *sweep) {
             hash = mix_text(hash, axis->values.items[i]);
         }
     }
-    unsigned char *piece = arena_alloc(&model->scratch, HASHED_AT_ONCE, 1);
+    unsigned char *piece = arena_alloc(&model->core.scratch, HASHED_AT_ONCE, 1);
     for (size_t i = 0; i < model->schema->resources.count; i++) {
-        hash = mix_data(hash + i, &model->resources[i].input.file, piece);
+        hash = mix_data(hash + i, &model->compute.resources[i].input.file, piece);
     }
     // The letter keeps spreadsheets and data frames from reading it as a number.
     snprintf(sweep->fingerprint, sizeof sweep->fingerprint, "s%015" PRIx64, hash >> 4);
@@ -166,7 +168,7 @@ uint32_t plan_seed(const orr_sweep *sweep, uint64_t run) {
             return (uint32_t)strtod(axis_value(&sweep->varied.items[i], run), NULL);
         }
     }
-    return sweep->model->builtins.seed;
+    return sweep->model->compute.builtins.seed;
 }
 
 uint64_t orr_sweep_count(const orr_sweep *sweep) {
@@ -201,16 +203,17 @@ typedef struct Request {
 static orr_status list_settings(orr_sim *model, void *context) {
     Request *request = context;
     const orr_sweep *sweep = request->sweep;
-    const orr_sim_desc *base = &model->loaded_with;
-    request->settings = ARENA_ARRAY(&model->scratch, const char *, base->setting_count + sweep->varied.count);
+    const orr_sim_desc *base = &model->definition.desc;
+    request->settings =
+        ARENA_ARRAY(&model->core.scratch, const char *, base->setting_count + sweep->varied.count);
     for (size_t i = 0; i < base->setting_count; i++) {
         request->settings[request->setting_count++] = base->settings[i];
     }
-    Text all = {.arena = &model->scratch};
+    Text all = {.arena = &model->core.scratch};
     for (size_t i = 0; i < sweep->varied.count; i++) {
         const Varied *axis = &sweep->varied.items[i];
         const char *setting =
-            arena_format(&model->scratch, "%s=%s", axis->name, axis_value(axis, request->run));
+            arena_format(&model->core.scratch, "%s=%s", axis->name, axis_value(axis, request->run));
         text_addf(&all, "%s%s", i ? " " : "", setting);
         if (axis->kind != VARIED_SEED) {
             request->settings[request->setting_count++] = setting;
@@ -230,7 +233,7 @@ static orr_sim *load(orr_sweep *sweep, uint64_t run, bool schema_only) {
     if (sim_enter(sweep->model, list_settings, &request) != ORR_OK) {
         return NULL;
     }
-    orr_sim_desc desc = sweep->model->loaded_with;
+    orr_sim_desc desc = sweep->model->definition.desc;
     desc.files = sources_lend(&sweep->model->sources);
     desc.settings = request.settings;
     desc.setting_count = request.setting_count;
@@ -242,7 +245,7 @@ static orr_sim *load(orr_sweep *sweep, uint64_t run, bool schema_only) {
 orr_sim *orr_sweep_load(orr_sweep *sweep, uint64_t run) {
     orr_sim *sim = load(sweep, run, false);
     for (size_t i = 0; sim && i < sweep->model->schema->resources.count; i++) {
-        const Resource *resource = &sweep->model->resources[i];
+        const Resource *resource = &sweep->model->compute.resources[i];
         orr_data borrowed = resource->input.file;
         borrowed.close = NULL;
         // What the schema does not name was given by the host.
@@ -255,8 +258,8 @@ orr_sim *orr_sweep_load(orr_sweep *sweep, uint64_t run) {
 
 static orr_status make_plan(orr_sim *model, void *context) {
     Request *request = context;
-    orr_sweep *sweep = request->sweep = ARENA_NEW(&model->arena, orr_sweep);
-    *sweep = (orr_sweep){.model = model, .count = 1, .columns_by_name = {.arena = &model->arena}};
+    orr_sweep *sweep = request->sweep = ARENA_NEW(&model->core.arena, orr_sweep);
+    *sweep = (orr_sweep){.model = model, .count = 1, .columns_by_name = {.arena = &model->core.arena}};
     for (size_t i = 0; i < request->desc->vary_count; i++) {
         if (!add_axis(sweep, request->desc->vary[i])) {
             return ORR_FAILED;
@@ -283,7 +286,7 @@ static bool find_columns(orr_sweep *sweep) {
     }
     for (uint64_t turn = 0; has_constants && ok && turn < sweep->count; turn += sweep->count / combinations) {
         orr_sim *trial = load(sweep, orr_sweep_run_at(sweep, turn), true);
-        if (trial && trial->choices && trial->resources) {
+        if (trial && trial->parameters.choices && trial->compute.resources) {
             ok = sim_enter(sweep->model, add_columns, &(Request){.sweep = sweep, .trial = trial}) == ORR_OK;
             found = true;
         }

@@ -29,7 +29,7 @@ static void add_axis_cell(Text *line, const char *value) {
 typedef void CellVisitor(void *context, const char *name, bool is_result, Numbers numbers);
 
 static bool is_recorded(const orr_sweep *sweep, const orr_sim *sim, const SchemaParameter *parameter) {
-    bool recorded = parameter->object != sim->clock.time_object || strcmp(parameter->key, "time") != 0;
+    bool recorded = parameter->object != sim->script.time_object || strcmp(parameter->key, "time") != 0;
     for (size_t i = 0; i < sweep->varied.count; i++) {
         const SchemaParameter *other = sweep->varied.items[i].parameter;
         recorded &=
@@ -40,9 +40,9 @@ static bool is_recorded(const orr_sweep *sweep, const orr_sim *sim, const Schema
 
 // The results, then the parameters as the run began with them. Returns false if there are too many.
 static bool visit_cells(const orr_sweep *sweep, const orr_sim *sim, CellVisitor *visit, void *context) {
-    Arena *scratch = &sweep->model->scratch;
-    for (size_t i = 0; i < sim->readbacks.count; i++) {
-        const Resource *resource = sim->readbacks.items[i];
+    Arena *scratch = &sweep->model->core.scratch;
+    for (size_t i = 0; i < sim->compute.readbacks.count; i++) {
+        const Resource *resource = sim->compute.readbacks.items[i];
         Columns columns = {0};
         if (!columns_add(scratch, resource->schema->type, resource->schema->name, 0, &columns)) {
             return false;
@@ -55,7 +55,7 @@ static bool visit_cells(const orr_sweep *sweep, const orr_sim *sim, CellVisitor 
     }
     for (size_t i = 0; i < sim->schema->parameters.count; i++) {
         const SchemaParameter *parameter = &sim->schema->parameters.items[i];
-        const Choice *choice = &sim->choices[i];
+        const Choice *choice = &sim->parameters.choices[i];
         if (is_recorded(sweep, sim, parameter)) {
             visit(context, arena_format(scratch, "%s.%s", parameter->owner, parameter->key), false,
                   choice->is_made ? choice->numbers : choice->written);
@@ -76,9 +76,9 @@ static void merge_column(void *context, const char *name, bool is_result, Number
     orr_sweep *sweep = merge->sweep;
     TableColumn *column = map_get(&sweep->columns_by_name, name, strlen(name));
     if (!column) {
-        column = ARENA_NEW(&sweep->model->arena, TableColumn);
-        *column =
-            (TableColumn){.name = arena_string(&sweep->model->arena, name), .next = merge->previous->next};
+        column = ARENA_NEW(&sweep->model->core.arena, TableColumn);
+        *column = (TableColumn){.name = arena_string(&sweep->model->core.arena, name),
+                                .next = merge->previous->next};
         merge->previous->next = column;
         map_put(&sweep->columns_by_name, name, strlen(name), column);
         sweep->column_count++;
@@ -108,7 +108,7 @@ static bool has_seed_column(const orr_sweep *sweep) {
 }
 
 void table_write_header(orr_sweep *sweep) {
-    Text line = {.arena = &sweep->model->arena};
+    Text line = {.arena = &sweep->model->core.arena};
     for (size_t i = 0; i < sweep->varied.count; i++) {
         add_text_cell(&line, sweep->varied.items[i].name);
     }
@@ -140,7 +140,7 @@ static void fill_cell(void *context, const char *name, bool is_result, Numbers n
     if (!column || (is_result && !row->has_results)) {
         return;
     }
-    Text cell = {.arena = &row->sweep->model->scratch};
+    Text cell = {.arena = &row->sweep->model->core.scratch};
     text_add(&cell, numbers.count > 1 ? "\"[" : "");
     for (size_t i = 0; i < numbers.count; i++) {
         text_add(&cell, i ? "," : "");
@@ -155,15 +155,15 @@ static orr_status write_row(orr_sim *model, void *context) {
     const orr_sweep *sweep = row->sweep;
     const orr_sweep_result *result = row->result;
     const orr_sim *sim = result->sim;
-    row->has_results = !sim->failed && (!result->error || result->frames);
-    row->cells = ARENA_ARRAY(&model->scratch, const char *, sweep->column_count);
-    bool fits =
-        sim->stage == STAGE_LOADING || (visit_cells(sweep, sim, fill_cell, row) && !row->lacks_column);
+    row->has_results = !sim->core.failed && (!result->error || result->frames);
+    row->cells = ARENA_ARRAY(&model->core.scratch, const char *, sweep->column_count);
+    bool fits = sim->core.lifecycle == LIFECYCLE_LOADING ||
+                (visit_cells(sweep, sim, fill_cell, row) && !row->lacks_column);
     const char *error = result->error;
     if (!error && !fits) {
         error = "this run has results that the others lack";
     }
-    Text line = {.arena = &model->scratch};
+    Text line = {.arena = &model->core.scratch};
     for (size_t i = 0; i < sweep->varied.count; i++) {
         add_axis_cell(&line, axis_value(&sweep->varied.items[i], result->run));
     }
@@ -177,9 +177,9 @@ static orr_status write_row(orr_sim *model, void *context) {
     text_addf(&line, "%" PRIu64 ",", result->frames);
     add_text_cell(&line, error ? error : "");
     add_text_cell(&line, sweep->settings);
-    const orr_gpu_info *device = sim->gpu ? orr_gpu_describe(sim->gpu) : NULL;
+    const orr_gpu_info *device = sim->compute.gpu ? orr_gpu_describe(sim->compute.gpu) : NULL;
     add_text_cell(&line,
-                  device ? arena_format(&model->scratch, "%s / %s", device->name, device->driver) : "");
+                  device ? arena_format(&model->core.scratch, "%s / %s", device->name, device->driver) : "");
     text_addf(&line, "%s,%s,%" PRIu64 ",%s", ORRERY_VERSION, error ? "failed" : "ok", result->run,
               sweep->fingerprint);
     row->line = text_string(&line);
@@ -220,7 +220,7 @@ typedef struct Fragment {
 static orr_status match_fragment(orr_sim *model, void *context) {
     const Fragment *fragment = context;
     const char *rest = fragment->line;
-    Text cell = {.arena = &model->scratch};
+    Text cell = {.arena = &model->core.scratch};
     bool matches = true;
     for (size_t i = 0; matches && *rest && i < fragment->sweep->varied.count; i++) {
         const Varied *axis = &fragment->sweep->varied.items[i];

@@ -110,9 +110,10 @@ static void a_host_runs_a_sweep_with_one_compilation_for_each_constant(void **st
         orr_sim *sim = orr_sweep_load(sweep, run);
         assert_int_equal(test_sim_try_start(sim, &(orr_start_desc){.reusing = earlier}), ORR_OK);
         test_sim_frames(sim, 2);
-        compilations += !earlier || sim->shaders->plain.pipelines[0] != earlier->shaders->plain.pipelines[0];
-        compilations +=
-            !earlier || sim->shaders->folded.pipelines[0] != earlier->shaders->folded.pipelines[0];
+        compilations += !earlier || sim->compute.shaders->plain.pipelines[0] !=
+                                        earlier->compute.shaders->plain.pipelines[0];
+        compilations += !earlier || sim->compute.shaders->folded.pipelines[0] !=
+                                        earlier->compute.shaders->folded.pipelines[0];
         const char *row = orr_sweep_row(sweep, &(orr_sweep_result){.run = run, .sim = sim, .frames = 2});
         assert_memory_equal(row, rows[run], strlen(rows[run]));
         assert_int_equal(orr_sweep_recognise(sweep, row, &recognised), ORR_ROW_OK);

@@ -59,9 +59,7 @@ test(`no folder has over ${MOST_SOURCES_IN_A_FOLDER} sources`, () => {
 test(`no circle of includes has over ${MOST_MODULES_IN_A_CIRCLE} modules`, () => {
     const graph = includeGraph();
     assert.ok(graph.get("src/base/text").has("src/base/arena"));
-    // The engine's circle round orr_sim is still being taken apart.
-    const circles = circlesOf(graph).filter((circle) => !circle.every((module) => module.startsWith("src/engine/")));
-    assert.deepEqual(circles.filter((circle) => circle.length > MOST_MODULES_IN_A_CIRCLE), []);
+    assert.deepEqual(circlesOf(graph).filter((circle) => circle.length > MOST_MODULES_IN_A_CIRCLE), []);
 });
 
 test("each header and TypeScript module opens with a comment that says what it is for", () => {

@@ -65,12 +65,13 @@ static LangValue value_named(const orr_condition *condition, const char *name) {
     }
     const SchemaParameter *parameter = schema_find_parameter(sim->schema, name, (Span){0}, NULL);
     LangEntry entry;
-    if (parameter || lang_top_level(sim->vm, name, &entry)) {
-        return copy_of(condition, parameter ? parameter_entry(sim, parameter).value : entry.value);
+    if (parameter || lang_top_level(sim->script.vm, name, &entry)) {
+        return copy_of(condition,
+                       parameter ? parameter_entry(&sim->parameters, parameter).value : entry.value);
     }
     for (size_t i = 0; i < sim->schema->parameters.count; i++) {
         if (!strcmp(sim->schema->parameters.items[i].owner, name)) {
-            return copy_of(condition, lang_pinned(sim->vm, sim->schema->parameters.items[i].object));
+            return copy_of(condition, lang_pinned(sim->script.vm, sim->schema->parameters.items[i].object));
         }
     }
     return resource                  ? host_value((HostName){.kind = HOST_RESOURCE, .index = resource->index})
@@ -109,9 +110,9 @@ static void note_reading(orr_condition *condition, const Resource *resource, Lan
 static LangOutcome get(void *context, uint64_t id, LangValue key, Span at, LangValue *result) {
     orr_condition *condition = context;
     HostName owner = host_name(id);
-    orr_status status = script_get(condition->sim, condition->vm, owner, key, at, result);
+    orr_status status = script_get(&condition->sim->script, condition->vm, owner, key, at, result);
     if (status == ORR_OK && owner.kind == HOST_RESOURCE) {
-        const Resource *resource = &condition->sim->resources[owner.index];
+        const Resource *resource = &condition->sim->compute.resources[owner.index];
         if (resource->schema->kind == RESOURCE_READBACK) {
             note_reading(condition, resource, *result, at);
         } else {
@@ -123,7 +124,8 @@ static LangOutcome get(void *context, uint64_t id, LangValue key, Span at, LangV
 
 static void check_member(void *context, uint64_t id, const char *key, Span at) {
     const orr_condition *condition = context;
-    script_get(condition->sim, condition->vm, host_name(id), lang_new_string(condition->vm, key), at, NULL);
+    script_get(&condition->sim->script, condition->vm, host_name(id), lang_new_string(condition->vm, key), at,
+               NULL);
 }
 
 static LangOutcome set(void *context, uint64_t id, LangValue key, LangValue value, Span at) {
@@ -167,10 +169,10 @@ typedef struct Request {
 
 static orr_status create(orr_sim *sim, void *context) {
     Request *request = context;
-    const Source *source = source_create(&sim->arena, request->origin, request->expression,
+    const Source *source = source_create(&sim->core.arena, request->origin, request->expression,
                                          strlen(request->expression), sim_diags(sim));
-    orr_condition *condition = request->condition = ARENA_NEW(&sim->arena, orr_condition);
-    *condition = (orr_condition){.sim = sim, .vm = lang_create(&sim->heap, sim_diags(sim))};
+    orr_condition *condition = request->condition = ARENA_NEW(&sim->core.arena, orr_condition);
+    *condition = (orr_condition){.sim = sim, .vm = lang_create(&sim->core.heap, sim_diags(sim))};
     if (!source || !lang_load_expression(condition->vm, source)) {
         return ORR_FAILED;
     }
@@ -195,7 +197,7 @@ orr_condition *orr_condition_create(orr_sim *sim, const char *expression, const 
 }
 
 static const char *spell(orr_sim *sim, Reading reading) {
-    Text text = {.arena = &sim->scratch};
+    Text text = {.arena = &sim->core.scratch};
     text_addf(&text, "`%.*s` is ", (int)reading.at.length, reading.at.source->text + reading.at.offset);
     text_add_number(&text, reading.value);
     return text_string(&text);
@@ -221,7 +223,7 @@ static bool has_hope(orr_condition *condition) {
 
 static orr_status test(orr_sim *sim, void *context) {
     Request *request = context;
-    gpu_poll(sim->gpu);
+    gpu_poll(sim->compute.gpu);
     orr_status status = evaluate(request->condition, &request->holds);
     return status == ORR_OK ? status_of(request->holds || has_hope(request->condition)) : status;
 }
@@ -235,15 +237,16 @@ orr_status orr_condition_test(orr_condition *condition, bool *holds) {
 
 static orr_status report_unmet(orr_sim *sim, void *context) {
     const orr_condition *condition = context;
-    Text why = {.arena = &sim->scratch};
+    Text why = {.arena = &sim->core.scratch};
     if (condition->unfilled) {
         text_addf(&why, ": nothing has been copied to `%s`", condition->unfilled->schema->name);
     }
-    for (size_t i = 0; sim->clock.frames && !condition->unfilled && i < condition->reading_count; i++) {
+    for (size_t i = 0; sim->script.clock.frames && !condition->unfilled && i < condition->reading_count;
+         i++) {
         text_addf(&why, "%s%s", i ? ", " : ": ", spell(sim, condition->readings[i]));
     }
     diag_error(sim_diags(sim), condition->at, "the condition was not reached in %" PRIu64 " frame%s%s",
-               sim->clock.frames, sim->clock.frames == 1 ? "" : "s", text_string(&why));
+               sim->script.clock.frames, sim->script.clock.frames == 1 ? "" : "s", text_string(&why));
     diag_mend(sim_diags(sim), "allow more frames, or ask for less");
     return ORR_OK;
 }

@@ -1,7 +1,7 @@
 // The public ways of changing a simulation, and its controls as they are shown.
 #include "orrery/controls.h"
-
 #include "engine/api/values.h"
+#include "engine/parameters/usage.h"
 #include "engine/sim/sim.h"
 
 #include <string.h>
@@ -10,8 +10,8 @@ static orr_status set(orr_sim *sim, void *context) {
     const Setting *setting = context;
     const SchemaParameter *parameter =
         schema_find_parameter(sim->schema, setting->name, sim->schema->at, sim_diags(sim));
-    return status_of(parameter && effects_check_spelling(sim, setting->name, parameter) &&
-                     parameters_set(sim, parameter, setting->numbers, setting->count));
+    return status_of(parameter && usage_check_spelling(&sim->parameters, setting->name, parameter) &&
+                     parameters_set(&sim->parameters, parameter, setting->numbers, setting->count));
 }
 
 orr_status orr_sim_set(orr_sim *sim, const char *name, const double *values, size_t count) {
@@ -27,7 +27,7 @@ orr_status orr_sim_set_text(orr_sim *sim, const char *setting) {
 }
 
 static orr_status apply_preset(orr_sim *sim, void *name) {
-    return status_of(parameters_apply_preset(sim, name));
+    return status_of(parameters_apply_preset(&sim->parameters, name));
 }
 
 orr_status orr_sim_apply_preset(orr_sim *sim, const char *name) {
@@ -51,8 +51,8 @@ static orr_status act(orr_sim *sim, void *name) {
         return status_of(screen_restore(sim, &(Screen){0}));
     }
     EventKind built_in = strcmp(action->name, "reseed") ? EVENT_RESTART : EVENT_RESEED;
-    return status_of(events_add(
-        sim, (Event){.kind = action->function ? EVENT_CALL : built_in, .function = action->function}));
+    return status_of(events_add(&sim->script.events, (Event){.kind = action->function ? EVENT_CALL : built_in,
+                                                             .function = action->function}));
 }
 
 orr_status orr_sim_act(orr_sim *sim, const char *action) {
@@ -68,14 +68,11 @@ bool orr_sim_has_action(orr_sim *sim, const char *action) {
 }
 
 void orr_sim_seed(orr_sim *sim, uint32_t seed) {
-    sim->builtins.seed = seed;
-    if (sim->stage != STAGE_LOADING) {
-        lang_seed(sim->vm, seed);
-    }
+    script_seed(&sim->script, seed);
 }
 
 static orr_status pause_clock(orr_sim *sim, void *paused) {
-    clock_set_paused(sim, *(bool *)paused);
+    script_set_paused(&sim->script, *(bool *)paused);
     return ORR_OK;
 }
 
@@ -84,15 +81,15 @@ void orr_sim_pause(orr_sim *sim, bool paused) {
 }
 
 bool orr_sim_paused(const orr_sim *sim) {
-    return sim->stage != STAGE_LOADING && clock_is_paused(sim);
+    return sim->core.lifecycle != LIFECYCLE_LOADING && script_is_paused(&sim->script);
 }
 
 size_t orr_sim_control_count(const orr_sim *sim) {
-    return sim->stage != STAGE_LOADING ? sim->schema->controls.count : 0;
+    return sim->core.lifecycle != LIFECYCLE_LOADING ? sim->schema->controls.count : 0;
 }
 
 static const char *parameter_text(orr_sim *sim, const SchemaControl *control) {
-    Numbers numbers = parameter_numbers(&sim->scratch, sim, control->parameter);
+    Numbers numbers = parameter_numbers(&sim->core.scratch, &sim->parameters, control->parameter);
     if (!numbers.count) {
         return "";
     }
@@ -126,12 +123,12 @@ static orr_status show(orr_sim *sim, void *context) {
     if (schema->kind == CONTROL_BUTTON) {
         control->name = schema->action->name;
     } else if (schema->kind == CONTROL_LABEL) {
-        control->name = arena_format(&sim->scratch, "%s%s%s", schema->field.resource->name,
+        control->name = arena_format(&sim->core.scratch, "%s%s%s", schema->field.resource->name,
                                      !schema->name[0] || schema->name[0] == '[' ? "" : ".", schema->name);
         control->text = values_label_text(sim, schema);
     } else {
         control->name =
-            arena_format(&sim->scratch, "%s.%s", schema->parameter->owner, schema->parameter->key);
+            arena_format(&sim->core.scratch, "%s.%s", schema->parameter->owner, schema->parameter->key);
         control->text = parameter_text(sim, schema);
     }
     return ORR_OK;

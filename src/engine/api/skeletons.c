@@ -1,3 +1,4 @@
+#include "engine/compute/shaders.h"
 #include "engine/sim/sim.h"
 
 size_t orr_sim_shader_count(const orr_sim *sim) {
@@ -17,8 +18,8 @@ typedef struct Request {
 static orr_status write_skeleton(orr_sim *sim, void *context) {
     Request *request = context;
     size_t errors = sim_diags(sim)->error_count;
-    const Source *source = request->refresh ? shader_source(sim, request->shader) : NULL;
-    Text text = {.arena = &sim->scratch};
+    const Source *source = request->refresh ? shader_source(&sim->compute, request->shader) : NULL;
+    Text text = {.arena = &sim->core.scratch};
     if (!source) {
         schema_write_skeleton(request->shader, &text);
     } else if (!wgsl_refresh_declarations(source, &request->shader->interface, &text, sim_diags(sim))) {

@@ -6,13 +6,14 @@ static orr_status check_steps(orr_sim *sim, void *context) {
     (void)context;
     Diags *diags = sim_diags(sim);
     ClockSettings clock;
-    if (sim->clock.has_stepped || !settings_read_clock(sim->vm, sim->schema->clock, &clock, diags)) {
+    if (sim->script.clock.has_stepped ||
+        !settings_read_clock(sim->script.vm, sim->schema->clock, &clock, diags)) {
         return ORR_OK;
     }
     const char *key = "step",
                *mend = "run more frames, or longer ones: `--dt` is the length of a frame, not of a step";
-    const char *why = arena_format(&sim->scratch, "a step lasts %g s, and the frames came to %g s",
-                                   clock.step, sim->clock.owed * clock.step);
+    const char *why = arena_format(&sim->core.scratch, "a step lasts %g s, and the frames came to %g s",
+                                   clock.step, sim->script.clock.owed * clock.step);
     if (clock.paused) {
         key = "paused";
         why = "the clock is paused";
@@ -23,16 +24,16 @@ static orr_status check_steps(orr_sim *sim, void *context) {
         mend = "add `--set speed=1`";
     }
     LangEntry entry = {0};
-    lang_find(lang_pinned(sim->vm, sim->schema->clock), key, &entry);
+    lang_find(lang_pinned(sim->script.vm, sim->schema->clock), key, &entry);
     Span at = entry.key_at.source ? entry.key_at : sim->schema->at;
     // A resumed run still has results of its own.
-    if (sim->clock.steps) {
+    if (sim->script.clock.steps) {
         diag_warning(diags, at, "no further step ran: %s", why);
     } else {
         diag_error(diags, at, "no step ran: %s", why);
     }
     diag_mend(diags, "%s", mend);
-    return status_of(sim->clock.steps);
+    return status_of(sim->script.clock.steps);
 }
 
 orr_status orr_sim_check_steps(orr_sim *sim) {

@@ -24,24 +24,25 @@ static bool gather(void *context, const WgslType *scalar, uint64_t offset) {
 }
 
 Numbers values_of_field(orr_sim *sim, const SchemaField *field) {
-    Gathering gathering = {.arena = &sim->scratch,
-                           .bytes = sim->resources[field->resource->index].readback.bytes};
-    places_visit(field->type, field->offset, gather, &gathering);
+    Gathering gathering = {.arena = &sim->core.scratch,
+                           .bytes = sim->compute.resources[field->resource->index].readback.bytes};
+    scalars_visit(field->type, field->offset, gather, &gathering);
     return gathering.numbers;
 }
 
 const char *values_rounded(orr_sim *sim, const SchemaControl *control, double number) {
-    const char *text = arena_format(&sim->scratch, control->notation == NOTATION_SCIENTIFIC ? "%.*e" : "%.*f",
-                                    control->decimals, number);
+    const char *text =
+        arena_format(&sim->core.scratch, control->notation == NOTATION_SCIENTIFIC ? "%.*e" : "%.*f",
+                     control->decimals, number);
     return text + (*text == '-' && strtod(text, NULL) == 0);
 }
 
 const char *values_label_text(orr_sim *sim, const SchemaControl *label) {
-    if (!sim->resources[label->field.resource->index].readback.has_value) {
+    if (!sim->compute.resources[label->field.resource->index].readback.has_value) {
         return "";
     }
     Numbers numbers = values_of_field(sim, &label->field);
-    Text text = {.arena = &sim->scratch};
+    Text text = {.arena = &sim->core.scratch};
     for (size_t i = 0; i < numbers.count && i < MAX_IN_LABEL; i++) {
         text_add(&text, i ? ", " : "");
         if (isfinite(numbers.items[i])) {
@@ -100,12 +101,12 @@ static void add_script_value(JsonWriter *json, const char *key, LangValue value)
 
 void values_write_parameter(const orr_sim *sim, const SchemaParameter *parameter, JsonWriter *json) {
     const char *key = arena_format(json->text.arena, "%s.%s", parameter->owner, parameter->key);
-    add_script_value(json, key, parameter_entry(sim, parameter).value);
+    add_script_value(json, key, parameter_entry(&sim->parameters, parameter).value);
 }
 
 static void add_readbacks(orr_sim *sim, JsonWriter *json) {
-    for (size_t i = 0; i < sim->readbacks.count; i++) {
-        const Resource *resource = sim->readbacks.items[i];
+    for (size_t i = 0; i < sim->compute.readbacks.count; i++) {
+        const Resource *resource = sim->compute.readbacks.items[i];
         add_memory(json, resource->schema->name, resource->schema->type,
                    resource->readback.has_value ? resource->readback.bytes : NULL);
     }
@@ -124,7 +125,7 @@ typedef struct JsonObject {
 
 static orr_status write_object(orr_sim *sim, void *context) {
     JsonObject *object = context;
-    JsonWriter json = {.text.arena = &sim->scratch};
+    JsonWriter json = {.text.arena = &sim->core.scratch};
     json_begin_object(&json, NULL);
     object->add_members(sim, &json);
     json_end_object(&json);
@@ -134,8 +135,9 @@ static orr_status write_object(orr_sim *sim, void *context) {
 
 // These also answer for a run that has failed, whose last values may show why.
 static const char *json_object(orr_sim *sim, JsonObject object) {
-    return sim->stage != STAGE_LOADING && sim_enter(sim, write_object, &object) == ORR_OK ? object.text
-                                                                                          : "{}";
+    return sim->core.lifecycle != LIFECYCLE_LOADING && sim_enter(sim, write_object, &object) == ORR_OK
+               ? object.text
+               : "{}";
 }
 
 const char *orr_sim_readback_json(orr_sim *sim) {
@@ -155,24 +157,26 @@ typedef struct Query {
 static orr_status find_numbers(orr_sim *sim, void *context) {
     Query *query = context;
     const Schema *schema = sim->schema;
-    const char *head = arena_copy(&sim->scratch, query->name, strcspn(query->name, ".["));
+    const char *head = arena_copy(&sim->core.scratch, query->name, strcspn(query->name, ".["));
     const SchemaResource *resource = schema_find_resource(schema, head, schema->at, NULL);
     const SchemaParameter *parameter = schema_find_parameter(schema, query->name, schema->at, NULL);
     SchemaField field;
     if (parameter) {
-        query->numbers = parameter_numbers(&sim->scratch, sim, parameter);
+        query->numbers = parameter_numbers(&sim->core.scratch, &sim->parameters, parameter);
     } else if (resource && resource->kind == RESOURCE_UNIFORM) {
         schema_find_parameter(schema, query->name, schema->at, sim_diags(sim));
     } else if (schema_find_field(schema, query->name, &field, schema->at, sim_diags(sim))) {
         query->numbers = values_of_field(sim, &field);
-        query->is_unfilled = !sim->resources[field.resource->index].readback.has_value;
+        query->is_unfilled = !sim->compute.resources[field.resource->index].readback.has_value;
     }
     return ORR_OK;
 }
 
 static Query query_of(orr_sim *sim, const char *name) {
     Query query = {.name = name};
-    return sim->stage != STAGE_LOADING && sim_enter(sim, find_numbers, &query) == ORR_OK ? query : (Query){0};
+    return sim->core.lifecycle != LIFECYCLE_LOADING && sim_enter(sim, find_numbers, &query) == ORR_OK
+               ? query
+               : (Query){0};
 }
 
 size_t orr_sim_get(orr_sim *sim, const char *name, double *values, size_t capacity) {

@@ -1,6 +1,4 @@
-#include "engine/inspect/nan_search.h"
-#include "engine/inspect/profiler.h"
-#include "engine/sim/sim.h"
+#include "engine/compute/batch.h"
 
 #include <string.h>
 
@@ -14,37 +12,41 @@ uint32_t batch_ring_bytes(const Batch *batch, uint64_t size) {
     return (uint32_t)((size + batch->ring_alignment - 1) & ~(uint64_t)(batch->ring_alignment - 1));
 }
 
-void batch_create(orr_sim *sim) {
-    Batch *batch = &sim->batch;
-    batch->commands = (GpuCommands){.gpu = sim->gpu, .arena = &sim->arena};
-    batch->ring_alignment = gpu_limits(sim->gpu)->uniform_alignment;
-    batch->ring_size = SMALLEST_RING + 2 * uniforms_ring_bytes(sim);
-    batch->ring_bytes = heap_alloc(&sim->heap, batch->ring_size);
-    batch->ring = gpu_own(&sim->owner, gpu_create_buffer(sim->gpu, batch->ring_size, GPU_BUFFER_UNIFORM));
-    batch->lap = 1;
-    batch->last_at = sim->schema->at;
+void batch_init(Batch *batch, Core *core, Gpu *gpu, Span at) {
+    *batch = (Batch){.core = core,
+                     .gpu = gpu,
+                     .commands = {.gpu = gpu, .arena = &core->arena},
+                     .last_at = at,
+                     .ring_alignment = gpu_limits(gpu)->uniform_alignment,
+                     .lap = 1};
 }
 
-bool batch_check_device(orr_sim *sim) {
-    const char *fault = gpu_take_fault(sim->gpu);
+void batch_create_ring(Batch *batch, GpuOwner *owner, uint32_t uniform_bytes) {
+    batch->ring_size = SMALLEST_RING + 2 * uniform_bytes;
+    batch->ring_bytes = heap_alloc(&batch->core->heap, batch->ring_size);
+    batch->ring = gpu_own(owner, gpu_create_buffer(batch->gpu, batch->ring_size, GPU_BUFFER_UNIFORM));
+}
+
+bool batch_check_device(Batch *batch) {
+    const char *fault = gpu_take_fault(batch->gpu);
     if (fault) {
-        diag_error(sim_diags(sim), sim->batch.last_at, "the GPU failed at or before this point: %s", fault);
-        sim_fail(sim);
+        diag_error(core_diags(batch->core), batch->last_at, "the GPU failed at or before this point: %s",
+                   fault);
+        core_fail(batch->core);
     }
     return !fault;
 }
 
-bool batch_submit(orr_sim *sim) {
-    Batch *batch = &sim->batch;
+bool batch_submit(Batch *batch) {
     if (batch->ring_head > batch->ring_sent) {
-        gpu_write_buffer(sim->gpu, batch->ring, batch->ring_sent, batch->ring_bytes + batch->ring_sent,
+        gpu_write_buffer(batch->gpu, batch->ring, batch->ring_sent, batch->ring_bytes + batch->ring_sent,
                          batch->ring_head - batch->ring_sent);
         batch->ring_sent = batch->ring_head;
     }
     batch->submits += batch->commands.words.count != 0;
     batch->gathered = 0;
     gpu_cmd_submit(&batch->commands);
-    return batch_check_device(sim);
+    return batch_check_device(batch);
 }
 
 static bool is_far_ahead(Gpu *gpu) {
@@ -55,18 +57,12 @@ static bool is_far_ahead(Gpu *gpu) {
     return gpu_in_flight(gpu) >= MAX_SUBMITS_IN_FLIGHT;
 }
 
-orr_status batch_admit(orr_sim *sim, Span at) {
-    Batch *batch = &sim->batch;
-    orr_status status = sim->scanner ? scanner_admit(sim) : ORR_OK;
-    status = status == ORR_OK ? profiler_admit(sim) : status;
-    if (status != ORR_OK) {
-        return status;
-    }
-    if (batch->gathered >= gpu_limits(sim->gpu)->batch_commands && !batch_submit(sim)) {
+orr_status batch_admit(Batch *batch, Span at) {
+    if (batch->gathered >= gpu_limits(batch->gpu)->batch_commands && !batch_submit(batch)) {
         return ORR_FAILED;
     }
-    if (!batch->gathered && is_far_ahead(sim->gpu)) {
-        return batch_check_device(sim) ? ORR_WAITING : ORR_FAILED;
+    if (!batch->gathered && is_far_ahead(batch->gpu)) {
+        return batch_check_device(batch) ? ORR_WAITING : ORR_FAILED;
     }
     batch->gathered++;
     batch->last_at = at;
@@ -74,21 +70,20 @@ orr_status batch_admit(orr_sim *sim, Span at) {
 }
 
 // The queue orders the next lap's writes after the work that reads this one's.
-static bool submit_and_rewind(orr_sim *sim) {
-    Batch *batch = &sim->batch;
-    bool submitted = batch_submit(sim);
+static bool submit_and_rewind(Batch *batch) {
+    bool submitted = batch_submit(batch);
     batch->ring_head = batch->ring_sent = 0;
     batch->has_new_values = false;
     batch->lap++;
     return submitted;
 }
 
-bool batch_end_round(orr_sim *sim) {
-    return sim->batch.has_new_values ? submit_and_rewind(sim) : batch_submit(sim);
+bool batch_end_round(Batch *batch) {
+    return batch->has_new_values ? submit_and_rewind(batch) : batch_submit(batch);
 }
 
-bool batch_reserve(orr_sim *sim, uint32_t bytes) {
-    return bytes <= sim->batch.ring_size - sim->batch.ring_head || submit_and_rewind(sim);
+bool batch_reserve(Batch *batch, uint32_t bytes) {
+    return bytes <= batch->ring_size - batch->ring_head || submit_and_rewind(batch);
 }
 
 uint32_t batch_place(Batch *batch, RingPlace *place, const void *bytes, size_t size) {
@@ -114,17 +109,17 @@ uint32_t batch_place_builtins(Batch *batch, const WgslBuiltins *builtins, uint32
     return batch_place(batch, &batch->builtins_place, &batch->builtins, sizeof *builtins);
 }
 
-const void *batch_fetched(orr_sim *sim, GpuHandle staging) {
-    if (!batch_check_device(sim)) {
+const void *batch_fetched(Batch *batch, GpuHandle staging) {
+    if (!batch_check_device(batch)) {
         return NULL;
     }
     GpuProblem problem = {.message = "no reason was given"};
     const void *bytes =
-        gpu_status(sim->gpu, staging, &problem) == GPU_READY ? gpu_read_bytes(sim->gpu, staging) : NULL;
-    if (!bytes && batch_check_device(sim)) {
-        diag_error(sim_diags(sim), sim->batch.last_at, "cannot read results back from the GPU: %s",
+        gpu_status(batch->gpu, staging, &problem) == GPU_READY ? gpu_read_bytes(batch->gpu, staging) : NULL;
+    if (!bytes && batch_check_device(batch)) {
+        diag_error(core_diags(batch->core), batch->last_at, "cannot read results back from the GPU: %s",
                    problem.message);
-        sim_fail(sim);
+        core_fail(batch->core);
     }
     return bytes;
 }

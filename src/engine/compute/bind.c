@@ -1,7 +1,6 @@
 #include "engine/compute/bind.h"
 
 #include "engine/compute/shader_log.h"
-#include "engine/sim/sim.h"
 #include "wgsl/layout.h"
 
 #include <string.h>
@@ -11,12 +10,6 @@ enum { MOST_GROUPS_KEPT = 8192 };
 
 static bool is_uniform(const SchemaResource *resource) {
     return resource->kind == RESOURCE_UNIFORM || resource->kind == RESOURCE_CAMERA;
-}
-
-void bind_defaults(orr_sim *sim, Shader *shader) {
-    for (size_t i = 0; i < shader->schema->interface.binding_count; i++) {
-        shader->bound[i] = &sim->resources[shader->schema->bindings[i].resource->index];
-    }
 }
 
 // Fields may be named differently, but one that is merely somewhere else would be misread.
@@ -68,35 +61,40 @@ bool bind_check_override(const SchemaBinding *binding, const SchemaResource *rep
     return !why;
 }
 
-uint32_t bind_ring_bytes(const orr_sim *sim, const Shader *shader, const Program *program) {
-    uint32_t bytes = batch_ring_bytes(&sim->batch, sizeof(WgslBuiltins));
+uint32_t bind_ring_bytes(const Compute *compute, const Program *program, const Bindings *bindings) {
+    uint32_t bytes = batch_ring_bytes(&compute->batch, sizeof(WgslBuiltins));
     for (size_t i = 0; i < program->slots.count; i++) {
         int source = program->slots.items[i].source;
-        if (source >= 0 && is_uniform(shader->bound[source]->schema)) {
-            bytes += batch_ring_bytes(&sim->batch, shader->bound[source]->schema->size);
+        const SchemaResource *bound =
+            source < 0 ? NULL : state_resource(compute, bindings->states[source])->schema;
+        if (bound && is_uniform(bound)) {
+            bytes += batch_ring_bytes(&compute->batch, bound->size);
         }
     }
     return bytes;
 }
 
-static bool check_bound(orr_sim *sim, const Shader *shader, const Program *program, Span at) {
+static bool check_bound(Compute *compute, const Shader *shader, const Program *program,
+                        const Bindings *bindings, Span at) {
     const SchemaShader *schema = shader->schema;
     for (size_t i = 0; i < schema->interface.binding_count; i++) {
         const SchemaBinding *binding = &schema->bindings[i];
         if (!program->wgsl->uses[i].used) {
             continue;
         }
-        if (!bind_check_override(binding, shader->bound[i]->schema, at, sim_diags(sim))) {
+        const SchemaResource *bound = state_resource(compute, bindings->states[i])->schema;
+        if (!bind_check_override(binding, bound, at, core_diags(compute->core))) {
             return false;
         }
         for (size_t j = 0; j < i; j++) {
             bool writable = program_may_write(program, schema, i) || program_may_write(program, schema, j);
-            if (writable && program->wgsl->uses[j].used && shader->key[i] == shader->key[j]) {
-                diag_error(sim_diags(sim), at,
+            if (writable && program->wgsl->uses[j].used && bindings->states[i] == bindings->states[j]) {
+                diag_error(core_diags(compute->core), at,
                            "`%s` would be bound both as `%s` and as `%s`, and written through one",
-                           shader->bound[i]->schema->name, schema->interface.bindings[j].name,
+                           bound->name, schema->interface.bindings[j].name,
                            schema->interface.bindings[i].name);
-                diag_mend(sim_diags(sim), "to exchange two resources, name both: `{ A: \"B\", B: \"A\" }`");
+                diag_mend(core_diags(compute->core),
+                          "to exchange two resources, name both: `{ A: \"B\", B: \"A\" }`");
                 return false;
             }
         }
@@ -104,77 +102,75 @@ static bool check_bound(orr_sim *sim, const Shader *shader, const Program *progr
     return true;
 }
 
-static GpuGroupEntry group_entry(orr_sim *sim, Shader *shader, const Slot *slot, GpuHandle builtins) {
-    GpuGroupEntry entry = {.binding = slot->binding, .resource = sim->batch.ring};
+static GpuGroupEntry group_entry(Compute *compute, Shader *shader, const Slot *slot, const Bindings *bindings,
+                                 GpuHandle builtins) {
+    GpuGroupEntry entry = {.binding = slot->binding, .resource = compute->batch.ring};
     if (slot->source == SLOT_BUILTINS) {
         entry.resource = builtins ? builtins : entry.resource;
         entry.size = sizeof(WgslBuiltins);
     } else if (slot->source == SLOT_LOG) {
-        entry.resource = shader_log_buffer(sim, shader);
-    } else if (is_uniform(shader->bound[slot->source]->schema)) {
-        entry.size = shader->bound[slot->source]->schema->size;
+        entry.resource = shader_log_buffer(compute, shader);
+    } else if (is_uniform(state_resource(compute, bindings->states[slot->source])->schema)) {
+        entry.size = state_resource(compute, bindings->states[slot->source])->schema->size;
     } else {
-        entry.resource =
-            resource_state(shader->bound[slot->source], shader->schema->bindings[slot->source].age);
+        entry.resource = state_handle(compute, bindings->states[slot->source]);
     }
     return entry;
 }
 
-static GpuHandle *create_groups(orr_sim *sim, Shader *shader, const Program *program, GpuHandle builtins) {
-    GpuHandle *groups = ARENA_ARRAY(&sim->group_arena, GpuHandle, program->group_count + 1);
-    GpuGroupEntry *entries = ARENA_ARRAY(&sim->group_arena, GpuGroupEntry, program->slots.count);
+static GpuHandle *create_groups(Compute *compute, Shader *shader, const Program *program,
+                                const Bindings *bindings, GpuHandle builtins) {
+    GpuHandle *groups = ARENA_ARRAY(&compute->group_arena, GpuHandle, program->group_count + 1);
+    GpuGroupEntry *entries = ARENA_ARRAY(&compute->group_arena, GpuGroupEntry, program->slots.count);
     size_t next = 0;
     for (uint32_t group = 0; group < program->group_count; group++) {
         uint32_t count = 0;
         while (next < program->slots.count && program->slots.items[next].group == group) {
-            entries[count++] = group_entry(sim, shader, &program->slots.items[next++], builtins);
+            entries[count++] =
+                group_entry(compute, shader, &program->slots.items[next++], bindings, builtins);
         }
-        groups[group] =
-            gpu_own(&sim->group_owner, gpu_create_group(sim->gpu, program->layouts[group], entries, count));
+        groups[group] = gpu_own(&compute->group_owner,
+                                gpu_create_group(compute->gpu, program->layouts[group], entries, count));
     }
     return groups;
 }
 
-static const GpuHandle *find_groups(orr_sim *sim, Shader *shader, Program *program, GpuHandle builtins,
-                                    Span at) {
-    size_t count = shader->schema->interface.binding_count;
-    for (size_t i = 0; i < count; i++) {
-        const Resource *resource = shader->bound[i];
-        shader->key[i] = resource->schema->index * (SCHEMA_MAX_HISTORY + 1) +
-                         resource_state_index(resource, shader->schema->bindings[i].age);
-    }
-    shader->key[count] = builtins;
-    size_t key_size = (count + 1) * sizeof *shader->key;
-    GpuHandle *groups = map_get(&program->bind_groups, shader->key, key_size);
-    if (!groups && check_bound(sim, shader, program, at)) {
-        groups = create_groups(sim, shader, program, builtins);
-        map_put(&program->bind_groups, shader->key, key_size, groups);
+static const GpuHandle *find_groups(Compute *compute, Shader *shader, Program *program,
+                                    const Bindings *bindings, GpuHandle builtins, Span at) {
+    Map *cache = builtins ? &program->indirect_bind_groups : &program->bind_groups;
+    size_t key_size = shader->schema->interface.binding_count * sizeof(StateId);
+    GpuHandle *groups = map_get(cache, bindings->states, key_size);
+    if (!groups && check_bound(compute, shader, program, bindings, at)) {
+        groups = create_groups(compute, shader, program, bindings, builtins);
+        map_put(cache, bindings->states, key_size, groups);
     }
     return groups;
 }
 
-bool bind_make_room(orr_sim *sim) {
-    if (sim->group_owner.handles.count < MOST_GROUPS_KEPT) {
+bool bind_make_room(Compute *compute) {
+    if (compute->group_owner.handles.count < MOST_GROUPS_KEPT) {
         return true;
     }
-    bool submitted = batch_submit(sim);
-    gpu_owner_release(&sim->group_owner);
-    arena_release(&sim->group_arena);
-    sim->mover.groups = (Map){0};
-    for (size_t i = 0; i < sim->schema->shaders.count; i++) {
+    bool submitted = batch_submit(&compute->batch);
+    gpu_owner_release(&compute->group_owner);
+    arena_release(&compute->group_arena);
+    compute->copy_kernels.groups = (Map){0};
+    for (size_t i = 0; i < compute->schema->shaders.count; i++) {
         for (WgslSizing sizing = 0; sizing < WGSL_SIZING_COUNT; sizing++) {
-            shader_variant(&sim->shaders[i], sizing)->bind_groups = (Map){.arena = &sim->group_arena};
+            Program *program = shader_variant(&compute->shaders[i], sizing);
+            program->bind_groups = program->indirect_bind_groups = (Map){.arena = &compute->group_arena};
         }
     }
     return submitted;
 }
 
-bool bind_groups(orr_sim *sim, Shader *shader, Program *program, GpuHandle builtins, Span at) {
-    const GpuHandle *groups = find_groups(sim, shader, program, builtins, at);
+bool bind_groups(Compute *compute, Shader *shader, Program *program, const Bindings *bindings,
+                 GpuHandle builtins, Span at) {
+    const GpuHandle *groups = find_groups(compute, shader, program, bindings, builtins, at);
     if (!groups) {
         return false;
     }
-    Batch *batch = &sim->batch;
+    Batch *batch = &compute->batch;
     size_t next = 0;
     for (uint32_t group = 0; group < program->group_count; group++) {
         uint32_t offsets[GPU_MAX_OFFSETS];
@@ -183,12 +179,13 @@ bool bind_groups(orr_sim *sim, Shader *shader, Program *program, GpuHandle built
             int source = program->slots.items[next].source;
             if (source == SLOT_BUILTINS) {
                 offsets[count++] =
-                    builtins ? 0 : batch_place_builtins(batch, &sim->builtins, program->wgsl->builtins_read);
+                    builtins ? 0
+                             : batch_place_builtins(batch, &compute->builtins, program->wgsl->builtins_read);
             } else if (source == SLOT_LOG) {
                 shader->log.written_by = program;
-            } else if (is_uniform(shader->bound[source]->schema)) {
-                Resource *resource = shader->bound[source];
-                if (!uniform_refresh(sim, resource)) {
+            } else if (is_uniform(state_resource(compute, bindings->states[source])->schema)) {
+                Resource *resource = state_resource(compute, bindings->states[source]);
+                if (!compute->uniform_source.refresh(compute->uniform_source.context, resource)) {
                     return false;
                 }
                 offsets[count++] = batch_place(batch, &resource->uniform.place, resource->uniform.bytes,

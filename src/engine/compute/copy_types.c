@@ -1,7 +1,7 @@
 #include "engine/compute/copy_types.h"
 
+#include "engine/compute/shader_uses.h"
 #include "engine/core/scalars.h"
-#include "engine/sim/sim.h"
 
 #include <string.h>
 
@@ -10,7 +10,7 @@
 enum { MOST_ELEMENTS = 64 };
 
 typedef struct Comparison {
-    orr_sim *sim;
+    Compute *compute;
     const WgslType *other;
     uint64_t offset; // of the first difference
     const char *moved_field;
@@ -31,9 +31,9 @@ static bool holds_float_bits(Comparison *comparison, const WgslType *atomic, con
     if (atomic->kind != WGSL_ATOMIC || other->kind != WGSL_F32) {
         return false;
     }
-    bool is_known = shaders_are_translated(comparison->sim);
+    bool is_known = shaders_are_translated(comparison->compute);
     comparison->is_undecided |= !is_known;
-    return !is_known || shaders_reinterpret_bits(comparison->sim);
+    return !is_known || shaders_reinterpret_bits(comparison->compute);
 }
 
 static bool scalar_agrees(Comparison *comparison, const WgslType *own, uint64_t offset) {
@@ -78,35 +78,36 @@ static bool agrees(Comparison *comparison, const WgslType *own, uint64_t offset)
     return agree;
 }
 
-static const char *spell_place(orr_sim *sim, const SchemaResource *resource, uint64_t offset) {
-    Text text = {.arena = &sim->scratch};
+static const char *spell_place(Compute *compute, const SchemaResource *resource, uint64_t offset) {
+    Text text = {.arena = &compute->core->scratch};
     text_addf(&text, "`%s", resource->name);
-    const WgslType *scalar = place_name(&text, resource->type, offset);
+    const WgslType *scalar = scalar_path(&text, resource->type, offset);
     text_addf(&text, "` (%s)", scalar->name);
     return text_string(&text);
 }
 
-bool copy_types_agree(orr_sim *sim, const Resource *from, Resource *to, Span at) {
+bool copy_types_agree(Compute *compute, const Resource *from, Resource *to, Span at) {
     const SchemaResource *source = from->schema, *target = to->schema;
-    if (to->agreeing_source == from || source->kind == RESOURCE_TEXTURE || sim->loaded_with.will_resume ||
+    if (to->agreeing_source == from || source->kind == RESOURCE_TEXTURE ||
         !strcmp(source->type->name, target->type->name)) {
         return true;
     }
-    Comparison comparison = {.sim = sim, .other = target->type};
+    Comparison comparison = {.compute = compute, .other = target->type};
     bool agree = agrees(&comparison, source->type, 0);
     comparison.other = source->type;
     if (agree && agrees(&comparison, target->type, 0)) {
         to->agreeing_source = comparison.is_undecided ? NULL : from;
         return true;
     }
-    Diags *diags = sim_diags(sim);
+    Diags *diags = core_diags(compute->core);
     if (comparison.moved_field) {
         diag_error(diags, at,
                    "`%s` and `%s` have the field `%s` in different places, and `copy` only moves bytes",
                    source->name, target->name, comparison.moved_field);
     } else {
         diag_error(diags, at, "this would take the bits of %s for %s",
-                   spell_place(sim, source, comparison.offset), spell_place(sim, target, comparison.offset));
+                   spell_place(compute, source, comparison.offset),
+                   spell_place(compute, target, comparison.offset));
     }
     diag_mend(diags, "give both the same `format`; to convert numbers, use a shader");
     return false;

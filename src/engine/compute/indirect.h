@@ -1,13 +1,14 @@
-// Dispatch sizes that a shader computed. A device silently skips an indirect dispatch that is too large, so a
-// small kernel folds the size first.
+// Dispatch sizes that a shader computed. A device silently skips an indirect dispatch that is too large along
+// an axis, so a small kernel first folds the size into two axes that fit.
 #pragma once
 
-#include "engine/compute/batch.h"
+#include "engine/compute/compute.h"
 
+// In bytes: where the folded size lies in the buffer from indirect_prepare.
 enum { INDIRECT_COUNTS_OFFSET = sizeof(WgslBuiltins) };
 
-// Records that kernel, with room for the builtins reserved in the ring. Returns the buffer that it fills: the
-// builtins with the logical size, then the physical one.
-GpuHandle indirect_prepare(orr_sim *sim, GpuHandle counts);
-// Takes over the pipeline that does this, if the other simulation has one.
-void indirect_reuse(orr_sim *sim, const orr_sim *spent);
+// Records that kernel; the caller has reserved room for the built-ins in the ring. Returns the buffer that it
+// fills, with the built-ins and then the folded size. The next indirect launch overwrites it.
+GpuHandle indirect_prepare(Compute *compute, GpuHandle counts);
+// Shares that kernel's pipeline, if `spent` has compiled it.
+void indirect_reuse(Compute *compute, const Compute *spent);

@@ -1,26 +1,17 @@
-// The files that give resources their first contents.
+// Streams data files into the resources that start from them.
 #pragma once
 
-#include "data/reader.h"
+#include "engine/compute/compute.h"
 
-typedef struct Input {
-    orr_data file; // with no `read` if the resource starts as zeros
-    const char *path;
-    Span at;
-    bool is_due, has_been_fed;
-} Input;
+// Opens and checks each file that the schema names. Returns false after reporting all that do not fit.
+bool inputs_open(Compute *compute);
+void inputs_close(Compute *compute);
+// Takes `input` as the resource's file, and leaves in it the one that the caller is to close. Returns false,
+// with nothing changed, after reporting why it does not fit.
+bool input_exchange(Compute *compute, Resource *resource, Input *input);
+void input_close(const Input *input);
 
-// The file that is on its way to the device.
-typedef struct InputFeed {
-    Arena arena;
-    DataReader *reader;
-    bool is_due;
-} InputFeed;
-
-// Opens and checks each file that the schema names.
-bool inputs_open(orr_sim *sim);
-void inputs_close(orr_sim *sim);
-// For a resource that has just been created or cleared.
-void input_make_due(orr_sim *sim, Input *input);
-// ORR_OK once every due file is on the device, in every state of its resource.
-orr_status inputs_feed(orr_sim *sim);
+// Has the next inputs_feed send the file, for a resource that has just been created or cleared.
+void input_make_due(Compute *compute, Input *input);
+// Sends a piece at a time. ORR_OK once every due file is on the device, in every state of its resource.
+orr_status inputs_feed(Compute *compute);

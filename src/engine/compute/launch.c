@@ -2,26 +2,30 @@
 
 #include "engine/compute/bind.h"
 #include "engine/compute/indirect.h"
-#include "engine/inspect/nan_search.h"
-#include "engine/inspect/profiler.h"
-#include "engine/sim/sim.h"
+#include "engine/compute/shaders.h"
 
 #include <string.h>
 
-Launch launch_default(orr_sim *sim, Shader *shader, Span at) {
+// Field by field, since zeroing all the room for bindings would slow every `execute`.
+void launch_init(Launch *launch, const Compute *compute, Shader *shader, Span at) {
     const SchemaShader *schema = shader->schema;
-    bind_defaults(sim, shader);
-    return (Launch){
-        .shader = shader,
-        .at = at,
-        .has_size = schema->has_workgroup_count || schema->indirect,
-        .counts_threads = schema->counts_threads,
-        .size = {schema->workgroup_count[0], schema->workgroup_count[1], schema->workgroup_count[2]},
-        .indirect = schema->indirect ? &sim->resources[schema->indirect->index] : NULL};
+    launch->shader = shader;
+    launch->at = at;
+    launch->has_size = schema->has_workgroup_count || schema->indirect;
+    launch->counts_threads = schema->counts_threads;
+    launch->is_indirect = schema->indirect;
+    launch->counts = schema->indirect ? state_id(&compute->resources[schema->indirect->index], 0) : 0;
+    memcpy(launch->size, schema->workgroup_count, sizeof launch->size);
+    memset(launch->spares, 0, sizeof launch->spares);
+    bindings_init(&launch->bindings, compute, schema);
+}
+
+void launch_bind(Launch *launch, size_t binding, const Resource *resource) {
+    launch->bindings.states[binding] = state_id(resource, launch->shader->schema->bindings[binding].age);
 }
 
 bool launch_count_workgroups(Launch *launch, Diags *diags) {
-    if (launch->indirect) {
+    if (launch->is_indirect) {
         return true;
     }
     double total = 1;
@@ -49,7 +53,7 @@ bool launch_count_workgroups(Launch *launch, Diags *diags) {
 WgslSizing launch_sizing(const Launch *launch) {
     const uint32_t *declared = launch->shader->schema->interface.threads;
     const uint32_t *side = launch->shader->plain.wgsl->workgroup_size;
-    WgslSizing sizing = launch->indirect ? WGSL_SIZE_FOLDED : WGSL_SIZE_DECLARED;
+    WgslSizing sizing = launch->is_indirect ? WGSL_SIZE_FOLDED : WGSL_SIZE_DECLARED;
     for (size_t axis = 0; axis < 3 && sizing != WGSL_SIZE_FOLDED; axis++) {
         bool is_as_declared =
             (uint64_t)launch->size[axis] * side[axis] - launch->spares[axis] == declared[axis];
@@ -69,19 +73,29 @@ static void record_folded(GpuCommands *commands, const uint32_t size[3]) {
     gpu_cmd_dispatch(commands, rows ? (uint32_t)((total + rows - 1) / rows) : 0, (uint32_t)rows, 1);
 }
 
-static bool record(orr_sim *sim, const Launch *launch) {
+static bool record(Compute *compute, const Launch *launch) {
     Shader *shader = launch->shader;
-    Program *program = shader_program(sim, shader, launch_sizing(launch), GPU_CULL_NONE);
-    if (!program || !bind_make_room(sim) || !batch_reserve(sim, bind_ring_bytes(sim, shader, program))) {
+    Program *program = shader_program(compute, shader, launch_sizing(launch), GPU_CULL_NONE);
+    if (!program || !bind_make_room(compute) ||
+        !batch_reserve(&compute->batch, bind_ring_bytes(compute, program, &launch->bindings))) {
         return false;
     }
-    GpuCommands *commands = &sim->batch.commands;
-    memcpy(sim->builtins.workgroups, launch->size, sizeof launch->size);
-    sim->builtins.spares = launch->spares[0] | launch->spares[1] << 10 | launch->spares[2] << 20;
-    profiler_begin(sim, (Task){.kind = ORR_TASK_COMPUTE, .name = shader->schema->id, .at = launch->at});
-    GpuHandle prepared = launch->indirect ? indirect_prepare(sim, resource_state(launch->indirect, 0)) : 0;
+    GpuCommands *commands = &compute->batch.commands;
+    memcpy(compute->builtins.workgroups, launch->size, sizeof launch->size);
+    compute->builtins.spares = launch->spares[0] | launch->spares[1] << 10 | launch->spares[2] << 20;
+    Task task = {.kind = ORR_TASK_COMPUTE,
+                 .name = shader->schema->id,
+                 .at = launch->at,
+                 .launch = launch,
+                 .program = program};
+    bool is_watched = observers_watch(&compute->observers, task.kind);
+    if (is_watched) {
+        observers_begin(&compute->observers, &task);
+    }
+    GpuHandle prepared =
+        launch->is_indirect ? indirect_prepare(compute, state_handle(compute, launch->counts)) : 0;
     gpu_cmd_set_pipeline(commands, program->pipelines[GPU_CULL_NONE]);
-    if (!bind_groups(sim, shader, program, prepared, launch->at)) {
+    if (!bind_groups(compute, shader, program, &launch->bindings, prepared, launch->at)) {
         return false;
     }
     if (prepared) {
@@ -91,22 +105,24 @@ static bool record(orr_sim *sim, const Launch *launch) {
     } else {
         gpu_cmd_dispatch(commands, launch->size[0], launch->size[1], launch->size[2]);
     }
-    profiler_end(sim);
-    scanner_follow_dispatch(sim, shader, program, launch->at);
-    sim->builtins.dispatch++;
-    sim->dispatches++;
+    if (is_watched) {
+        observers_end(&compute->observers, &task);
+    }
+    compute->builtins.dispatch++;
+    compute->dispatches++;
     return true;
 }
 
-orr_status dispatch(orr_sim *sim, Launch *launch) {
+orr_status launch_issue(Compute *compute, Launch *launch) {
     if (!launch->has_size) {
-        diag_error(sim_diags(sim), launch->at, "nothing says how many times `%s` is to run",
+        diag_error(core_diags(compute->core), launch->at, "nothing says how many times `%s` is to run",
                    launch->shader->schema->id);
-        diag_mend(sim_diags(sim),
+        diag_mend(core_diags(compute->core),
                   "give it `workgroupCount` or `threads`, in the schema or in `execute`'s second argument");
         return ORR_FAILED;
     }
-    orr_status status =
-        launch_count_workgroups(launch, sim_diags(sim)) ? batch_admit(sim, launch->at) : ORR_FAILED;
-    return status == ORR_OK ? status_of(record(sim, launch)) : status;
+    orr_status status = launch_count_workgroups(launch, core_diags(compute->core))
+                            ? compute_admit(compute, ORR_TASK_COMPUTE, launch->at)
+                            : ORR_FAILED;
+    return status == ORR_OK ? status_of(record(compute, launch)) : status;
 }

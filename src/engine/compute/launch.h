@@ -1,23 +1,32 @@
-// Runs a compute shader, at any size.
+// One run of a compute shader, at any size, as a plain value. It can be copied, held, and issued later or in
+// another order, for as long as the simulation lives.
+//
+// It fixes which buffers and textures are bound. What they hold, the values of uniforms and the number that
+// seeds its random stream are those of the moment when it is issued.
 #pragma once
 
-#include "engine/compute/shaders.h"
+#include "engine/compute/bindings.h"
 
 typedef struct Launch {
-    Shader *shader; // with its `bound` set
-    Span at;
+    Shader *shader;
+    Span at; // where errors are reported
     bool has_size, counts_threads;
-    uint32_t size[3];
+    bool is_indirect; // its size is three u32 at the start of `counts`
+    StateId counts;
+    uint32_t size[3];   // in threads if it `counts_threads`, else in workgroups
     uint32_t spares[3]; // once it counts workgroups: the invocations that only fill up the last of each axis
-    const Resource *indirect;
+    Bindings bindings;
 } Launch;
 
-// As the schema has it; resets the shader's `bound`.
-Launch launch_default(orr_sim *sim, Shader *shader, Span at);
+// Gives it the size and the bindings that the schema does.
+void launch_init(Launch *launch, const Compute *compute, Shader *shader, Span at);
+// Binds `resource` at the shader's binding of this index, in the state that now has the binding's age.
+void launch_bind(Launch *launch, size_t binding, const Resource *resource);
 // Turns a size in threads into one in workgroups. Returns false after reporting one that is too large.
 bool launch_count_workgroups(Launch *launch, Diags *diags);
 // The quickest translation that can run it, once it counts workgroups.
 WgslSizing launch_sizing(const Launch *launch);
 
-// Has done nothing if it answers ORR_WAITING.
-orr_status dispatch(orr_sim *sim, Launch *launch);
+// Records it in the batch, and leaves it counting workgroups. It has recorded nothing if it answers
+// ORR_WAITING, and can be issued any number of times.
+orr_status launch_issue(Compute *compute, Launch *launch);

@@ -1,8 +1,7 @@
 #include "engine/compute/pipelines.h"
 
 #include "draw/draw.h"
-#include "engine/sim/reload.h"
-#include "engine/sim/sim.h"
+#include "engine/compute/reuse.h"
 
 static GpuLayoutEntry layout_entry(const SchemaShader *shader, const Program *program, const Slot *slot) {
     bool is_render = shader->interface.is_render;
@@ -42,31 +41,32 @@ static GpuLayoutEntry layout_entry(const SchemaShader *shader, const Program *pr
     return entry;
 }
 
-static bool within(orr_sim *sim, const Shader *shader, uint64_t needed, uint32_t limit, const char *what,
+static bool within(Compute *compute, const Shader *shader, uint64_t needed, uint32_t limit, const char *what,
                    const char *mend) {
     if (needed > limit) {
-        diag_error(sim_diags(sim), shader->schema->at, "`%s` needs %.0f %s, past this device's limit of %u",
-                   shader->schema->id, (double)needed, what, limit);
-        diag_mend(sim_diags(sim), "%s", mend);
+        diag_error(core_diags(compute->core), shader->schema->at,
+                   "`%s` needs %.0f %s, past this device's limit of %u", shader->schema->id, (double)needed,
+                   what, limit);
+        diag_mend(core_diags(compute->core), "%s", mend);
     }
     return needed <= limit;
 }
 
-static bool has_features(orr_sim *sim, const WgslProgram *wgsl) {
+static bool has_features(Compute *compute, const WgslProgram *wgsl) {
     static const uint32_t needed[] = {[WGSL_NEEDS_F16] = GPU_HALVES,
                                       [WGSL_NEEDS_F64] = GPU_DOUBLES,
                                       [WGSL_NEEDS_SUBGROUPS] = GPU_SUBGROUPS};
     for (WgslFeature feature = 0; feature < WGSL_FEATURE_COUNT; feature++) {
-        if (wgsl->first_use[feature].source && gpu_limits(sim->gpu)->lacks & needed[feature]) {
-            wgsl_report_lacking(wgsl, feature, "this device", sim_diags(sim));
+        if (wgsl->first_use[feature].source && gpu_limits(compute->gpu)->lacks & needed[feature]) {
+            wgsl_report_lacking(wgsl, feature, "this device", core_diags(compute->core));
             return false;
         }
     }
     return true;
 }
 
-static bool fits_device(orr_sim *sim, const Shader *shader, const Program *program) {
-    const GpuLimits *limits = gpu_limits(sim->gpu);
+static bool fits_device(Compute *compute, const Shader *shader, const Program *program) {
+    const GpuLimits *limits = gpu_limits(compute->gpu);
     uint32_t of_kind[GPU_BIND_SAMPLER_NEAREST + 1] = {0};
     for (size_t i = 0; i < program->slots.count; i++) {
         of_kind[layout_entry(shader->schema, program, &program->slots.items[i]).kind]++;
@@ -76,33 +76,33 @@ static bool fits_device(orr_sim *sim, const Shader *shader, const Program *progr
     const char *shrink = "use a smaller workgroup size and more workgroups";
     uint32_t groups = limits->groups < GPU_MAX_GROUPS ? limits->groups : GPU_MAX_GROUPS;
     uint32_t uniforms = limits->uniform_buffers < GPU_MAX_OFFSETS ? limits->uniform_buffers : GPU_MAX_OFFSETS;
-    return within(sim, shader, program->group_count, groups, "groups", "number the groups from 0") &&
-           within(sim, shader, of_kind[GPU_BIND_UNIFORM_AT_OFFSET], uniforms, "uniforms", merge) &&
-           within(sim, shader, of_kind[GPU_BIND_STORAGE_READ] + of_kind[GPU_BIND_STORAGE_READ_WRITE],
+    return within(compute, shader, program->group_count, groups, "groups", "number the groups from 0") &&
+           within(compute, shader, of_kind[GPU_BIND_UNIFORM_AT_OFFSET], uniforms, "uniforms", merge) &&
+           within(compute, shader, of_kind[GPU_BIND_STORAGE_READ] + of_kind[GPU_BIND_STORAGE_READ_WRITE],
                   limits->storage_buffers, "storage bindings", merge) &&
-           within(sim, shader, (uint64_t)size[0] * size[1] * size[2], limits->workgroup_invocations,
+           within(compute, shader, (uint64_t)size[0] * size[1] * size[2], limits->workgroup_invocations,
                   "invocations in a workgroup", shrink) &&
-           within(sim, shader, size[2], limits->workgroup_size[2], "invocations along z", shrink) &&
-           within(sim, shader, program->wgsl->workgroup_bytes, limits->workgroup_bytes,
+           within(compute, shader, size[2], limits->workgroup_size[2], "invocations along z", shrink) &&
+           within(compute, shader, program->wgsl->workgroup_bytes, limits->workgroup_bytes,
                   "bytes of workgroup memory",
                   "make its `var<workgroup>` arrays smaller, or use a storage resource");
 }
 
-static void create_layouts(orr_sim *sim, const Shader *shader, Program *program) {
-    GpuLayoutEntry *entries = ARENA_ARRAY(&sim->scratch, GpuLayoutEntry, program->slots.count);
+static void create_layouts(Compute *compute, const Shader *shader, Program *program) {
+    GpuLayoutEntry *entries = ARENA_ARRAY(&compute->core->scratch, GpuLayoutEntry, program->slots.count);
     size_t next = 0;
     for (uint32_t group = 0; group < program->group_count; group++) {
         uint32_t count = 0;
         while (next < program->slots.count && program->slots.items[next].group == group) {
             entries[count++] = layout_entry(shader->schema, program, &program->slots.items[next++]);
         }
-        program->layouts[group] = gpu_own(&sim->owner, gpu_create_layout(sim->gpu, entries, count));
+        program->layouts[group] = gpu_own(&compute->owner, gpu_create_layout(compute->gpu, entries, count));
     }
 }
 
-static const char *write_recipe(orr_sim *sim, const SchemaShader *shader, const Program *program) {
-    Text recipe = {.arena = &sim->arena};
-    GpuTargetFormat target = painter_target_format(&sim->schema->canvases.items[shader->canvas]);
+static const char *write_recipe(Compute *compute, const SchemaShader *shader, const Program *program) {
+    Text recipe = {.arena = &compute->core->arena};
+    GpuTargetFormat target = painter_target_format(&compute->schema->canvases.items[shader->canvas]);
     text_addf(&recipe, "%d %u %d %d %d %d", target.colors[0], target.samples, target.depth, shader->blend,
               shader->topology, shader->depth);
     for (size_t i = 0; i < program->slots.count; i++) {
@@ -112,29 +112,29 @@ static const char *write_recipe(orr_sim *sim, const SchemaShader *shader, const 
     return text_string(&recipe);
 }
 
-static void create_module(orr_sim *sim, const Shader *shader, Program *program) {
-    program->recipe = write_recipe(sim, shader->schema, program);
-    const Program *kept = replace_find_program(sim->earlier, shader, program);
+static void create_module(Compute *compute, const Shader *shader, Program *program) {
+    program->recipe = write_recipe(compute, shader->schema, program);
+    const Program *kept = reuse_find_program(compute->earlier, shader, program);
     if (!kept) {
-        program->module = gpu_own(&sim->owner, gpu_create_shader(sim->gpu, program->wgsl->code));
-        create_layouts(sim, shader, program);
+        program->module = gpu_own(&compute->owner, gpu_create_shader(compute->gpu, program->wgsl->code));
+        create_layouts(compute, shader, program);
         return;
     }
-    program->module = gpu_share(&sim->owner, kept->module);
+    program->module = gpu_share(&compute->owner, kept->module);
     for (uint32_t group = 0; group < program->group_count; group++) {
-        program->layouts[group] = gpu_share(&sim->owner, kept->layouts[group]);
+        program->layouts[group] = gpu_share(&compute->owner, kept->layouts[group]);
     }
     for (size_t cull = 0; cull < COUNT_OF(program->pipelines); cull++) {
-        program->pipelines[cull] = gpu_share(&sim->owner, kept->pipelines[cull]);
+        program->pipelines[cull] = gpu_share(&compute->owner, kept->pipelines[cull]);
     }
 }
 
-bool pipeline_create(orr_sim *sim, Shader *shader, Program *program, GpuCull cull) {
+bool pipeline_create(Compute *compute, Shader *shader, Program *program, GpuCull cull) {
     if (!program->module) {
-        if (!has_features(sim, program->wgsl) || !fits_device(sim, shader, program)) {
+        if (!has_features(compute, program->wgsl) || !fits_device(compute, shader, program)) {
             return false;
         }
-        create_module(sim, shader, program);
+        create_module(compute, shader, program);
     }
     if (program->pipelines[cull]) {
         return true;
@@ -147,7 +147,7 @@ bool pipeline_create(orr_sim *sim, Shader *shader, Program *program, GpuCull cul
     if (schema->interface.is_render) {
         desc.vertex_entry = "vs_main";
         desc.fragment_entry = "fs_main";
-        desc.target = painter_target_format(&sim->schema->canvases.items[schema->canvas]);
+        desc.target = painter_target_format(&compute->schema->canvases.items[schema->canvas]);
         desc.blends[0] = schema->blend;
         desc.topology = schema->topology;
         desc.cull = cull;
@@ -155,24 +155,25 @@ bool pipeline_create(orr_sim *sim, Shader *shader, Program *program, GpuCull cul
     } else {
         desc.compute_entry = "main";
     }
-    program->pipelines[cull] = gpu_own(&sim->owner, gpu_create_pipeline(sim->gpu, &desc));
+    program->pipelines[cull] = gpu_own(&compute->owner, gpu_create_pipeline(compute->gpu, &desc));
     return true;
 }
 
-orr_status pipeline_status(orr_sim *sim, const Shader *shader, const Program *program) {
+orr_status pipeline_status(Compute *compute, const Shader *shader, const Program *program) {
     // In the order of making, so that the first failure is the cause and not its consequence.
     GpuProblem problem;
-    GpuStatus status = gpu_status(sim->gpu, program->module, &problem);
+    GpuStatus status = gpu_status(compute->gpu, program->module, &problem);
     for (uint32_t group = 0; status == GPU_READY && group < program->group_count; group++) {
-        status = gpu_status(sim->gpu, program->layouts[group], &problem);
+        status = gpu_status(compute->gpu, program->layouts[group], &problem);
     }
     for (size_t cull = 0; status == GPU_READY && cull < COUNT_OF(program->pipelines); cull++) {
-        status = program->pipelines[cull] ? gpu_status(sim->gpu, program->pipelines[cull], &problem) : status;
+        status =
+            program->pipelines[cull] ? gpu_status(compute->gpu, program->pipelines[cull], &problem) : status;
     }
     if (status != GPU_FAILED) {
         return status == GPU_PENDING ? ORR_WAITING : ORR_OK;
     }
     Span at = problem.line ? wgsl_origin(program->wgsl, problem.line, problem.column) : (Span){0};
-    return status_of(
-        diag_error(sim_diags(sim), at.source ? at : (Span){.source = shader->source}, "%s", problem.message));
+    return status_of(diag_error(core_diags(compute->core), at.source ? at : (Span){.source = shader->source},
+                                "%s", problem.message));
 }

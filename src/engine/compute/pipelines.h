@@ -1,9 +1,10 @@
-// A translated shader as the device's objects.
+// Turns a translated shader into the device's objects: a module, layouts and a pipeline.
 #pragma once
 
-#include "engine/compute/shaders.h"
+#include "engine/compute/compute.h"
 
-// Returns false after reporting a limit of the device that the shader is past.
-bool pipeline_create(orr_sim *sim, Shader *shader, Program *program, GpuCull cull);
-// Reports the device's refusal at the author's own text.
-orr_status pipeline_status(orr_sim *sim, const Shader *shader, const Program *program);
+// Starts compiling, unless the pipeline exists. Returns false after reporting a limit of the device that the
+// shader is past.
+bool pipeline_create(Compute *compute, Shader *shader, Program *program, GpuCull cull);
+// ORR_WAITING while it compiles. If the device refuses it, that is reported at the author's own text.
+orr_status pipeline_status(Compute *compute, const Shader *shader, const Program *program);

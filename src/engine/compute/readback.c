@@ -1,10 +1,6 @@
-#include "engine/sim/sim.h"
+#include "engine/compute/readback.h"
 
 #include <string.h>
-
-void readback_describe(orr_sim *sim, Resource *resource) {
-    resource->readback.bytes = heap_alloc(&sim->heap, (size_t)resource->schema->size);
-}
 
 static ReadbackSlot *find_slot(Readback *readback, SlotState state) {
     for (size_t i = 0; i < READBACK_SLOTS; i++) {
@@ -15,15 +11,16 @@ static ReadbackSlot *find_slot(Readback *readback, SlotState state) {
     return NULL;
 }
 
-GpuHandle readback_fill(orr_sim *sim, Resource *resource) {
+GpuHandle readback_fill(Compute *compute, Resource *resource) {
     Readback *readback = &resource->readback;
     ReadbackSlot *slot = find_slot(readback, SLOT_FILLING);
     slot = slot ? slot : find_slot(readback, SLOT_FREE);
     if (!slot->staging) {
-        slot->staging =
-            gpu_own(&sim->owner, gpu_create_buffer(sim->gpu, resource->schema->size, GPU_BUFFER_STAGING));
+        slot->staging = gpu_own(&compute->owner,
+                                gpu_create_buffer(compute->gpu, resource->schema->size, GPU_BUFFER_STAGING));
     }
     slot->state = SLOT_FILLING;
+    readback->has_copy = true;
     return slot->staging;
 }
 
@@ -35,10 +32,10 @@ void readback_clear(Resource *resource) {
     }
     memset(readback->bytes, 0, (size_t)resource->schema->size);
     readback->arrived = readback->sealed;
-    readback->has_value = readback->is_in_series = false;
+    readback->has_value = readback->has_copy = false;
 }
 
-static bool fetch_sealed(orr_sim *sim, Resource *resource) {
+static bool fetch_sealed(Compute *compute, Resource *resource) {
     size_t fetching = 0;
     for (size_t i = 0; i < READBACK_SLOTS; i++) {
         fetching += resource->readback.slots[i].state == SLOT_FETCHING;
@@ -47,22 +44,22 @@ static bool fetch_sealed(orr_sim *sim, Resource *resource) {
     if (!slot || fetching >= READBACK_SLOTS - 2) {
         return true;
     }
-    if (!batch_end_round(sim)) {
+    if (!batch_end_round(&compute->batch)) {
         return false;
     }
-    gpu_read_begin(sim->gpu, slot->staging, (size_t)resource->schema->size);
+    gpu_read_begin(compute->gpu, slot->staging, (size_t)resource->schema->size);
     slot->state = SLOT_FETCHING;
     return true;
 }
 
-static bool take_arrivals(orr_sim *sim, Resource *resource) {
+static bool take_arrivals(Compute *compute, Resource *resource) {
     Readback *readback = &resource->readback;
     for (size_t i = 0; i < READBACK_SLOTS; i++) {
         ReadbackSlot *slot = &readback->slots[i];
-        if (slot->state != SLOT_FETCHING || gpu_status(sim->gpu, slot->staging, NULL) == GPU_PENDING) {
+        if (slot->state != SLOT_FETCHING || gpu_status(compute->gpu, slot->staging, NULL) == GPU_PENDING) {
             continue;
         }
-        const void *bytes = batch_fetched(sim, slot->staging);
+        const void *bytes = batch_fetched(&compute->batch, slot->staging);
         if (!bytes) {
             return false;
         }
@@ -72,15 +69,15 @@ static bool take_arrivals(orr_sim *sim, Resource *resource) {
             readback->time = slot->time;
             readback->has_value = true;
         }
-        gpu_read_end(sim->gpu, slot->staging);
+        gpu_read_end(compute->gpu, slot->staging);
         slot->state = SLOT_FREE;
     }
     return true;
 }
 
-bool readbacks_seal(orr_sim *sim) {
-    for (size_t i = 0; i < sim->readbacks.count; i++) {
-        Resource *resource = sim->readbacks.items[i];
+bool readbacks_seal(Compute *compute, double time) {
+    for (size_t i = 0; i < compute->readbacks.count; i++) {
+        Resource *resource = compute->readbacks.items[i];
         Readback *readback = &resource->readback;
         ReadbackSlot *filled = find_slot(readback, SLOT_FILLING);
         if (!filled) {
@@ -91,9 +88,9 @@ bool readbacks_seal(orr_sim *sim) {
             outdated->state = SLOT_FREE;
         }
         filled->state = SLOT_SEALED;
-        filled->time = clock_time(&sim->clock);
+        filled->time = time;
         filled->number = ++readback->sealed;
-        if (readback->is_awaited && !fetch_sealed(sim, resource)) {
+        if (readback->is_awaited && !fetch_sealed(compute, resource)) {
             return false;
         }
         readback->is_awaited = false;
@@ -101,21 +98,21 @@ bool readbacks_seal(orr_sim *sim) {
     return true;
 }
 
-orr_status readback_await(orr_sim *sim, Resource *resource) {
+orr_status readback_await(Compute *compute, Resource *resource) {
     const Readback *readback = &resource->readback;
     if (readback->arrived == readback->sealed) {
         return ORR_OK;
     }
-    if (!take_arrivals(sim, resource) || !fetch_sealed(sim, resource)) {
+    if (!take_arrivals(compute, resource) || !fetch_sealed(compute, resource)) {
         return ORR_FAILED;
     }
     return readback->arrived == readback->sealed ? ORR_OK : ORR_WAITING;
 }
 
-orr_status readbacks_await(orr_sim *sim) {
+orr_status readbacks_await(Compute *compute) {
     orr_status overall = ORR_OK;
-    for (size_t i = 0; i < sim->readbacks.count && overall != ORR_FAILED; i++) {
-        orr_status status = readback_await(sim, sim->readbacks.items[i]);
+    for (size_t i = 0; i < compute->readbacks.count && overall != ORR_FAILED; i++) {
+        orr_status status = readback_await(compute, compute->readbacks.items[i]);
         overall = status == ORR_OK ? overall : status;
     }
     return overall;

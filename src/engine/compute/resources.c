@@ -1,24 +1,27 @@
-#include "engine/results/readback_log.h"
-#include "engine/results/series.h"
-#include "engine/sim/reload.h"
-#include "engine/sim/sim.h"
+#include "engine/compute/resources.h"
+
+#include "engine/compute/copy_kernels.h"
+#include "engine/compute/input.h"
+#include "engine/compute/readback.h"
+#include "engine/compute/reuse.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-void resources_describe(orr_sim *sim) {
-    sim->resources = ARENA_ARRAY(&sim->arena, Resource, sim->schema->resources.count);
-    for (size_t i = 0; i < sim->schema->resources.count; i++) {
-        Resource *resource = &sim->resources[i];
-        resource->schema = &sim->schema->resources.items[i];
+void resources_describe(Compute *compute) {
+    compute->resources = ARENA_ARRAY(&compute->core->arena, Resource, compute->schema->resources.count);
+    for (size_t i = 0; i < compute->schema->resources.count; i++) {
+        Resource *resource = &compute->resources[i];
+        resource->schema = &compute->schema->resources.items[i];
         ResourceKind kind = resource->schema->kind;
         if (kind == RESOURCE_UNIFORM || kind == RESOURCE_CAMERA) {
-            LIST_ADD(&sim->arena, sim->uniforms, resource);
+            resource->uniform.bytes = arena_alloc(&compute->core->arena, (size_t)resource->schema->size, 1);
+            LIST_ADD(&compute->core->arena, compute->uniforms, resource);
         } else if (kind == RESOURCE_READBACK) {
-            readback_describe(sim, resource);
-            LIST_ADD(&sim->arena, sim->readbacks, resource);
+            resource->readback.bytes = heap_alloc(&compute->core->heap, (size_t)resource->schema->size);
+            LIST_ADD(&compute->core->arena, compute->readbacks, resource);
         }
     }
-    uniforms_describe(sim);
 }
 
 static bool texture_fits(const SchemaResource *texture, const GpuLimits *limits, Diags *diags) {
@@ -46,12 +49,12 @@ static bool buffer_fits(const SchemaResource *buffer, const GpuLimits *limits, D
     return false;
 }
 
-bool resources_fit_device(orr_sim *sim) {
+bool resources_fit_device(Compute *compute) {
     bool fit = true;
-    for (size_t i = 0; i < sim->schema->resources.count; i++) {
-        const SchemaResource *resource = sim->resources[i].schema;
+    for (size_t i = 0; i < compute->schema->resources.count; i++) {
+        const SchemaResource *resource = compute->resources[i].schema;
         fit &= (resource->kind == RESOURCE_TEXTURE ? texture_fits : buffer_fits)(
-            resource, gpu_limits(sim->gpu), sim_diags(sim));
+            resource, gpu_limits(compute->gpu), core_diags(compute->core));
     }
     return fit;
 }
@@ -77,79 +80,85 @@ static GpuHandle create_state(Gpu *gpu, const Resource *resource) {
     }
 }
 
-void resources_create(orr_sim *sim) {
-    for (size_t i = 0; i < sim->schema->shaders.count; i++) {
-        const SchemaShader *shader = &sim->schema->shaders.items[i];
+void resources_create(Compute *compute) {
+    batch_create_ring(&compute->batch, &compute->owner, uniforms_ring_bytes(compute));
+    for (size_t i = 0; i < compute->schema->shaders.count; i++) {
+        const SchemaShader *shader = &compute->schema->shaders.items[i];
         if (shader->indices) {
-            sim->resources[shader->indices->index].usage |= GPU_BUFFER_INDEX;
+            compute->resources[shader->indices->index].usage |= GPU_BUFFER_INDEX;
         }
         if (shader->indirect && shader->interface.is_render) {
-            sim->resources[shader->indirect->index].usage |= GPU_BUFFER_INDIRECT;
+            compute->resources[shader->indirect->index].usage |= GPU_BUFFER_INDIRECT;
         }
     }
-    for (size_t i = 0; i < sim->schema->resources.count; i++) {
-        Resource *resource = &sim->resources[i];
-        const Resource *kept = replace_find_resource(sim->earlier, resource);
+    for (size_t i = 0; i < compute->schema->resources.count; i++) {
+        Resource *resource = &compute->resources[i];
+        const Resource *kept = reuse_find_resource(compute->earlier, resource);
         if (!kept) {
-            input_make_due(sim, &resource->input);
+            input_make_due(compute, &resource->input);
         }
         bool has_object = resource_holds_data(resource->schema) || resource->schema->kind == RESOURCE_SAMPLER;
         for (uint32_t state = 0; has_object && state <= resource->schema->history; state++) {
-            resource->states[state] = kept ? gpu_share(&sim->owner, kept->states[state])
-                                           : gpu_own(&sim->owner, create_state(sim->gpu, resource));
+            resource->states[state] = kept ? gpu_share(&compute->owner, kept->states[state])
+                                           : gpu_own(&compute->owner, create_state(compute->gpu, resource));
         }
     }
 }
 
-orr_status resources_status(orr_sim *sim) {
+orr_status resources_status(Compute *compute) {
     GpuProblem problem;
-    GpuStatus status = gpu_owner_status(&sim->owner, &problem);
+    GpuStatus status = gpu_owner_status(&compute->owner, &problem);
     if (status != GPU_FAILED) {
         return status == GPU_PENDING ? ORR_WAITING : ORR_OK;
     }
-    GpuHandle failed = sim->owner.handles.items[sim->owner.known_ready];
-    for (size_t i = 0; i < sim->schema->resources.count; i++) {
-        const SchemaResource *resource = sim->resources[i].schema;
+    GpuHandle failed = compute->owner.handles.items[compute->owner.known_ready];
+    for (size_t i = 0; i < compute->schema->resources.count; i++) {
+        const SchemaResource *resource = compute->resources[i].schema;
         for (uint32_t state = 0; state <= resource->history; state++) {
-            if (sim->resources[i].states[state] == failed) {
-                diag_error(sim_diags(sim), resource->at, "the device cannot hold `%s`: %s", resource->name,
-                           problem.message);
-                diag_mend(sim_diags(sim), "make the resources smaller, or free some of the GPU's memory");
+            if (compute->resources[i].states[state] == failed) {
+                diag_error(core_diags(compute->core), resource->at, "the device cannot hold `%s`: %s",
+                           resource->name, problem.message);
+                diag_mend(core_diags(compute->core),
+                          "make the resources smaller, or free some of the GPU's memory");
                 return ORR_FAILED;
             }
         }
     }
-    return status_of(diag_error(sim_diags(sim), sim->schema->at, "the GPU failed: %s", problem.message));
+    return status_of(
+        diag_error(core_diags(compute->core), compute->schema->at, "the GPU failed: %s", problem.message));
 }
 
 void resource_swap(Resource *resource) {
     resource->current = resource_state_index(resource, resource->schema->history);
 }
 
-static void clear_without_kernel(orr_sim *sim, const Resource *resource) {
+static void clear_without_kernel(Compute *compute, const Resource *resource) {
     bool is_texture = resource->schema->kind == RESOURCE_TEXTURE;
     for (uint32_t state = 0; state <= resource->schema->history; state++) {
-        (is_texture ? gpu_cmd_clear_texture : gpu_cmd_clear_buffer)(&sim->batch.commands,
+        (is_texture ? gpu_cmd_clear_texture : gpu_cmd_clear_buffer)(&compute->batch.commands,
                                                                     resource->states[state]);
     }
 }
 
-void resource_clear(orr_sim *sim, const Resource *resource) {
+void resource_clear(Compute *compute, const Resource *resource, Span at) {
+    Task task = {.kind = ORR_TASK_CLEAR, .name = resource->schema->name, .at = at};
+    observers_begin(&compute->observers, &task);
     if (resource->schema->kind == RESOURCE_TEXTURE) {
-        clear_without_kernel(sim, resource);
-        return;
+        clear_without_kernel(compute, resource);
+    } else {
+        for (uint32_t state = 0; state <= resource->schema->history; state++) {
+            copy_kernels_record(compute, 0, resource->states[state], resource->schema->size);
+        }
     }
-    for (uint32_t state = 0; state <= resource->schema->history; state++) {
-        mover_record(sim, 0, resource->states[state], resource->schema->size);
-    }
+    observers_end(&compute->observers, &task);
 }
 
-void resources_clear_all(orr_sim *sim) {
-    for (size_t i = 0; i < sim->schema->resources.count; i++) {
-        Resource *resource = &sim->resources[i];
+void resources_clear_all(Compute *compute) {
+    for (size_t i = 0; i < compute->schema->resources.count; i++) {
+        Resource *resource = &compute->resources[i];
         if (resource_holds_data(resource->schema)) {
-            clear_without_kernel(sim, resource);
-            input_make_due(sim, &resource->input);
+            clear_without_kernel(compute, resource);
+            input_make_due(compute, &resource->input);
         } else if (resource->schema->kind == RESOURCE_READBACK) {
             readback_clear(resource);
         }
@@ -184,28 +193,30 @@ bool resources_check_copy(const SchemaResource *from, const SchemaResource *to, 
     return false;
 }
 
-void resources_copy(orr_sim *sim, const Resource *from, Resource *to) {
-    GpuCommands *commands = &sim->batch.commands;
+static void record_copy(Compute *compute, const Resource *from, Resource *to) {
+    GpuCommands *commands = &compute->batch.commands;
     if (from->schema->kind == RESOURCE_TEXTURE) {
         gpu_cmd_copy_texture(commands, resource_state(from, 0), resource_state(to, 0));
         return;
     }
     if (to->schema->kind == RESOURCE_STORAGE) {
-        mover_record(sim, resource_state(from, 0), resource_state(to, 0), from->schema->size);
+        copy_kernels_record(compute, resource_state(from, 0), resource_state(to, 0), from->schema->size);
         return;
     }
-    if (sim->tape) {
-        tape_note_copy(sim, resource_state(from, 0), to->schema);
-    }
-    if (sim->series) {
-        series_note_copy(sim, resource_state(from, 0), to);
-    }
-    gpu_cmd_copy_buffer(commands, resource_state(from, 0), 0, readback_fill(sim, to), 0, from->schema->size);
+    gpu_cmd_copy_buffer(commands, resource_state(from, 0), 0, readback_fill(compute, to), 0,
+                        from->schema->size);
 }
 
-const Resource *resources_find_data(orr_sim *sim, const char *name, uint32_t age) {
-    Diags *diags = sim_diags(sim);
-    const SchemaResource *resource = schema_find_resource(sim->schema, name, sim->schema->at, diags);
+void resources_copy(Compute *compute, const Resource *from, Resource *to, Span at) {
+    Task task = {.kind = ORR_TASK_COPY, .name = from->schema->name, .at = at, .from = from, .to = to};
+    observers_begin(&compute->observers, &task);
+    record_copy(compute, from, to);
+    observers_end(&compute->observers, &task);
+}
+
+const Resource *resources_find_data(Compute *compute, const char *name, uint32_t age) {
+    Diags *diags = core_diags(compute->core);
+    const SchemaResource *resource = schema_find_resource(compute->schema, name, compute->schema->at, diags);
     if (!resource) {
         return NULL;
     }
@@ -218,5 +229,30 @@ const Resource *resources_find_data(orr_sim *sim, const char *name, uint32_t age
         diag_error(diags, resource->at, "`%s` keeps no state of age %u", name, age);
         return NULL;
     }
-    return &sim->resources[resource->index];
+    return &compute->resources[resource->index];
+}
+
+uint32_t uniforms_ring_bytes(const Compute *compute) {
+    uint32_t bytes = (uint32_t)(compute->schema->shaders.count + 1) *
+                     batch_ring_bytes(&compute->batch, sizeof(WgslBuiltins));
+    for (size_t i = 0; i < compute->uniforms.count; i++) {
+        bytes += batch_ring_bytes(&compute->batch, compute->uniforms.items[i]->schema->size);
+    }
+    return bytes;
+}
+
+void uniforms_mark_all_stale(Compute *compute) {
+    for (size_t i = 0; i < compute->uniforms.count; i++) {
+        compute->uniforms.items[i]->uniform.is_stale = true;
+    }
+}
+
+void uniforms_set_camera(Compute *compute, const CameraUniform *camera) {
+    for (size_t i = 0; i < compute->uniforms.count; i++) {
+        Resource *resource = compute->uniforms.items[i];
+        if (resource->schema->kind == RESOURCE_CAMERA) {
+            memcpy(resource->uniform.bytes, camera, sizeof *camera);
+            resource->uniform.place.lap = 0;
+        }
+    }
 }

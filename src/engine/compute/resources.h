@@ -1,50 +1,37 @@
-// The schema's resources as they exist on the device.
+// Creates, copies, clears and swaps the schema's resources.
 #pragma once
 
-#include "engine/compute/input.h"
-#include "engine/compute/readback.h"
-#include "engine/script/uniforms.h"
-
-struct Resource {
-    const SchemaResource *schema;
-    // A buffer, texture or sampler; with history, one for each state.
-    GpuHandle states[SCHEMA_MAX_HISTORY + 1];
-    uint32_t current;
-    uint32_t usage;                  // of a buffer, beyond storage
-    const Resource *agreeing_source; // the last whose type was found to suit a copy to this one
-    Uniform uniform;
-    Readback readback;
-    Input input;
-};
-
-static inline bool resource_holds_data(const SchemaResource *resource) {
-    return resource->kind == RESOURCE_STORAGE || resource->kind == RESOURCE_TEXTURE;
-}
-
-static inline uint32_t resource_state_index(const Resource *resource, uint32_t age) {
-    return resource->current >= age ? resource->current - age
-                                    : resource->current + resource->schema->history + 1 - age;
-}
-
-static inline GpuHandle resource_state(const Resource *resource, uint32_t age) {
-    return resource->states[resource_state_index(resource, age)];
-}
+#include "draw/camera.h"
+#include "engine/compute/compute.h"
 
 GpuTextureDesc resource_texture_desc(const SchemaResource *resource);
 
-void resources_describe(orr_sim *sim);
-// Reports each resource that is past a limit of the device.
-bool resources_fit_device(orr_sim *sim);
-void resources_create(orr_sim *sim);
-orr_status resources_status(orr_sim *sim);
+// Makes the host's side of each resource. It needs no device.
+void resources_describe(Compute *compute);
+// Returns false after reporting each resource that is past a limit of the device.
+bool resources_fit_device(Compute *compute);
+// Makes the ring, and each buffer, texture and sampler that `compute->earlier` cannot share.
+void resources_create(Compute *compute);
+// ORR_OK once the device has them all. Names the one that it could not hold.
+orr_status resources_status(Compute *compute);
+// The storage buffer or texture that the host names, if it keeps a state of this age. Returns NULL after
+// reporting an error.
+const Resource *resources_find_data(Compute *compute, const char *name, uint32_t age);
 
-// The current state becomes age 1, and the oldest becomes current.
+// The current state becomes age 1, and the oldest becomes current. No bytes move.
 void resource_swap(Resource *resource);
-// Every state of it.
-void resource_clear(orr_sim *sim, const Resource *resource);
-void resources_clear_all(orr_sim *sim);
+// Records a task that zeroes every state of it. Call compute_admit first.
+void resource_clear(Compute *compute, const Resource *resource, Span at);
+// For a restart: zeroes all buffers, textures and readbacks, and makes their data files due.
+void resources_clear_all(Compute *compute);
+// Returns false after reporting that their kinds, sizes or shapes rule out a copy.
 bool resources_check_copy(const SchemaResource *from, const SchemaResource *to, Span at, Diags *diags);
-void resources_copy(orr_sim *sim, const Resource *from, Resource *to);
+// Records a task that copies the current state. Call compute_admit first.
+void resources_copy(Compute *compute, const Resource *from, Resource *to, Span at);
 
-// A storage buffer or texture that the host names. NULL after reporting an error.
-const Resource *resources_find_data(orr_sim *sim, const char *name, uint32_t age);
+// The bytes that all uniforms together, and the built-ins of every shader, take up in the ring.
+uint32_t uniforms_ring_bytes(const Compute *compute);
+// Has each uniform packed afresh when it is next bound.
+void uniforms_mark_all_stale(Compute *compute);
+// What shaders see in every resource of the type `camera`, from the next command on.
+void uniforms_set_camera(Compute *compute, const CameraUniform *camera);

@@ -1,14 +1,13 @@
 #include "engine/compute/shader_uses.h"
 
-#include "engine/sim/sim.h"
 #include "wgsl/layout.h"
 
 #include <string.h>
 
 // The next shader from `*index` on that has been translated; NULL after the last.
-static const Shader *next_translated(const orr_sim *sim, size_t *index) {
-    while (sim->shaders && *index < sim->schema->shaders.count) {
-        const Shader *shader = &sim->shaders[(*index)++];
+static const Shader *next_translated(const Compute *compute, size_t *index) {
+    while (compute->shaders && *index < compute->schema->shaders.count) {
+        const Shader *shader = &compute->shaders[(*index)++];
         if (shader->plain.wgsl) {
             return shader;
         }
@@ -16,22 +15,22 @@ static const Shader *next_translated(const orr_sim *sim, size_t *index) {
     return NULL;
 }
 
-static const Shader *next_kernel(const orr_sim *sim, size_t *index) {
-    const Shader *shader = next_translated(sim, index);
+static const Shader *next_kernel(const Compute *compute, size_t *index) {
+    const Shader *shader = next_translated(compute, index);
     while (shader && shader->schema->interface.is_render) {
-        shader = next_translated(sim, index);
+        shader = next_translated(compute, index);
     }
     return shader;
 }
 
-typedef const Shader *NextShader(const orr_sim *sim, size_t *index);
+typedef const Shader *NextShader(const Compute *compute, size_t *index);
 
-bool shaders_are_translated(const orr_sim *sim) {
+bool shaders_are_translated(const Compute *compute) {
     size_t count = 0;
-    for (size_t i = 0; next_translated(sim, &i);) {
+    for (size_t i = 0; next_translated(compute, &i);) {
         count++;
     }
-    return count == sim->schema->shaders.count;
+    return count == compute->schema->shaders.count;
 }
 
 static WgslConstantUse use_of_constant(const Shader *shader, const char *name) {
@@ -44,9 +43,9 @@ static WgslConstantUse use_of_constant(const Shader *shader, const char *name) {
     return (WgslConstantUse){0};
 }
 
-const SchemaShader *shader_using_constant(const orr_sim *sim, const char *name) {
+const SchemaShader *shader_using_constant(const Compute *compute, const char *name) {
     const Shader *shader = NULL;
-    for (size_t i = 0; (shader = next_translated(sim, &i));) {
+    for (size_t i = 0; (shader = next_translated(compute, &i));) {
         if (use_of_constant(shader, name).used) {
             return shader->schema;
         }
@@ -54,9 +53,9 @@ const SchemaShader *shader_using_constant(const orr_sim *sim, const char *name) 
     return NULL;
 }
 
-bool kernels_use_constant(const orr_sim *sim, const char *name) {
+bool kernels_use_constant(const Compute *compute, const char *name) {
     const Shader *shader = NULL;
-    for (size_t i = 0; (shader = next_kernel(sim, &i));) {
+    for (size_t i = 0; (shader = next_kernel(compute, &i));) {
         if (use_of_constant(shader, name).used) {
             return true;
         }
@@ -64,19 +63,20 @@ bool kernels_use_constant(const orr_sim *sim, const char *name) {
     return false;
 }
 
-Span shader_hiding_constant(const orr_sim *sim, const char *name) {
+Span shader_hiding_constant(const Compute *compute, const char *name) {
     const Shader *shader = NULL;
     Span at = {0};
-    for (size_t i = 0; !at.source && (shader = next_translated(sim, &i));) {
+    for (size_t i = 0; !at.source && (shader = next_translated(compute, &i));) {
         at = use_of_constant(shader, name).hidden_at;
     }
     return at;
 }
 
 // Whether a shader reads any of those bytes of a uniform of that size, or with a `size` of 0 any uniform.
-static bool reads_uniform(const orr_sim *sim, NextShader *next, uint64_t size, uint64_t from, uint64_t to) {
+static bool reads_uniform(const Compute *compute, NextShader *next, uint64_t size, uint64_t from,
+                          uint64_t to) {
     const Shader *shader = NULL;
-    for (size_t i = 0; (shader = next(sim, &i));) {
+    for (size_t i = 0; (shader = next(compute, &i));) {
         for (size_t k = 0; k < shader->schema->interface.binding_count; k++) {
             const SchemaResource *bound = shader->schema->bindings[k].resource;
             const WgslUse *use = &shader->plain.wgsl->uses[k];
@@ -92,28 +92,29 @@ static bool reads_uniform(const orr_sim *sim, NextShader *next, uint64_t size, u
     return false;
 }
 
-bool shaders_use_uniforms(const orr_sim *sim) {
-    return reads_uniform(sim, next_translated, 0, 0, UINT64_MAX);
+bool shaders_use_uniforms(const Compute *compute) {
+    return reads_uniform(compute, next_translated, 0, 0, UINT64_MAX);
 }
 
 // The script can bind it in place of any uniform that is like it.
-static bool reads_field(const orr_sim *sim, NextShader *next, const SchemaResource *uniform,
+static bool reads_field(const Compute *compute, NextShader *next, const SchemaResource *uniform,
                         const char *key) {
     const WgslMember *field = wgsl_member(uniform->type, key);
-    return field && reads_uniform(sim, next, uniform->size, field->offset, field->offset + field->type->size);
+    return field &&
+           reads_uniform(compute, next, uniform->size, field->offset, field->offset + field->type->size);
 }
 
-bool shaders_may_read_field(const orr_sim *sim, const SchemaResource *uniform, const char *key) {
-    return reads_field(sim, next_translated, uniform, key);
+bool shaders_may_read_field(const Compute *compute, const SchemaResource *uniform, const char *key) {
+    return reads_field(compute, next_translated, uniform, key);
 }
 
-bool kernels_may_read_field(const orr_sim *sim, const SchemaResource *uniform, const char *key) {
-    return reads_field(sim, next_kernel, uniform, key);
+bool kernels_may_read_field(const Compute *compute, const SchemaResource *uniform, const char *key) {
+    return reads_field(compute, next_kernel, uniform, key);
 }
 
-bool shaders_reinterpret_bits(const orr_sim *sim) {
+bool shaders_reinterpret_bits(const Compute *compute) {
     const Shader *shader = NULL;
-    for (size_t i = 0; (shader = next_translated(sim, &i));) {
+    for (size_t i = 0; (shader = next_translated(compute, &i));) {
         if (shader->plain.wgsl->reinterprets_bits) {
             return true;
         }

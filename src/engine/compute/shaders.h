@@ -1,61 +1,22 @@
-// The schema's shaders, translated and compiled.
+// Reads, translates and compiles the schema's shaders.
 #pragma once
 
-#include "engine/compute/resources.h"
+#include "engine/compute/compute.h"
 
-// The least that every device allows along an axis.
-enum { MAX_PHYSICAL_WORKGROUPS = 65535 };
+// Makes an empty Shader for each of the schema's.
+void shaders_describe(Compute *compute);
+// Its text, which lasts as long as the simulation. NULL if there is no such file, or after reporting that it
+// cannot be read.
+const Source *shader_source(Compute *compute, const SchemaShader *shader);
 
-enum { SLOT_BUILTINS = -1, SLOT_LOG = -2 };
+// Needs no device. Returns false after reporting every shader's errors.
+bool shaders_translate(Compute *compute);
+// Starts compiling the pipelines that it is likely to need. `cull` is GPU_CULL_NONE for a compute shader.
+// Returns false after reporting an error.
+bool shader_compile(Compute *compute, Shader *shader, GpuCull cull);
+// ORR_OK once all have compiled. Reports every shader's errors before it fails.
+orr_status shaders_status(Compute *compute);
 
-// A binding that the translated code declares.
-typedef struct Slot {
-    uint32_t group, binding;
-    int source; // the index of the schema's binding, SLOT_BUILTINS or SLOT_LOG
-} Slot;
-
-// One translation of a shader.
-typedef struct Program {
-    const WgslProgram *wgsl;
-    WgslSizing sizing;
-    LIST(Slot) slots; // in order of group and binding
-    uint32_t group_count;
-    const char *recipe; // all but the code that its objects were made from
-    GpuHandle module;
-    GpuHandle layouts[GPU_MAX_GROUPS];
-    GpuHandle pipelines[GPU_CULL_FRONT + 1]; // a compute shader has only the first
-    Map bind_groups;
-} Program;
-
-typedef struct ShaderLog {
-    GpuHandle buffer, staging;
-    const Program *written_by; // since it was last fetched
-    const Program *fetching_for;
-} ShaderLog;
-
-typedef struct Shader {
-    const SchemaShader *schema;
-    const Source *source;
-    Program plain, counted, folded; // one for each WgslSizing, of which the last two are made when needed
-    // What the next dispatch binds, beside the schema's bindings, and room for the key of its bind groups.
-    Resource **bound;
-    uint32_t *key;
-    ShaderLog log;
-} Shader;
-
-static inline Program *shader_variant(Shader *shader, WgslSizing sizing) {
-    return (Program *[]){&shader->plain, &shader->counted, &shader->folded}[sizing];
-}
-
-void shaders_describe(orr_sim *sim);
-// NULL if there is no such file, or after reporting that it cannot be read.
-const Source *shader_source(orr_sim *sim, const SchemaShader *shader);
-// These three report every shader's errors before they fail.
-bool shaders_translate(orr_sim *sim);
-bool shaders_compile(orr_sim *sim);
-orr_status shaders_status(orr_sim *sim);
-
-// Compiles at its first use. Returns NULL after reporting errors.
-Program *shader_program(orr_sim *sim, Shader *shader, WgslSizing sizing, GpuCull cull);
-// By the schema's `access`, or by the shader's own declaration.
-bool program_may_write(const Program *program, const SchemaShader *shader, size_t binding);
+// The translation for this way of giving a size, compiled at its first use. It lasts as long as the shader.
+// Returns NULL after reporting errors.
+Program *shader_program(Compute *compute, Shader *shader, WgslSizing sizing, GpuCull cull);

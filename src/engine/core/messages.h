@@ -1,4 +1,4 @@
-// What a simulation has to tell its host.
+// What a simulation has to tell its host: errors, warnings and printed lines, kept until they are taken.
 #pragma once
 
 #include "base/diag.h"
@@ -17,4 +17,5 @@ typedef struct Messages {
     orr_message latest;
 } Messages;
 
+// Adds a copy of a line from console.log or a shader, with its control characters made spaces.
 void messages_print(Messages *messages, Span at, const char *text);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-const WgslType *place_name(Text *out, const WgslType *type, uint64_t offset) {
+const WgslType *scalar_path(Text *out, const WgslType *type, uint64_t offset) {
     while (wgsl_has_parts(type)) {
         if (type->kind == WGSL_STRUCT) {
             const WgslMember *member = wgsl_member_at(type, offset);
@@ -23,14 +23,14 @@ const WgslType *place_name(Text *out, const WgslType *type, uint64_t offset) {
     return type;
 }
 
-bool places_visit(const WgslType *type, uint64_t offset, PlaceVisitor *visit, void *context) {
+bool scalars_visit(const WgslType *type, uint64_t offset, ScalarVisitor *visit, void *context) {
     if (!wgsl_has_parts(type)) {
         return visit(context, type, offset);
     }
     bool goes_on = true;
     for (uint64_t i = 0; goes_on && i < type->count; i++) {
         WgslMember part = wgsl_part(type, i);
-        goes_on = places_visit(part.type, offset + part.offset, visit, context);
+        goes_on = scalars_visit(part.type, offset + part.offset, visit, context);
     }
     return goes_on;
 }
@@ -48,10 +48,10 @@ static bool is_finite(void *context, const WgslType *scalar, uint64_t offset) {
     return isfinite(search->value);
 }
 
-bool places_find_non_finite(const WgslType *type, const unsigned char *bytes, uint64_t *offset,
-                            double *value) {
+bool scalars_find_non_finite(const WgslType *type, const unsigned char *bytes, uint64_t *offset,
+                             double *value) {
     Search search = {.bytes = bytes};
-    bool found = !places_visit(type, 0, is_finite, &search);
+    bool found = !scalars_visit(type, 0, is_finite, &search);
     *offset = search.offset;
     *value = search.value;
     return found;

@@ -1,4 +1,4 @@
-#include "engine/sim/sim.h"
+#include "engine/core/sources.h"
 
 #include <string.h>
 
@@ -7,11 +7,11 @@ typedef struct KnownFile {
     const Source *source;
 } KnownFile;
 
-const char *sources_path(orr_sim *sim, const char *name) {
-    const char *folder = sim->sources.files.folder;
+const char *sources_path(Sources *sources, const char *name) {
+    const char *folder = sources->files.folder;
     size_t length = strlen(folder);
-    return arena_format(&sim->scratch, "%s%s%s", folder, !length || folder[length - 1] == '/' ? "" : "/",
-                        name);
+    return arena_format(&sources->core->scratch, "%s%s%s", folder,
+                        !length || folder[length - 1] == '/' ? "" : "/", name);
 }
 
 static bool stays_in_folder(const char *name) {
@@ -21,40 +21,43 @@ static bool stays_in_folder(const char *name) {
     return length && name[0] != '/' && !strpbrk(name, "\\:") && !climbs;
 }
 
-static KnownFile *read_file(orr_sim *sim, const char *name, Span wanted_at) {
-    const orr_files *files = &sim->sources.files;
-    KnownFile *known = ARENA_NEW(&sim->arena, KnownFile);
+static KnownFile *read_file(Sources *sources, const char *name, Span wanted_at) {
+    const orr_files *files = &sources->files;
+    KnownFile *known = ARENA_NEW(&sources->core->arena, KnownFile);
     size_t size = 0;
     const char *problem = NULL;
     const void *bytes = files->read ? files->read(files->context, name, &size, &problem) : NULL;
     if (bytes) {
-        known->source = source_create(&sim->arena, sources_path(sim, name), bytes, size, sim_diags(sim));
+        known->source = source_create(&sources->core->arena, sources_path(sources, name), bytes, size,
+                                      core_diags(sources->core));
     } else if (problem) {
-        diag_error(sim_diags(sim), wanted_at, "cannot read `%s`: %s", sources_path(sim, name), problem);
+        diag_error(core_diags(sources->core), wanted_at, "cannot read `%s`: %s", sources_path(sources, name),
+                   problem);
     } else {
         known->is_absent = true;
     }
     if (known->source) {
-        sim->sources.fingerprint =
-            sim->sources.fingerprint * 31 + hash_bytes(known->source->text, known->source->length);
-        LIST_ADD(&sim->arena, sim->sources.read,
-                 (SourceRead){arena_string(&sim->arena, name), known->source});
+        sources->fingerprint =
+            sources->fingerprint * 31 + hash_bytes(known->source->text, known->source->length);
+        LIST_ADD(&sources->core->arena, sources->read,
+                 (SourceRead){arena_string(&sources->core->arena, name), known->source});
     }
-    map_put(&sim->sources.by_name, name, strlen(name), known);
+    map_put(&sources->by_name, name, strlen(name), known);
     return known;
 }
 
 static const Source *load(void *context, const char *name, Span wanted_at, bool optional) {
-    orr_sim *sim = context;
+    Sources *sources = context;
     if (wanted_at.source && !stays_in_folder(name)) {
-        diag_error(sim_diags(sim), wanted_at, "`%s` is not within the simulation's folder", name);
-        diag_mend(sim_diags(sim), "move the file into the folder, and name it from there");
+        diag_error(core_diags(sources->core), wanted_at, "`%s` is not within the simulation's folder", name);
+        diag_mend(core_diags(sources->core), "move the file into the folder, and name it from there");
         return NULL;
     }
-    KnownFile *known = map_get(&sim->sources.by_name, name, strlen(name));
-    known = known ? known : read_file(sim, name, wanted_at);
+    KnownFile *known = map_get(&sources->by_name, name, strlen(name));
+    known = known ? known : read_file(sources, name, wanted_at);
     if (known->is_absent && !optional) {
-        diag_error(sim_diags(sim), wanted_at, "there is no file `%s`", sources_path(sim, name));
+        diag_error(core_diags(sources->core), wanted_at, "there is no file `%s`",
+                   sources_path(sources, name));
     }
     return known->source;
 }
@@ -64,8 +67,8 @@ static const char *read_copy(void *copy, uint64_t offset, void *bytes, size_t si
     return NULL;
 }
 
-bool sources_open_data(orr_sim *sim, const char *name, Span wanted_at, orr_data *data) {
-    const orr_files *files = &sim->sources.files;
+bool sources_open_data(Sources *sources, const char *name, Span wanted_at, orr_data *data) {
+    const orr_files *files = &sources->files;
     const char *problem = NULL;
     if (files->open && files->open(files->open_context, name, data, &problem)) {
         return true;
@@ -73,11 +76,12 @@ bool sources_open_data(orr_sim *sim, const char *name, Span wanted_at, orr_data 
     size_t size = 0;
     const void *bytes = files->open ? NULL : files->read(files->context, name, &size, &problem);
     if (bytes) {
-        *data = (orr_data){.read = read_copy, .context = arena_copy(&sim->arena, bytes, size), .size = size};
+        *data = (orr_data){
+            .read = read_copy, .context = arena_copy(&sources->core->arena, bytes, size), .size = size};
         return true;
     }
-    return diag_error(sim_diags(sim), wanted_at, "cannot read `%s`: %s", sources_path(sim, name),
-                      problem ? problem : "there is no such file");
+    return diag_error(core_diags(sources->core), wanted_at, "cannot read `%s`: %s",
+                      sources_path(sources, name), problem ? problem : "there is no such file");
 }
 
 static const void *read_known(void *context, const char *name, size_t *size, const char **problem) {
@@ -98,26 +102,29 @@ orr_files sources_lend(Sources *sources) {
     return files;
 }
 
-void sources_open(orr_sim *sim) {
-    Sources *sources = &sim->sources;
-    sources->files.folder = arena_string(&sim->arena, sources->files.folder ? sources->files.folder : "");
-    sources->files.schema = sources->files.schema ? arena_string(&sim->arena, sources->files.schema) : NULL;
-    sources->by_name = (Map){.arena = &sim->arena};
-    sources->loader = (SourceLoader){.load = load, .context = sim};
+void sources_open(Sources *sources) {
+    sources->files.folder =
+        arena_string(&sources->core->arena, sources->files.folder ? sources->files.folder : "");
+    sources->files.schema =
+        sources->files.schema ? arena_string(&sources->core->arena, sources->files.schema) : NULL;
+    sources->by_name = (Map){.arena = &sources->core->arena};
+    sources->loader = (SourceLoader){.load = load, .context = sources};
 }
 
-const Source *sources_load_schema(orr_sim *sim) {
+const Source *sources_load_schema(Sources *sources) {
     Span nowhere = {0};
-    if (sim->sources.files.schema) {
-        return load(sim, sim->sources.files.schema, nowhere, false);
+    if (sources->files.schema) {
+        return load(sources, sources->files.schema, nowhere, false);
     }
-    const Source *source = load(sim, "schema.ts", nowhere, true);
-    if (!source && !sim_diags(sim)->error_count) {
-        source = load(sim, "schema.js", nowhere, true);
+    const Source *source = load(sources, "schema.ts", nowhere, true);
+    if (!source && !core_diags(sources->core)->error_count) {
+        source = load(sources, "schema.js", nowhere, true);
     }
-    if (!source && !sim_diags(sim)->error_count) {
-        diag_error(sim_diags(sim), nowhere, "there is no file `%s`", sources_path(sim, "schema.ts"));
-        diag_mend(sim_diags(sim), "a simulation is a folder with schema.ts and a .wgsl file for each shader");
+    if (!source && !core_diags(sources->core)->error_count) {
+        diag_error(core_diags(sources->core), nowhere, "there is no file `%s`",
+                   sources_path(sources, "schema.ts"));
+        diag_mend(core_diags(sources->core),
+                  "a simulation is a folder with schema.ts and a .wgsl file for each shader");
     }
     return source;
 }

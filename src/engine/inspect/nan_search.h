@@ -1,13 +1,18 @@
-// Has the GPU look for NaNs and infinities, and tells where the first one is and what made it.
+// An observer that has the GPU look for NaNs and infinities, and tells where the first one is and what made
+// it.
 #pragma once
 
-#include "engine/compute/shaders.h"
+#include "engine/script/script.h"
 
-// These do nothing unless orr_sim_find_nan has been called.
-void scanner_follow_dispatch(orr_sim *sim, const Shader *shader, const Program *program, Span at);
-void scanner_follow_copy(orr_sim *sim, const Resource *from, const Resource *to);
+typedef struct NanSearch NanSearch;
 
-// If there is a scanner: ORR_OK once there is room for the scans of one more command.
-orr_status scanner_admit(orr_sim *sim);
-// ORR_OK once all scans so far have come back clean.
-orr_status scanner_await(orr_sim *sim);
+// It looks at nothing until it is asked to, and lasts as long as the simulation.
+NanSearch *nan_search_create(Compute *compute, const Clock *clock);
+// Looks at all resources now, and from now on at whatever each dispatch or copy writes. A find then fails the
+// simulation. After ORR_WAITING, call it again.
+orr_status nan_search_follow_commands(NanSearch *search);
+// Looks at the current state of one resource. A find is reported, and the simulation can go on. After
+// ORR_WAITING, call it again.
+orr_status nan_search_check(NanSearch *search, const Resource *resource);
+// ORR_OK once all that it has looked at so far has been found finite.
+orr_status nan_search_await(NanSearch *search);

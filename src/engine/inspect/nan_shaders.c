@@ -68,7 +68,7 @@ static bool add_texture_code(Text *code, const SchemaResource *texture) {
     return format->type == GPU_FLOAT16 || format->type == GPU_FLOAT32;
 }
 
-const char *scan_code(Arena *arena, const SchemaResource *resource) {
+const char *nan_shader_code(Arena *arena, const SchemaResource *resource) {
     Text code = {.arena = arena};
     bool has_floats = resource->kind == RESOURCE_TEXTURE ? add_texture_code(&code, resource)
                                                          : add_buffer_code(&code, resource->type);
@@ -76,7 +76,7 @@ const char *scan_code(Arena *arena, const SchemaResource *resource) {
     return has_floats ? text_string(&code) : NULL;
 }
 
-uint64_t scan_item_count(const SchemaResource *resource) {
+uint64_t nan_shader_item_count(const SchemaResource *resource) {
     return resource->size /
            (resource->kind == RESOURCE_TEXTURE ? gpu_format_info(resource->format)->texel_bytes : 4);
 }
@@ -89,7 +89,7 @@ static void add_cell(Text *out, const SchemaResource *grid, uint64_t cell) {
     }
 }
 
-void scan_name_place(Text *out, const SchemaResource *resource, uint32_t place) {
+void nan_shader_name_find(Text *out, const SchemaResource *resource, uint32_t place) {
     if (resource->kind == RESOURCE_TEXTURE) {
         uint32_t channels = gpu_format_info(resource->format)->channels;
         text_addf(out, "`%s`, channel %c of the texel at ", resource->name, "rgba"[place % channels]);
@@ -99,7 +99,7 @@ void scan_name_place(Text *out, const SchemaResource *resource, uint32_t place) 
     const WgslType *type = resource->type;
     uint64_t offset = 2 * (uint64_t)place;
     text_addf(out, "`%s", resource->name);
-    place_name(out, type, offset);
+    scalar_path(out, type, offset);
     text_add(out, "`");
     if (array_of_resource(resource).grid_rank) {
         text_add(out, ", the cell at ");

@@ -1,27 +1,17 @@
-// Times each dispatch, copy and picture on the GPU. All this does nothing before orr_sim_start_profile.
+// An observer that times each dispatch, copy and picture on the GPU.
 #pragma once
 
-#include "base/source.h"
-#include "orrery/inspect.h"
+#include "engine/script/script.h"
 
-// The names must be the schema's own strings, since tasks are told apart by their addresses.
-typedef struct Task {
-    orr_task_kind kind;
-    const char *name;
-    const char *target; // of a copy
-    Span at;
-} Task;
+typedef struct Profiler Profiler;
 
-// ORR_OK once there is room to time one more command or picture.
-orr_status profiler_admit(orr_sim *sim);
-// Bracket a task's commands, with no submit between them. A compute task must dispatch something.
-void profiler_begin(orr_sim *sim, Task task);
-void profiler_end(orr_sim *sim);
-// Bracket a task that lies within a render pass of the open one. The second is called if the first returns
-// true.
-bool profiler_interrupt(orr_sim *sim, Task task);
-void profiler_resume(orr_sim *sim);
-
+// Starts timing, on a device that has timestamps. It lasts as long as the simulation.
+Profiler *profiler_create(Compute *compute, const Clock *clock);
+// Sets the host's clock, and the function that is told of each task.
+void profiler_configure(Profiler *profiler, orr_profile_desc desc);
 // ORR_OK once all times so far have arrived.
-orr_status profiler_await(orr_sim *sim);
-void profiler_release(orr_sim *sim);
+orr_status profiler_await(Profiler *profiler);
+// The sums of those that have, valid until the next command is recorded.
+orr_profile profiler_totals(const Profiler *profiler);
+// Releases all that it has on the device.
+void profiler_release(Profiler *profiler);

@@ -18,7 +18,7 @@ void stopwatch_start(Stopwatch *watch) {
 }
 
 void stopwatch_mark(Stopwatch *watch, GpuCommands *commands) {
-    if (watch && watch->is_running && watch->timer.passes < MAX_MARKS) {
+    if (watch->is_running && watch->timer.passes < MAX_MARKS) {
         timer_mark(&watch->timer, commands);
     }
 }

@@ -13,7 +13,7 @@ typedef struct Stopwatch {
 void stopwatch_release(Stopwatch *watch);
 // Does nothing on a device without timestamps, or while the last result is still on its way.
 void stopwatch_start(Stopwatch *watch);
-// Begins or ends a stretch, if there is a `watch` and it is running.
+// Begins or ends a stretch, if it is running.
 void stopwatch_mark(Stopwatch *watch, GpuCommands *commands);
 // Submits `commands`, and asks for the result.
 void stopwatch_stop(Stopwatch *watch, GpuCommands *commands);

@@ -1,4 +1,3 @@
-// A live run's lifetime, its simulations as they replace one another, and their messages.
 #include "engine/live/panel.h"
 
 #include "orrery/controls.h"
@@ -6,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+// A live run's lifetime, its simulations as they replace one another, and their messages.
 
 orr_panel *orr_panel_create(const orr_panel_desc *desc) {
     orr_panel *panel = calloc(1, sizeof *panel);
@@ -47,7 +48,7 @@ void orr_panel_note_new_data(orr_panel *panel) {
 }
 
 orr_sim *orr_panel_sim(const orr_panel *panel) {
-    return panel->sim && !panel->sim->failed ? panel->sim : NULL;
+    return panel->sim && !panel->sim->core.failed ? panel->sim : NULL;
 }
 
 static void plot_first_label(orr_panel *panel) {
@@ -59,11 +60,20 @@ static void plot_first_label(orr_panel *panel) {
     }
 }
 
+static void time_picture(void *context, const Task *task) {
+    (void)task;
+    orr_panel *panel = context;
+    stopwatch_mark(&panel->stopwatch, &panel->sim->compute.batch.commands);
+}
+
 static void adopt(orr_panel *panel, orr_sim *sim) {
     bool is_first = !panel->sim;
     retire(panel);
     panel->sim = sim;
-    sim->stopwatch = &panel->stopwatch;
+    observers_add(&sim->compute.observers, (Observer){.context = panel,
+                                                      .kinds = TASK_BIT(ORR_TASK_DRAWING),
+                                                      .begin = time_picture,
+                                                      .end = time_picture});
     panel->description_version++;
     panel->picture_version++;
     panel->loop.affordable = 1;
@@ -79,9 +89,9 @@ static void adopt(orr_panel *panel, orr_sim *sim) {
 
 // A seed that was chosen during the run is one of its values, which a new version keeps.
 static void pass_on_seed(const orr_sim *earlier, orr_sim *next) {
-    if (earlier && earlier->launch.seed == next->launch.seed &&
-        earlier->builtins.seed != next->builtins.seed) {
-        orr_sim_seed(next, earlier->builtins.seed);
+    if (earlier && earlier->first_screen.seed == next->first_screen.seed &&
+        earlier->compute.builtins.seed != next->compute.builtins.seed) {
+        orr_sim_seed(next, earlier->compute.builtins.seed);
     }
 }
 
@@ -151,7 +161,7 @@ void panel_take_messages(orr_panel *panel, orr_sim *sim) {
     // A command that is refused after the run has failed is not among the reasons why it did.
     bool is_refusal = panel->verb && panel->errors[0];
     for (const orr_message *message; sim && (message = orr_sim_next_message(sim));) {
-        pass_on(panel, message, message->severity == ORR_ERROR && sim->failed && !is_refusal);
+        pass_on(panel, message, message->severity == ORR_ERROR && sim->core.failed && !is_refusal);
     }
 }
 

@@ -1,7 +1,6 @@
 // The commands of the panel's protocol: a verb, its numbers, and for some a name that runs to the end of the
 // line.
 #include "engine/live/panel.h"
-
 #include "orrery/controls.h"
 #include "orrery/view.h"
 
@@ -41,7 +40,7 @@ static orr_status apply(orr_sim *sim, void *screen) {
 }
 
 static orr_status restore(orr_sim *sim, void *screen) {
-    orr_sim_seed(sim, sim->launch.seed);
+    orr_sim_seed(sim, sim->first_screen.seed);
     return status_of(screen_restore(sim, screen));
 }
 
@@ -64,7 +63,7 @@ static void restart_with(const Order *order, orr_status (*change)(orr_sim *sim, 
 }
 
 static Screen home_screen(const Order *order) {
-    return order->panel->host.resets_to_settings ? order->sim->launch : (Screen){0};
+    return order->panel->host.resets_to_settings ? order->sim->first_screen : (Screen){0};
 }
 
 static void set(const Order *order) {
@@ -134,7 +133,7 @@ static void home(const Order *order) {
 static void density(const Order *order) {
     // A page may still show a canvas that the latest version has dropped.
     if (canvas(order) < orr_sim_canvas_count(order->sim)) {
-        order->sim->views[canvas(order)].density = order->numbers[1];
+        order->sim->views.items[canvas(order)].density = order->numbers[1];
     }
 }
 
@@ -283,7 +282,7 @@ typedef struct Restoring {
 static orr_status write_restoring(orr_sim *sim, void *context) {
     Restoring *restoring = context;
     Screen screen = screen_describe(sim);
-    Text text = {.arena = &sim->scratch};
+    Text text = {.arena = &sim->core.scratch};
     text_addf(&text, "defaults\nseed %u\n%s%s\n", screen.seed, screen.preset ? "preset " : "",
               screen.preset ? screen.preset : "");
     for (size_t i = 0; i < screen.settings.count; i++) {

@@ -1,13 +1,11 @@
 // What a panel is told: the description and the state, as web/panel/protocol.ts declares them, and plots'
 // tables.
-#include "engine/live/panel.h"
-
 #include "engine/api/values.h"
+#include "engine/live/panel.h"
 #include "orrery/controls.h"
 #include "orrery/gpu.h"
 
 #include <math.h>
-#include <string.h>
 
 // The page expects a string and a number, never null.
 static void add_string(JsonWriter *json, const char *key, const char *string) {
@@ -30,10 +28,10 @@ static void add_settings(JsonWriter *json, const char *key, Settings settings) {
 static Settings list_loads(orr_sim *sim) {
     Settings loads = {0};
     for (size_t i = 0; i < sim->schema->resources.count; i++) {
-        const Resource *resource = &sim->resources[i];
+        const Resource *resource = &sim->compute.resources[i];
         if (resource->input.path && !resource->input.at.source) {
-            LIST_ADD(&sim->scratch, loads,
-                     arena_format(&sim->scratch, "%s=%s", resource->schema->name, resource->input.path));
+            LIST_ADD(&sim->core.scratch, loads,
+                     arena_format(&sim->core.scratch, "%s=%s", resource->schema->name, resource->input.path));
         }
     }
     return loads;
@@ -89,8 +87,8 @@ static void describe_sim(orr_panel *panel, JsonWriter *json) {
     json_begin_array(json, "canvases");
     for (size_t i = 0; i < schema->canvases.count; i++) {
         json_begin_object(json, NULL);
-        add_number(json, "width", sim->views[i].width);
-        add_number(json, "height", sim->views[i].height);
+        add_number(json, "width", sim->views.items[i].width);
+        add_number(json, "height", sim->views.items[i].height);
         add_string(json, "id", schema->canvases.items[i].id);
         json_end_object(json);
     }
@@ -106,8 +104,9 @@ static void describe_device(orr_panel *panel, JsonWriter *json) {
 }
 
 static void write_value(orr_sim *sim, const SchemaControl *control, JsonWriter *json) {
-    Numbers numbers =
-        control->parameter ? parameter_numbers(&sim->scratch, sim, control->parameter) : (Numbers){0};
+    Numbers numbers = control->parameter
+                          ? parameter_numbers(&sim->core.scratch, &sim->parameters, control->parameter)
+                          : (Numbers){0};
     if (control->kind == CONTROL_LABEL) {
         json_write_string(json, NULL, values_label_text(sim, control));
     } else if (numbers.count) {
@@ -139,7 +138,7 @@ static void state_of_sim(orr_panel *panel, JsonWriter *json) {
     orr_sim *sim = panel->sim;
     orr_stats stats = orr_sim_stats(sim);
     json_write_bool(json, "paused", orr_sim_paused(sim));
-    json_write_bool(json, "failed", sim->failed);
+    json_write_bool(json, "failed", sim->core.failed);
     add_number(json, "step", (double)stats.steps);
     add_number(json, "time", stats.time);
     add_number(json, "bufferBytes", (double)stats.gpu_bytes);
@@ -187,7 +186,7 @@ typedef struct Document {
 
 static orr_status write_sim_part(orr_sim *sim, void *context) {
     Document *document = context;
-    JsonWriter json = {.text.arena = &sim->scratch, .is_compact = true};
+    JsonWriter json = {.text.arena = &sim->core.scratch, .is_compact = true};
     json_begin_object(&json, NULL);
     add_number(&json, "version", document->panel->description_version);
     document->write_sim(document->panel, &json);
@@ -233,7 +232,7 @@ typedef struct Table {
 
 static orr_status write_table(orr_sim *sim, void *context) {
     Table *table = context;
-    Text text = {.arena = &sim->scratch};
+    Text text = {.arena = &sim->core.scratch};
     if (plots_write_csv(&table->panel->plots, table->name, table->most_rows, &text)) {
         table->csv = text_string(&text);
     }

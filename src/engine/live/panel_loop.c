@@ -1,6 +1,5 @@
 // A live frame: how long it is, how many steps it takes, and what they cost.
 #include "engine/live/panel.h"
-
 #include "orrery/controls.h"
 
 #include <math.h>
@@ -36,7 +35,7 @@ static bool gpu_is_behind(orr_panel *panel) {
     bool may_overlap = panel->sim && loop->follows_clock && loop->seconds < 2 * USUAL_FRAME;
     gpu_poll(panel->host.gpu);
     return gpu_in_flight(panel->host.gpu) >
-           (may_overlap ? panel->sim->batch.submits - loop->before.submits : 0);
+           (may_overlap ? panel->sim->compute.batch.submits - loop->before.submits : 0);
 }
 
 // A frame of nearly 1/60 s counts as exactly that, with the difference carried on. Otherwise jitter would
@@ -49,16 +48,14 @@ static void measure_frame(Loop *loop, double moment) {
     loop->unspent -= loop->seconds;
 }
 
-static orr_status stop_stopwatch(orr_sim *sim, void *context) {
-    (void)context;
-    bool submitted = batch_submit(sim);
-    stopwatch_stop(sim->stopwatch, &sim->batch.commands);
+static orr_status stop_stopwatch(orr_sim *sim, void *stopwatch) {
+    bool submitted = batch_submit(&sim->compute.batch);
+    stopwatch_stop(stopwatch, &sim->compute.batch.commands);
     return status_of(submitted);
 }
 
-static orr_status mark_stopwatch(orr_sim *sim, void *context) {
-    (void)context;
-    stopwatch_mark(sim->stopwatch, &sim->batch.commands);
+static orr_status mark_stopwatch(orr_sim *sim, void *stopwatch) {
+    stopwatch_mark(stopwatch, &sim->compute.batch.commands);
     return ORR_OK;
 }
 
@@ -66,7 +63,7 @@ static orr_status mark_stopwatch(orr_sim *sim, void *context) {
 static void turn_tally(orr_panel *panel) {
     Telemetry *telemetry = &panel->telemetry;
     if (panel->stopwatch.is_running && panel->sim) {
-        sim_enter_running(panel->sim, stop_stopwatch, NULL);
+        sim_enter_running(panel->sim, stop_stopwatch, &panel->stopwatch);
     }
     stopwatch_read(&panel->stopwatch, &telemetry->gpu_seconds);
     double seconds = panel->loop.began - telemetry->counting.began;
@@ -99,11 +96,11 @@ static void plan_steps(orr_panel *panel) {
     loop->steps_done = 0;
     loop->before = orr_sim_stats(sim);
     loop->phase = PHASE_STEPPING;
-    loop->has_events = events_peek(&sim->events);
+    loop->has_events = events_peek(&sim->script.events);
     sim_enter_running(sim, note_values, NULL);
     // Cameras turn by the frames' own time, which single steps do not count.
-    sim->clock.elapsed += loop->follows_clock ? 0 : loop->seconds;
-    sim_enter_running(sim, mark_stopwatch, NULL);
+    sim->script.clock.elapsed += loop->follows_clock ? 0 : loop->seconds;
+    sim_enter_running(sim, mark_stopwatch, &panel->stopwatch);
 }
 
 static void begin_frame(orr_panel *panel) {
@@ -114,17 +111,17 @@ static void begin_frame(orr_panel *panel) {
     panel_run_commands(panel);
     if (orr_panel_sim(panel)) {
         plan_steps(panel);
-    } else if (panel->sim && panel->sim->tape) {
+    } else if (panel->sim && panel->sim->readback_log) {
         // The last samples of a run that has failed may show why.
-        tape_deliver(panel->sim);
+        readback_log_deliver(panel->sim->readback_log);
     }
 }
 
 // A schema that starts paused and has an `init` has been written to be looked at before its first step.
 static bool shows_step_zero(const orr_sim *sim) {
     for (size_t i = 0; sim->schema->init && i < sim->schema->parameters.count; i++) {
-        if (clock_is_pause_parameter(sim, &sim->schema->parameters.items[i])) {
-            return sim->choices[i].written.items[0] != 0;
+        if (clock_is_pause_parameter(sim->schema, &sim->schema->parameters.items[i])) {
+            return sim->parameters.choices[i].written.items[0] != 0;
         }
     }
     return false;
@@ -133,7 +130,7 @@ static bool shows_step_zero(const orr_sim *sim) {
 // Most pictures and labels are made by the script, so a paused run that has just restarted takes one step.
 static void step_if_blank(orr_panel *panel) {
     Loop *loop = &panel->loop;
-    if (loop->follows_clock && !panel->sim->clock.steps && orr_sim_paused(panel->sim) &&
+    if (loop->follows_clock && !panel->sim->script.clock.steps && orr_sim_paused(panel->sim) &&
         !shows_step_zero(panel->sim)) {
         loop->follows_clock = false;
         loop->steps_done = 0;
@@ -161,7 +158,7 @@ static orr_status run_steps(orr_panel *panel) {
         step_if_blank(panel);
     }
     loop->phase = PHASE_FINISHING;
-    return sim_enter_running(panel->sim, mark_stopwatch, NULL);
+    return sim_enter_running(panel->sim, mark_stopwatch, &panel->stopwatch);
 }
 
 // The host is far quicker to ask for steps than the GPU to do them, so only their end shows what they cost.
@@ -181,7 +178,7 @@ static orr_status finish_steps(orr_panel *panel) {
 static bool any_camera_turns(const orr_sim *sim) {
     bool turns = false;
     for (size_t i = 0; i < sim->schema->canvases.count; i++) {
-        turns |= sim->views[i].written.orbit != 0;
+        turns |= sim->views.items[i].written.orbit != 0;
     }
     return turns;
 }

@@ -35,7 +35,7 @@ static bool link_field(orr_sim *sim, Plot *plot, Diags *diags) {
     }
     plot->runs_along = plot->field.type->kind == WGSL_ARRAY;
     plot->line_count = 0;
-    places_visit(sample_type(plot), 0, add_line, plot);
+    scalars_visit(sample_type(plot), 0, add_line, plot);
     return true;
 }
 
@@ -55,35 +55,35 @@ static void add_sample(Plot *plot, double place, const unsigned char *bytes) {
 }
 
 // The device copies whole words, and an f16 may lie in the middle of one.
-static Tap tap_of(const Plot *plot) {
+static LoggedRange range_of(const Plot *plot) {
     const PlotLine *last = &plot->lines[plot->line_count - 1];
     uint64_t begin = plot->field.offset / 4 * 4, end = plot->field.offset + last->offset + last->scalar->size;
-    return (Tap){plot->field.resource, begin, (end - begin + 3) / 4 * 4, plot->tap_id};
+    return (LoggedRange){plot->field.resource, begin, (end - begin + 3) / 4 * 4, plot->range_id};
 }
 
 static void follow_restart(Plots *plots) {
-    for (size_t i = 0; i < plots->count && plots->rewinds != plots->sim->clock.rewinds; i++) {
+    for (size_t i = 0; i < plots->count && plots->rewinds != plots->sim->script.clock.rewinds; i++) {
         start_afresh(plots, &plots->items[i]);
     }
-    plots->rewinds = plots->sim->clock.rewinds;
+    plots->rewinds = plots->sim->script.clock.rewinds;
 }
 
-static void take_copy(void *context, uint32_t tap_id, double time, const unsigned char *bytes) {
+static void take_copy(void *context, uint32_t range_id, double time, const unsigned char *bytes) {
     Plots *plots = context;
     follow_restart(plots);
     for (Plot *plot = plots->items; plot < plots->items + plots->count; plot++) {
-        if (plot->tap_id == tap_id) {
+        if (plot->range_id == range_id) {
             add_sample(plot, time, bytes + plot->field.offset % 4);
         }
     }
 }
 
-static void set_taps(Plots *plots) {
-    Tape *tape = plots->sim->tape;
-    tape->taps.count = 0;
+static void set_ranges(Plots *plots) {
+    ReadbackLog *log = plots->sim->readback_log;
+    log->ranges.count = 0;
     for (const Plot *plot = plots->items; plot < plots->items + plots->count; plot++) {
         if (!plot->runs_along) {
-            LIST_ADD(&plots->sim->arena, tape->taps, tap_of(plot));
+            LIST_ADD(&plots->sim->core.arena, log->ranges, range_of(plot));
         }
     }
 }
@@ -96,7 +96,7 @@ static void drop(Plots *plots, Plot *plot) {
 static orr_status follow(orr_sim *sim, void *context) {
     Plots *plots = context;
     plots->sim = sim;
-    plots->rewinds = sim->clock.rewinds;
+    plots->rewinds = sim->script.clock.rewinds;
     for (size_t i = plots->count; i-- > 0;) {
         Plot *plot = &plots->items[i];
         bool ran_along = plot->runs_along;
@@ -107,9 +107,8 @@ static orr_status follow(orr_sim *sim, void *context) {
             start_afresh(plots, plot);
         }
     }
-    sim->tape = ARENA_NEW(&sim->arena, Tape);
-    *sim->tape = (Tape){.listener = take_copy, .context = plots};
-    set_taps(plots);
+    sim->readback_log = readback_log_create(&sim->script, take_copy, plots);
+    set_ranges(plots);
     return ORR_OK;
 }
 
@@ -118,7 +117,7 @@ void plots_follow(Plots *plots, orr_sim *sim) {
 }
 
 static const Readback *readback_of(const Plots *plots, const Plot *plot) {
-    return &plots->sim->resources[plot->field.resource->index].readback;
+    return &plots->sim->compute.resources[plot->field.resource->index].readback;
 }
 
 typedef struct Request {
@@ -145,12 +144,12 @@ static orr_status add(orr_sim *sim, void *context) {
     follow_restart(plots);
     plots->count++;
     start_afresh(plots, plot);
-    plot->tap_id = plot->id;
+    plot->range_id = plot->id;
     const Readback *readback = readback_of(plots, plot);
-    if (!plot->runs_along && readback->has_value && readback->time <= clock_time(&sim->clock)) {
+    if (!plot->runs_along && readback->has_value && readback->time <= clock_time(&sim->script.clock)) {
         add_sample(plot, readback->time, readback->bytes + plot->field.offset);
     }
-    set_taps(plots);
+    set_ranges(plots);
     return ORR_OK;
 }
 
@@ -165,7 +164,7 @@ void plots_remove(Plots *plots, const char *name) {
     if (plot) {
         drop(plots, plot);
         // The list only shrinks, so this allocates nothing.
-        set_taps(plots);
+        set_ranges(plots);
     }
 }
 
@@ -245,7 +244,7 @@ static void write_csv_rows(const Plot *plot, Samples samples, Text *out) {
 // Such as ".x", or nothing for a lone number.
 static const char *line_path(const Plot *plot, size_t line, Arena *arena) {
     Text path = {.arena = arena};
-    place_name(&path, sample_type(plot), plot->lines[line].offset);
+    scalar_path(&path, sample_type(plot), plot->lines[line].offset);
     return text_string(&path);
 }
 
@@ -317,8 +316,8 @@ static void write_names(JsonWriter *json, const char *name, const WgslType *type
 void plots_write_names(orr_sim *sim, JsonWriter *json, const char *key) {
     size_t count = 0;
     json_begin_array(json, key);
-    for (size_t i = 0; i < sim->readbacks.count && count < MAX_NAMES; i++) {
-        const SchemaResource *readback = sim->readbacks.items[i]->schema;
+    for (size_t i = 0; i < sim->compute.readbacks.count && count < MAX_NAMES; i++) {
+        const SchemaResource *readback = sim->compute.readbacks.items[i]->schema;
         write_names(json, readback->name, readback->type, &count);
     }
     json_end_array(json);

@@ -17,8 +17,8 @@ typedef struct PlotLine {
 // An array is plotted along its length, anything else over time.
 typedef struct Plot {
     char name[PLOT_NAME_BYTES];
-    uint32_t id;     // a new one whenever its samples start afresh
-    uint32_t tap_id; // its first id, by which the tape knows it
+    uint32_t id;       // a new one whenever its samples start afresh
+    uint32_t range_id; // its first id, by which the readback log knows it
     SchemaField field;
     PlotLine lines[PLOT_MAX_LINES];
     size_t line_count;

@@ -1,19 +1,46 @@
-// Values that are set from outside.
+// Parameters: the values in the schema's objects that controls, presets and `--set` change from outside.
 #pragma once
 
-#include "orrery/common.h"
-#include "schema/schema.h"
+#include "engine/core/numbers.h"
+#include "engine/script/definition.h"
+#include "engine/script/script.h"
 
-typedef LIST(double) Numbers;
-
-// What a parameter was last set to, which a restart keeps.
+// What a parameter was last set to from outside, which a restart keeps.
 typedef struct Choice {
     bool is_made;
     Numbers numbers;
-    Numbers written;      // in the schema
-    Numbers before_frame; // in a live run
-    bool is_driven;       // there, the script's steps have been changing it
+    Numbers written;      // its value in the schema
+    Numbers before_frame; // in a live run, its value before the present frame
+    bool is_driven;       // in a live run, the script's steps have been changing it
 } Choice;
+
+// Who reads a parameter's value.
+typedef enum Readers {
+    READERS_ANY,     // the script or the engine; also where that is not known
+    READERS_SHADERS, // shaders alone
+    READERS_NONE,
+    READERS_CLOCK, // nobody, since the clock replaces it
+} Readers;
+
+// What usage.h has found out about a parameter.
+typedef struct ParameterUsage {
+    Readers readers;
+    bool is_assigned;   // by the script
+    bool is_unseen;     // it was given a value for a batch run, which no shader has had yet
+    bool has_clear_key; // its bare key was found to name no constant that matters
+} ParameterUsage;
+
+typedef struct Parameters {
+    // Given by its owner.
+    Core *core;
+    const Schema *schema;
+    const Definition *definition;
+    Script *script;
+
+    Choice *choices;       // one for each of the schema's parameters
+    ParameterUsage *usage; // likewise; NULL, so that nothing is refused, until the shaders are translated
+    bool has_unseen;       // any of them `is_unseen`
+} Parameters;
 
 // "name=value", understood.
 typedef struct Setting {
@@ -23,28 +50,33 @@ typedef struct Setting {
     size_t count;
 } Setting;
 
-bool numbers_equal(Numbers a, Numbers b);
-// Adds finite numbers that stand between commas. Returns false if the text is anything else.
-bool setting_parse_numbers(Arena *arena, const char *text, Numbers *numbers);
-
-void parameters_describe(orr_sim *sim);
+// Notes each parameter's value as the schema has written it.
+void parameters_describe(Parameters *parameters);
 
 // Each returns false after reporting an error, with nothing changed.
-bool setting_parse(orr_sim *sim, const char *text, Setting *setting);
-bool parameters_set(orr_sim *sim, const SchemaParameter *parameter, const double *numbers, size_t count);
-bool parameters_set_text(orr_sim *sim, const char *text);
-bool parameters_apply_preset(orr_sim *sim, const char *name);
+// The setting's name and numbers are in scratch memory.
+bool setting_parse(Parameters *parameters, const char *text, Setting *setting);
+// Checks the value, stores it, keeps it for restarts, and queues its control's `onChange`.
+bool parameters_set(Parameters *parameters, const SchemaParameter *parameter, const double *numbers,
+                    size_t count);
+// The same, from "name=value".
+bool parameters_set_text(Parameters *parameters, const char *text);
+// Sets each of the preset's values, and queues a restart if the simulation is running.
+bool parameters_apply_preset(Parameters *parameters, const char *name);
 
-// Its value is undefined if a script has made it too deep or too large to go through.
-LangEntry parameter_entry(const orr_sim *sim, const SchemaParameter *parameter);
-// Its components in order.
-Numbers parameter_numbers(Arena *arena, const orr_sim *sim, const SchemaParameter *parameter);
-// The two halves of parameters_set, with no checks or events: the value now, and the one that restarts keep.
-void parameters_store(orr_sim *sim, const SchemaParameter *parameter, Numbers numbers);
-void parameters_choose(orr_sim *sim, const SchemaParameter *parameter, Numbers numbers);
+// Its present value, valid until the script next runs. That is undefined if the script has made it too deep
+// or too large to go through.
+LangEntry parameter_entry(const Parameters *parameters, const SchemaParameter *parameter);
+// Its present components in order, in `arena`.
+Numbers parameter_numbers(Arena *arena, const Parameters *parameters, const SchemaParameter *parameter);
 
-// Writes the choices into a machine that has gone back to its first state.
-void parameters_reapply(orr_sim *sim);
-// Runs the `onChange` of each choice ahead of all other events.
-void parameters_announce(orr_sim *sim);
-void parameters_forget(orr_sim *sim);
+// Changes the present value, with no checks or events.
+void parameters_store(Parameters *parameters, const SchemaParameter *parameter, Numbers numbers);
+// Changes the value that restarts keep, with no checks or events. No numbers means the schema's own.
+void parameters_choose(Parameters *parameters, const SchemaParameter *parameter, Numbers numbers);
+// Writes the choices into a script that has gone back to its first state.
+void parameters_reapply(Parameters *parameters);
+// Queues the `onChange` of each choice ahead of all other events.
+void parameters_announce(Parameters *parameters);
+// Drops all choices, so that the next restart has the schema's own values.
+void parameters_forget(Parameters *parameters);

@@ -1,8 +1,6 @@
 // Settings as people type them: "name=value".
-#include "engine/sim/sim.h"
+#include "engine/parameters/usage.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool parse_word(const SchemaControl *control, const char *text, double *number) {
@@ -16,52 +14,35 @@ static bool parse_word(const SchemaControl *control, const char *text, double *n
     return *number != 0 || !strcmp(text, "false");
 }
 
-bool numbers_equal(Numbers a, Numbers b) {
-    return a.count == b.count && (!a.count || !memcmp(a.items, b.items, a.count * sizeof *a.items));
-}
-
-bool setting_parse_numbers(Arena *arena, const char *text, Numbers *numbers) {
-    for (char *end;; text = end + 1) {
-        double number = strtod(text, &end);
-        if (end == text || !isfinite(number)) {
-            return false;
-        }
-        LIST_ADD(arena, *numbers, number);
-        end += strspn(end, " ");
-        if (*end != ',') {
-            return !*end;
-        }
-    }
-}
-
-static bool names_constant(orr_sim *sim, const char *name) {
+static bool names_constant(Parameters *parameters, const char *name) {
     LangEntry entry;
-    return sim->stage == STAGE_LOADING && lang_top_level(sim->vm, name, &entry) &&
-           entry.value.kind == LANG_NUMBER;
+    return parameters->core->lifecycle == LIFECYCLE_LOADING &&
+           lang_top_level(parameters->script->vm, name, &entry) && entry.value.kind == LANG_NUMBER;
 }
 
-bool setting_parse(orr_sim *sim, const char *text, Setting *setting) {
-    Diags *diags = sim_diags(sim);
+bool setting_parse(Parameters *parameters, const char *text, Setting *setting) {
+    Diags *diags = core_diags(parameters->core);
     const char *equals = strchr(text, '=');
     if (!equals) {
         return diag_error(diags, (Span){0}, "a setting is written name=value, not `%s`", text);
     }
-    const char *name = arena_copy(&sim->scratch, text, (size_t)(equals - text));
-    const SchemaParameter *parameter = schema_find_parameter(sim->schema, name, sim->schema->at, NULL);
-    if (!parameter && !names_constant(sim, name)) {
-        schema_find_parameter(sim->schema, name, sim->schema->at, diags);
+    const char *name = arena_copy(&parameters->core->scratch, text, (size_t)(equals - text));
+    const SchemaParameter *parameter =
+        schema_find_parameter(parameters->schema, name, parameters->schema->at, NULL);
+    if (!parameter && !names_constant(parameters, name)) {
+        schema_find_parameter(parameters->schema, name, parameters->schema->at, diags);
         return false;
     }
     Numbers numbers = {0};
     double word;
-    bool understood = setting_parse_numbers(&sim->scratch, equals + 1, &numbers);
+    bool understood = numbers_parse(&parameters->core->scratch, equals + 1, &numbers);
     if (!understood && parse_word(parameter ? parameter->control : NULL, equals + 1, &word)) {
         numbers.count = 0;
-        LIST_ADD(&sim->scratch, numbers, word);
+        LIST_ADD(&parameters->core->scratch, numbers, word);
         understood = true;
     }
     if (!understood || (!parameter && numbers.count != 1)) {
-        diag_error(diags, parameter ? parameter_entry(sim, parameter).key_at : sim->schema->at,
+        diag_error(diags, parameter ? parameter_entry(parameters, parameter).key_at : parameters->schema->at,
                    "`%s` is no value for `%s`", equals + 1, name);
         diag_mend(diags, "give a number such as 0.5, true or false, an option's text, or a vector as 1,2,3");
         return false;
@@ -71,15 +52,15 @@ bool setting_parse(orr_sim *sim, const char *text, Setting *setting) {
     return true;
 }
 
-bool parameters_set_text(orr_sim *sim, const char *text) {
+bool parameters_set_text(Parameters *parameters, const char *text) {
     Setting setting = {0};
-    if (!setting_parse(sim, text, &setting)) {
+    if (!setting_parse(parameters, text, &setting)) {
         return false;
     }
     if (!setting.parameter) {
-        return diag_error(sim_diags(sim), sim->schema->at,
+        return diag_error(core_diags(parameters->core), parameters->schema->at,
                           "the constants that were set leave no parameter `%s`", setting.name);
     }
-    return effects_check_spelling(sim, setting.name, setting.parameter) &&
-           parameters_set(sim, setting.parameter, setting.numbers, setting.count);
+    return usage_check_spelling(parameters, setting.name, setting.parameter) &&
+           parameters_set(parameters, setting.parameter, setting.numbers, setting.count);
 }

@@ -1,6 +1,6 @@
 #include "engine/results/download.h"
 
-#include "engine/sim/sim.h"
+#include "engine/compute/resources.h"
 #include "engine/view/picture.h"
 
 #include <string.h>
@@ -18,7 +18,7 @@ typedef struct Shape {
 // An ended download keeps its GPU objects for the next one of the same shape, as the frames of a film are.
 struct orr_download {
     orr_download *next;
-    orr_sim *sim;
+    Downloads *downloads;
     bool is_open;
     Shape shape;
     GpuHandle source, copy;
@@ -59,25 +59,25 @@ static Shape resource_shape(const SchemaResource *resource) {
 }
 
 static void release_objects(orr_download *download) {
-    Gpu *gpu = download->sim->gpu;
+    Gpu *gpu = download->downloads->compute->gpu;
     for (size_t lane = 0; lane < LANES; lane++) {
         gpu_release(gpu, download->staging[lane]);
     }
     gpu_release(gpu, download->copy);
-    heap_free(&download->sim->heap, download->packed);
-    *download = (orr_download){.next = download->next, .sim = download->sim};
+    heap_free(&download->downloads->core->heap, download->packed);
+    *download = (orr_download){.next = download->next, .downloads = download->downloads};
 }
 
-void downloads_release(orr_sim *sim) {
-    for (orr_download *download = sim->downloads; download; download = download->next) {
+void downloads_release(Downloads *downloads) {
+    for (orr_download *download = downloads->first; download; download = download->next) {
         release_objects(download);
     }
 }
 
-static orr_download *open_download(orr_sim *sim, Shape shape) {
+static orr_download *open_download(Downloads *downloads, Shape shape) {
     orr_download *found = NULL;
     bool fits = false;
-    for (orr_download *download = sim->downloads; download && !fits; download = download->next) {
+    for (orr_download *download = downloads->first; download && !fits; download = download->next) {
         if (!download->is_open) {
             found = download;
             fits = found->shape.rows == shape.rows &&
@@ -85,9 +85,9 @@ static orr_download *open_download(orr_sim *sim, Shape shape) {
         }
     }
     if (!found) {
-        found = ARENA_NEW(&sim->arena, orr_download);
-        *found = (orr_download){.next = sim->downloads, .sim = sim};
-        sim->downloads = found;
+        found = ARENA_NEW(&downloads->core->arena, orr_download);
+        *found = (orr_download){.next = downloads->first, .downloads = downloads};
+        downloads->first = found;
     } else if (!fits) {
         release_objects(found);
     }
@@ -98,7 +98,7 @@ static orr_download *open_download(orr_sim *sim, Shape shape) {
 }
 
 static GpuHandle own_copy(orr_download *download) {
-    Gpu *gpu = download->sim->gpu;
+    Gpu *gpu = download->downloads->compute->gpu;
     const Shape *shape = &download->shape;
     if (!download->copy) {
         download->copy = shape->texture.format
@@ -109,7 +109,7 @@ static GpuHandle own_copy(orr_download *download) {
 }
 
 static bool ask_ahead(orr_download *download) {
-    orr_sim *sim = download->sim;
+    Downloads *downloads = download->downloads;
     const Shape *shape = &download->shape;
     uint64_t rows;
     while (!download->is_reading[download->asked % LANES] &&
@@ -118,20 +118,21 @@ static bool ask_ahead(orr_download *download) {
         uint64_t first = download->asked++ * rows_in_piece(download, 0);
         GpuHandle *staging = &download->staging[lane];
         if (!*staging) {
-            *staging = gpu_create_buffer(sim->gpu, rows_in_piece(download, 0) * shape->padded_row_bytes,
-                                         GPU_BUFFER_STAGING);
+            *staging =
+                gpu_create_buffer(downloads->compute->gpu,
+                                  rows_in_piece(download, 0) * shape->padded_row_bytes, GPU_BUFFER_STAGING);
         }
         if (shape->texture.format) {
-            gpu_cmd_copy_texture_to_buffer(&sim->batch.commands, download->source, (uint32_t)first,
-                                           (uint32_t)rows, *staging);
+            gpu_cmd_copy_texture_to_buffer(&downloads->compute->batch.commands, download->source,
+                                           (uint32_t)first, (uint32_t)rows, *staging);
         } else {
-            gpu_cmd_copy_buffer(&sim->batch.commands, download->source, first * shape->row_bytes, *staging, 0,
-                                rows * shape->row_bytes);
+            gpu_cmd_copy_buffer(&downloads->compute->batch.commands, download->source,
+                                first * shape->row_bytes, *staging, 0, rows * shape->row_bytes);
         }
-        if (!batch_submit(sim)) {
+        if (!batch_submit(&downloads->compute->batch)) {
             return false;
         }
-        gpu_read_begin(sim->gpu, *staging, (size_t)(rows * shape->padded_row_bytes));
+        gpu_read_begin(downloads->compute->gpu, *staging, (size_t)(rows * shape->padded_row_bytes));
         download->is_reading[lane] = true;
     }
     return true;
@@ -139,7 +140,7 @@ static bool ask_ahead(orr_download *download) {
 
 static orr_status capture(orr_download *download) {
     View *view = download->undrawn;
-    orr_status status = view ? picture_prepare(download->sim, view) : ORR_OK;
+    orr_status status = view ? picture_prepare(download->downloads->views, view) : ORR_OK;
     if (!view || status == ORR_WAITING) {
         return status;
     }
@@ -148,69 +149,53 @@ static orr_status capture(orr_download *download) {
     View asked_for = *view;
     view->width = download->shape.texture.width;
     view->height = download->shape.texture.height;
-    bool drawn = status == ORR_OK &&
-                 picture_draw(download->sim, view, own_copy(download), GPU_FORMAT_RGBA8UNORM, true);
+    bool drawn = status == ORR_OK && picture_draw(download->downloads->views, view, own_copy(download),
+                                                  GPU_FORMAT_RGBA8UNORM, true);
     view->width = asked_for.width;
     view->height = asked_for.height;
     return status_of(drawn && ask_ahead(download));
 }
 
-orr_status downloads_capture(orr_sim *sim) {
+orr_status downloads_capture(Downloads *downloads) {
     orr_status status = ORR_OK;
-    for (orr_download *download = sim->downloads; download && status == ORR_OK; download = download->next) {
+    for (orr_download *download = downloads->first; download && status == ORR_OK; download = download->next) {
         status = capture(download);
     }
     return status;
 }
 
-typedef struct Request {
-    orr_download_desc desc;
-    orr_download *download;
-    const void *bytes;
-    size_t size;
-} Request;
-
-static orr_status begin_resource(orr_sim *sim, Request *request) {
-    const Resource *resource = resources_find_data(sim, request->desc.resource, request->desc.age);
+static orr_status begin_resource(Downloads *downloads, const orr_download_desc *desc, orr_download **begun) {
+    const Resource *resource = resources_find_data(downloads->compute, desc->resource, desc->age);
     if (!resource) {
         return ORR_FAILED;
     }
-    orr_download *download = request->download = open_download(sim, resource_shape(resource->schema));
-    GpuHandle state = download->source = resource_state(resource, request->desc.age);
+    orr_download *download = *begun = open_download(downloads, resource_shape(resource->schema));
+    GpuHandle state = download->source = resource_state(resource, desc->age);
     // What fits in the lanes is on its way before this returns, and needs no copy.
-    if (request->desc.snapshot && rows_in_piece(download, LANES)) {
-        if (gpu_status(sim->gpu, own_copy(download), NULL) == GPU_FAILED) {
+    if (desc->snapshot && rows_in_piece(download, LANES)) {
+        if (gpu_status(downloads->compute->gpu, own_copy(download), NULL) == GPU_FAILED) {
             download->source = state;
         } else if (download->shape.texture.format) {
-            gpu_cmd_copy_texture(&sim->batch.commands, state, download->copy);
+            gpu_cmd_copy_texture(&downloads->compute->batch.commands, state, download->copy);
         } else {
-            gpu_cmd_copy_buffer(&sim->batch.commands, state, 0, download->copy, 0, resource->schema->size);
+            gpu_cmd_copy_buffer(&downloads->compute->batch.commands, state, 0, download->copy, 0,
+                                resource->schema->size);
         }
     }
     return status_of(ask_ahead(download));
 }
 
-static orr_status begin(orr_sim *sim, void *context) {
-    Request *request = context;
-    if (request->desc.resource) {
-        return begin_resource(sim, request);
+orr_status downloads_begin(Downloads *downloads, const orr_download_desc *desc, orr_download **download) {
+    if (desc->resource) {
+        return begin_resource(downloads, desc, download);
     }
-    View *view = view_at(sim, request->desc.canvas);
+    View *view = view_at(downloads->views, desc->canvas);
     if (!view) {
         return ORR_FAILED;
     }
-    request->download = open_download(sim, picture_shape(view));
-    request->download->undrawn = view;
-    return capture(request->download);
-}
-
-orr_download *orr_download_begin(orr_sim *sim, const orr_download_desc *desc) {
-    Request request = {.desc = desc ? *desc : (orr_download_desc){0}};
-    if (sim_enter_running(sim, begin, &request) == ORR_FAILED) {
-        orr_download_end(request.download);
-        return NULL;
-    }
-    return request.download;
+    *download = open_download(downloads, picture_shape(view));
+    (*download)->undrawn = view;
+    return capture(*download);
 }
 
 uint64_t orr_download_size(const orr_download *download) {
@@ -223,7 +208,7 @@ bool orr_download_is_snapshot(const orr_download *download) {
 
 uint64_t download_cost(const orr_download *download) {
     uint64_t size = orr_download_size(download), most = (uint64_t)PIECE_BYTES * LANES;
-    return size < most ? size : most + (gpu_limits(download->sim->gpu)->is_cpu ? size : 0);
+    return size < most ? size : most + (gpu_limits(download->downloads->compute->gpu)->is_cpu ? size : 0);
 }
 
 static const void *without_padding(orr_download *download, const unsigned char *bytes, size_t rows) {
@@ -232,8 +217,8 @@ static const void *without_padding(orr_download *download, const unsigned char *
         return bytes;
     }
     if (!download->packed) {
-        download->packed =
-            heap_resize(&download->sim->heap, NULL, (size_t)rows_in_piece(download, 0) * shape->row_bytes);
+        download->packed = heap_resize(&download->downloads->core->heap, NULL,
+                                       (size_t)rows_in_piece(download, 0) * shape->row_bytes);
     }
     for (size_t row = 0; row < rows; row++) {
         memcpy(download->packed + row * shape->row_bytes, bytes + row * shape->padded_row_bytes,
@@ -244,14 +229,21 @@ static const void *without_padding(orr_download *download, const unsigned char *
 
 static void give_back(orr_download *download, size_t lane) {
     if (download->is_reading[lane]) {
-        gpu_read_end(download->sim->gpu, download->staging[lane]);
+        gpu_read_end(download->downloads->compute->gpu, download->staging[lane]);
         download->is_reading[lane] = false;
     }
 }
 
-static orr_status next_piece(orr_sim *sim, void *context) {
+typedef struct Request {
+    orr_download *download;
+    const void *bytes;
+    size_t size;
+} Request;
+
+static orr_status next_piece(void *context) {
     Request *request = context;
     orr_download *download = request->download;
+    Downloads *downloads = download->downloads;
     orr_status status = capture(download);
     if (status != ORR_OK) {
         return status;
@@ -265,11 +257,11 @@ static orr_status next_piece(orr_sim *sim, void *context) {
         return status_of(!rows);
     }
     GpuHandle staging = download->staging[download->handed % LANES];
-    gpu_poll(sim->gpu);
-    if (gpu_status(sim->gpu, staging, NULL) == GPU_PENDING) {
+    gpu_poll(downloads->compute->gpu);
+    if (gpu_status(downloads->compute->gpu, staging, NULL) == GPU_PENDING) {
         return ORR_WAITING;
     }
-    const void *bytes = batch_fetched(sim, staging);
+    const void *bytes = batch_fetched(&downloads->compute->batch, staging);
     if (!bytes) {
         return ORR_FAILED;
     }
@@ -282,7 +274,7 @@ static orr_status next_piece(orr_sim *sim, void *context) {
 // What was asked for before a simulation failed still comes.
 orr_status orr_download_next(orr_download *download, const void **bytes, size_t *size) {
     Request request = {.download = download};
-    orr_status status = sim_enter(download->sim, next_piece, &request);
+    orr_status status = core_enter(download->downloads->core, LIFECYCLE_LOADING, next_piece, &request);
     *bytes = request.bytes;
     *size = request.size;
     return status;
@@ -297,7 +289,7 @@ void orr_download_end(orr_download *download) {
     }
     // A large copy would keep the GPU's memory from better uses.
     if (rows_in_piece(download, LANES)) {
-        gpu_release(download->sim->gpu, download->copy);
+        gpu_release(download->downloads->compute->gpu, download->copy);
         download->copy = 0;
     }
     download->undrawn = NULL;

@@ -1,104 +1,115 @@
 #include "engine/results/readback_log.h"
 
-#include "engine/sim/sim.h"
-
 enum { BLOCK_BYTES = 64 << 10 };
 
 typedef struct Entry {
-    uint32_t tap_id;
+    uint32_t range_id;
     uint32_t rewinds; // of the clock, at the copy
     uint64_t offset;  // in the block
     double time;
 } Entry;
 
-typedef struct TapeBlock {
-    struct TapeBlock *next;
+typedef struct LogBlock {
+    struct LogBlock *next;
     GpuHandle staging;
     uint64_t size, used;
     LIST(Entry) entries;
     bool is_fetching;
-} TapeBlock;
+} LogBlock;
 
-static TapeBlock *create_block(orr_sim *sim, uint64_t least_size) {
-    TapeBlock *block = ARENA_NEW(&sim->arena, TapeBlock);
+static LogBlock *create_block(ReadbackLog *log, uint64_t least_size) {
+    LogBlock *block = ARENA_NEW(&log->core->arena, LogBlock);
     block->size = least_size > BLOCK_BYTES ? least_size : BLOCK_BYTES;
-    block->staging = gpu_own(&sim->owner, gpu_create_buffer(sim->gpu, block->size, GPU_BUFFER_STAGING));
+    block->staging =
+        gpu_own(&log->compute->owner, gpu_create_buffer(log->compute->gpu, block->size, GPU_BUFFER_STAGING));
     return block;
 }
 
-static TapeBlock *block_with_room(orr_sim *sim, uint64_t size) {
-    Tape *tape = sim->tape;
-    TapeBlock *block = tape->newest;
+static LogBlock *block_with_room(ReadbackLog *log, uint64_t size) {
+    LogBlock *block = log->newest;
     if (block && !block->is_fetching && size <= block->size - block->used) {
         return block;
     }
-    if (tape->spare && size <= tape->spare->size) {
-        block = tape->spare;
-        tape->spare = block->next;
+    if (log->spare && size <= log->spare->size) {
+        block = log->spare;
+        log->spare = block->next;
     } else {
-        block = create_block(sim, size);
+        block = create_block(log, size);
     }
     block->next = NULL;
-    *(tape->newest ? &tape->newest->next : &tape->oldest) = block;
-    return tape->newest = block;
+    *(log->newest ? &log->newest->next : &log->oldest) = block;
+    return log->newest = block;
 }
 
-static double time_when_done(const orr_sim *sim) {
-    Clock clock = sim->clock;
-    if (sim->script.running == RUNNING_STEP) {
+static double time_when_done(const ReadbackLog *log) {
+    Clock clock = log->script->clock;
+    if (log->script->running == RUNNING_STEP) {
         clock_finish_step(&clock);
     }
     return clock_time(&clock);
 }
 
-void tape_note_copy(orr_sim *sim, GpuHandle from, const SchemaResource *readback) {
-    for (size_t i = 0; i < sim->tape->taps.count; i++) {
-        const Tap *tap = &sim->tape->taps.items[i];
-        if (tap->readback == readback) {
-            TapeBlock *block = block_with_room(sim, tap->size);
-            gpu_cmd_copy_buffer(&sim->batch.commands, from, tap->offset, block->staging, block->used,
-                                tap->size);
-            LIST_ADD(&sim->arena, block->entries,
-                     (Entry){tap->id, sim->clock.rewinds, block->used, time_when_done(sim)});
-            block->used += tap->size;
+static void follow_copy(void *context, const Task *task) {
+    ReadbackLog *log = context;
+    GpuHandle from = resource_state(task->from, 0);
+    for (size_t i = 0; i < log->ranges.count; i++) {
+        const LoggedRange *range = &log->ranges.items[i];
+        if (range->readback == task->to->schema) {
+            LogBlock *block = block_with_room(log, range->size);
+            gpu_cmd_copy_buffer(&log->compute->batch.commands, from, range->offset, block->staging,
+                                block->used, range->size);
+            LIST_ADD(&log->core->arena, block->entries,
+                     (Entry){range->id, log->script->clock.rewinds, block->used, time_when_done(log)});
+            block->used += range->size;
         }
     }
 }
 
-void tape_fetch(orr_sim *sim) {
-    for (TapeBlock *block = sim->tape->oldest; block; block = block->next) {
+ReadbackLog *readback_log_create(const Script *script, LogListener *listener, void *context) {
+    ReadbackLog *log = ARENA_NEW(&script->core->arena, ReadbackLog);
+    *log = (ReadbackLog){.core = script->core,
+                         .compute = script->compute,
+                         .script = script,
+                         .listener = listener,
+                         .context = context};
+    observers_add(&log->compute->observers,
+                  (Observer){.context = log, .kinds = TASK_BIT(ORR_TASK_COPY), .follow = follow_copy});
+    return log;
+}
+
+void readback_log_fetch(ReadbackLog *log) {
+    for (LogBlock *block = log->oldest; block; block = block->next) {
         if (!block->is_fetching) {
-            gpu_read_begin(sim->gpu, block->staging, (size_t)block->used);
+            gpu_read_begin(log->compute->gpu, block->staging, (size_t)block->used);
             block->is_fetching = true;
         }
     }
 }
 
 // A read that failed is passed over: the fault of the device is reported where the readbacks are fetched.
-static void deliver_block(orr_sim *sim, TapeBlock *block) {
-    bool is_ready = gpu_status(sim->gpu, block->staging, NULL) == GPU_READY;
-    const unsigned char *bytes = is_ready ? gpu_read_bytes(sim->gpu, block->staging) : NULL;
+static void deliver_block(ReadbackLog *log, LogBlock *block) {
+    bool is_ready = gpu_status(log->compute->gpu, block->staging, NULL) == GPU_READY;
+    const unsigned char *bytes = is_ready ? gpu_read_bytes(log->compute->gpu, block->staging) : NULL;
     for (size_t i = 0; bytes && i < block->entries.count; i++) {
         const Entry *entry = &block->entries.items[i];
-        if (entry->rewinds == sim->clock.rewinds) {
-            sim->tape->listener(sim->tape->context, entry->tap_id, entry->time, bytes + entry->offset);
+        if (entry->rewinds == log->script->clock.rewinds) {
+            log->listener(log->context, entry->range_id, entry->time, bytes + entry->offset);
         }
     }
-    gpu_read_end(sim->gpu, block->staging);
+    gpu_read_end(log->compute->gpu, block->staging);
     block->is_fetching = false;
     block->used = block->entries.count = 0;
 }
 
-bool tape_deliver(orr_sim *sim) {
-    Tape *tape = sim->tape;
-    while (tape->oldest && tape->oldest->is_fetching &&
-           gpu_status(sim->gpu, tape->oldest->staging, NULL) != GPU_PENDING) {
-        TapeBlock *block = tape->oldest;
-        deliver_block(sim, block);
-        tape->oldest = block->next;
-        tape->newest = tape->oldest ? tape->newest : NULL;
-        block->next = tape->spare;
-        tape->spare = block;
+bool readback_log_deliver(ReadbackLog *log) {
+    while (log->oldest && log->oldest->is_fetching &&
+           gpu_status(log->compute->gpu, log->oldest->staging, NULL) != GPU_PENDING) {
+        LogBlock *block = log->oldest;
+        deliver_block(log, block);
+        log->oldest = block->next;
+        log->newest = log->oldest ? log->newest : NULL;
+        block->next = log->spare;
+        log->spare = block;
     }
-    return !tape->oldest;
+    return !log->oldest;
 }

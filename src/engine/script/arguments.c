@@ -1,7 +1,6 @@
 #include "engine/script/arguments.h"
 
 #include "engine/compute/bind.h"
-#include "engine/sim/sim.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,10 +12,10 @@ bool argument_is_known(const Call *call, size_t index) {
 }
 
 // The value's own name, unless only its spelling is among `known`: the file may have a variable of that name.
-static const char *name_of(orr_sim *sim, const LangArgument *argument, const Map *known, const char *what) {
+static const char *name_of(Script *script, const LangArgument *argument, const Map *known, const char *what) {
     LangValue value = argument->value;
     const char *name = value.kind == LANG_STRING ? lang_string(value)
-                       : value.kind == LANG_HOST ? host_spelling(sim, host_name(value.host))
+                       : value.kind == LANG_HOST ? host_spelling(script, host_name(value.host))
                                                  : NULL;
     const char *spelling = argument->spelling;
     if (spelling && !(name && map_get(known, name, strlen(name))) &&
@@ -24,62 +23,68 @@ static const char *name_of(orr_sim *sim, const LangArgument *argument, const Map
         return spelling;
     }
     if (!name) {
-        diag_error(sim_diags(sim), argument->at, "expected the name of %s, but this is %s", what,
+        diag_error(core_diags(script->core), argument->at, "expected the name of %s, but this is %s", what,
                    lang_kind_name(value.kind));
     }
     return name;
 }
 
-Shader *argument_shader(orr_sim *sim, const LangArgument *argument) {
-    const Schema *schema = sim->schema;
+Shader *argument_shader(Script *script, const LangArgument *argument) {
+    const Schema *schema = script->schema;
     LangArgument named = *argument;
     LangEntry id;
     if (named.value.kind == LANG_HOST) {
         HostName host = host_name(named.value.host);
         if (host.kind == HOST_SHADER && host.index < schema->shaders.count) {
-            return &sim->shaders[host.index];
+            return &script->compute->shaders[host.index];
         }
     } else if (named.value.kind == LANG_OBJECT && lang_find(named.value, "id", &id)) {
         named.value = id.value;
     }
-    const char *name = name_of(sim, &named, &schema->shaders_by_id, "a shader");
-    const SchemaShader *shader = name ? schema_find_shader(schema, name, named.at, sim_diags(sim)) : NULL;
-    return shader ? &sim->shaders[shader->index] : NULL;
+    const char *name = name_of(script, &named, &schema->shaders_by_id, "a shader");
+    const SchemaShader *shader =
+        name ? schema_find_shader(schema, name, named.at, core_diags(script->core)) : NULL;
+    return shader ? &script->compute->shaders[shader->index] : NULL;
 }
 
-Resource *argument_resource(orr_sim *sim, const LangArgument *argument) {
-    for (size_t i = 0; argument->value.kind == LANG_OBJECT && i < sim->uniforms.count; i++) {
-        LangPin object = sim->uniforms.items[i]->schema->object;
-        if (object && lang_same(lang_pinned(sim->vm, object), argument->value)) {
-            return sim->uniforms.items[i];
+Resource *argument_resource(Script *script, const LangArgument *argument) {
+    for (size_t i = 0; argument->value.kind == LANG_OBJECT && i < script->compute->uniforms.count; i++) {
+        LangPin object = script->compute->uniforms.items[i]->schema->object;
+        if (object && lang_same(lang_pinned(script->vm, object), argument->value)) {
+            return script->compute->uniforms.items[i];
         }
     }
-    const char *name = name_of(sim, argument, &sim->schema->resources_by_name, "a resource");
+    const char *name = name_of(script, argument, &script->schema->resources_by_name, "a resource");
     const SchemaResource *resource =
-        name ? schema_find_resource(sim->schema, name, argument->at, sim_diags(sim)) : NULL;
-    return resource ? &sim->resources[resource->index] : NULL;
+        name ? schema_find_resource(script->schema, name, argument->at, core_diags(script->core)) : NULL;
+    return resource ? &script->compute->resources[resource->index] : NULL;
 }
 
-static bool apply_indirect(orr_sim *sim, const LangArgument *size, Launch *launch) {
-    launch->indirect = argument_resource(sim, size);
-    const SchemaResource *buffer = launch->indirect ? launch->indirect->schema : NULL;
-    if (buffer &&
-        (buffer->kind != RESOURCE_STORAGE || buffer->size < 3 * sizeof(uint32_t) || launch->counts_threads)) {
-        return diag_error(sim_diags(sim), size->at,
+static bool apply_indirect(Script *script, const LangArgument *size, Launch *launch) {
+    const Resource *counts = argument_resource(script, size);
+    if (!counts) {
+        return false;
+    }
+    const SchemaResource *buffer = counts->schema;
+    if (buffer->kind != RESOURCE_STORAGE || buffer->size < 3 * sizeof(uint32_t) || launch->counts_threads) {
+        return diag_error(core_diags(script->core), size->at,
                           "a size on the GPU is a `workgroupCount` of three u32 in a storage resource");
     }
-    return buffer != NULL;
+    launch->is_indirect = true;
+    launch->counts = state_id(counts, 0);
+    return true;
 }
 
-static bool apply_size(orr_sim *sim, const LangArgument *size, bool is_check, Launch *launch) {
+static bool apply_size(Script *script, const LangArgument *size, bool is_check, Launch *launch) {
     launch->has_size = true;
-    launch->indirect = NULL;
+    launch->is_indirect = false;
     if (size->value.kind == LANG_STRING || size->value.kind == LANG_HOST) {
-        return apply_indirect(sim, size, launch);
+        return apply_indirect(script, size, launch);
     }
     size_t axes = size->value.kind == LANG_ARRAY ? lang_count(size->value) : 1;
     if (axes < 1 || axes > 3) {
-        return diag_error(sim_diags(sim), size->at, "a size has one to three numbers, not %zu", axes);
+        return diag_error(core_diags(script->core), size->at, "a size has one to three numbers, not %zu",
+                          axes);
     }
     for (size_t axis = 0; axis < 3; axis++) {
         LangValue value = axis >= axes                     ? lang_number(1)
@@ -89,19 +94,21 @@ static bool apply_size(orr_sim *sim, const LangArgument *size, bool is_check, La
         if (count >= 0 && count <= UINT32_MAX && count == floor(count)) {
             launch->size[axis] = (uint32_t)count;
         } else if (!is_check || value.kind != LANG_UNDEFINED) {
-            diag_error(sim_diags(sim), size->at, "a size must be a whole number from 0, not %g", count);
-            diag_mend(sim_diags(sim), "round it up with `Math.ceil`, or give `threads`, which does");
+            diag_error(core_diags(script->core), size->at, "a size must be a whole number from 0, not %g",
+                       count);
+            diag_mend(core_diags(script->core),
+                      "round it up with `Math.ceil`, or give `threads`, which does");
             return false;
         }
     }
     return true;
 }
 
-static bool report_unknown_key(orr_sim *sim, const SchemaShader *shader, const char *key, Span at) {
-    schema_find_resource(sim->schema, key, at, sim_diags(sim));
+static bool report_unknown_key(Script *script, const SchemaShader *shader, const char *key, Span at) {
+    schema_find_resource(script->schema, key, at, core_diags(script->core));
     for (size_t i = 0; i < shader->interface.binding_count; i++) {
         if (!strcmp(shader->interface.bindings[i].name, key)) {
-            diag_mend(sim_diags(sim), "name the resource, `%s`, not its variable",
+            diag_mend(core_diags(script->core), "name the resource, `%s`, not its variable",
                       shader->bindings[i].resource->name);
         }
     }
@@ -110,22 +117,23 @@ static bool report_unknown_key(orr_sim *sim, const SchemaShader *shader, const c
 
 // A resource that the shader does not bind is passed over, so that one set of overrides can serve many
 // shaders.
-static bool apply_override(orr_sim *sim, const LangEntry *entry, const LangArgument *value, bool is_check,
-                           Shader *shader) {
-    const SchemaShader *schema = shader->schema;
-    const SchemaResource *own = schema_find_resource(sim->schema, entry->key, value->at, NULL);
+static bool apply_override(Script *script, const LangEntry *entry, const LangArgument *value, bool is_check,
+                           Launch *launch) {
+    const SchemaShader *schema = launch->shader->schema;
+    const SchemaResource *own = schema_find_resource(script->schema, entry->key, value->at, NULL);
     if (!own) {
-        return report_unknown_key(sim, schema, entry->key, entry->key_at.source ? entry->key_at : value->at);
+        return report_unknown_key(script, schema, entry->key,
+                                  entry->key_at.source ? entry->key_at : value->at);
     }
     if (is_check && value->value.kind == LANG_UNDEFINED) {
         return true;
     }
-    Resource *replacement = argument_resource(sim, value);
+    Resource *replacement = argument_resource(script, value);
     for (size_t i = 0; replacement && i < schema->interface.binding_count; i++) {
         if (schema->bindings[i].resource == own) {
-            shader->bound[i] = replacement;
-            if (is_check &&
-                !bind_check_override(&schema->bindings[i], replacement->schema, value->at, sim_diags(sim))) {
+            launch_bind(launch, i, replacement);
+            if (is_check && !bind_check_override(&schema->bindings[i], replacement->schema, value->at,
+                                                 core_diags(script->core))) {
                 return false;
             }
         }
@@ -133,25 +141,25 @@ static bool apply_override(orr_sim *sim, const LangEntry *entry, const LangArgum
     return replacement != NULL;
 }
 
-bool argument_apply_options(orr_sim *sim, const LangArgument *options, bool is_check, Launch *launch) {
+bool argument_apply_options(Script *script, const LangArgument *options, bool is_check, Launch *launch) {
     if (options->value.kind == LANG_UNDEFINED || options->value.kind == LANG_NULL) {
         return true;
     }
     if (options->value.kind != LANG_OBJECT) {
-        diag_error(sim_diags(sim), options->at, "expected an object, but this is %s",
+        diag_error(core_diags(script->core), options->at, "expected an object, but this is %s",
                    lang_kind_name(options->value.kind));
-        diag_mend(sim_diags(sim), "write `{ Resource: \"Other\" }` or `{ workgroupCount: n }`");
+        diag_mend(core_diags(script->core), "write `{ Resource: \"Other\" }` or `{ workgroupCount: n }`");
         return false;
     }
     for (size_t i = 0, count = lang_count(options->value); i < count; i++) {
-        lang_charge(sim->vm, STEPS_FOR_OPTION);
+        lang_charge(script->vm, STEPS_FOR_OPTION);
         LangEntry entry = lang_at(options->value, i);
         LangArgument value = {.value = entry.value,
                               .at = entry.value_at.source ? entry.value_at : options->at};
         bool is_size = !strcmp(entry.key, "threads") || !strcmp(entry.key, "workgroupCount");
         launch->counts_threads = is_size ? entry.key[0] == 't' : launch->counts_threads;
-        if (is_size ? !apply_size(sim, &value, is_check, launch)
-                    : !apply_override(sim, &entry, &value, is_check, launch->shader)) {
+        if (is_size ? !apply_size(script, &value, is_check, launch)
+                    : !apply_override(script, &entry, &value, is_check, launch)) {
             return false;
         }
     }

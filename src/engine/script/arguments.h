@@ -5,9 +5,9 @@
 #include "engine/script/names.h"
 
 // Each takes a bare or a quoted name, and returns NULL after reporting an error.
-Shader *argument_shader(orr_sim *sim, const LangArgument *argument);
-Resource *argument_resource(orr_sim *sim, const LangArgument *argument);
+Shader *argument_shader(Script *script, const LangArgument *argument);
+Resource *argument_resource(Script *script, const LangArgument *argument);
 // Whether a check before the run can tell what the argument is.
 bool argument_is_known(const Call *call, size_t index);
 // `execute`'s second argument: resources to bind in place of others, and a size.
-bool argument_apply_options(orr_sim *sim, const LangArgument *options, bool is_check, Launch *launch);
+bool argument_apply_options(Script *script, const LangArgument *options, bool is_check, Launch *launch);

@@ -1,157 +1,155 @@
 // The functions that the engine gives to scripts.
 #include "engine/compute/copy_types.h"
-#include "engine/inspect/nan_search.h"
-#include "engine/inspect/profiler.h"
+#include "engine/compute/resources.h"
 #include "engine/script/arguments.h"
-#include "engine/sim/restart.h"
-#include "engine/sim/sim.h"
 
 #include <math.h>
 #include <string.h>
 
-static orr_status execute(orr_sim *sim, const Call *call) {
+static orr_status execute(Script *script, const Call *call) {
     if (!argument_is_known(call, 0)) {
         return ORR_OK;
     }
-    Shader *shader = argument_shader(sim, &call->arguments[0]);
+    Shader *shader = argument_shader(script, &call->arguments[0]);
     if (!shader) {
         return ORR_FAILED;
     }
     if (shader->schema->interface.is_render) {
-        diag_error(sim_diags(sim), call->at, "`%s` is a render shader, which runs by itself at every picture",
-                   shader->schema->id);
-        diag_mend(sim_diags(sim), "remove this call; the shader's `visible` key turns it off and on");
+        diag_error(core_diags(script->core), call->at,
+                   "`%s` is a render shader, which runs by itself at every picture", shader->schema->id);
+        diag_mend(core_diags(script->core),
+                  "remove this call; the shader's `visible` key turns it off and on");
         return ORR_FAILED;
     }
-    Launch launch = launch_default(sim, shader, call->at);
-    if (call->count > 1 && !argument_apply_options(sim, &call->arguments[1], call->is_check, &launch)) {
+    Launch launch;
+    launch_init(&launch, script->compute, shader, call->at);
+    if (call->count > 1 && !argument_apply_options(script, &call->arguments[1], call->is_check, &launch)) {
         return ORR_FAILED;
     }
     bool skip = call->is_check;
-    orr_status status = skip ? ORR_OK : script_count_command(sim, call->at, &skip);
-    status = status == ORR_OK && !skip ? dispatch(sim, &launch) : status;
-    sim->script.commands += status == ORR_OK;
+    orr_status status = skip ? ORR_OK : script_count_command(script, call->at, &skip);
+    status = status == ORR_OK && !skip ? launch_issue(script->compute, &launch) : status;
+    script->commands += status == ORR_OK;
     return status;
 }
 
-static orr_status admit(orr_sim *sim, const Call *call, bool *skip) {
+static orr_status admit(Script *script, orr_task_kind kind, const Call *call, bool *skip) {
     *skip = call->is_check;
-    orr_status status = *skip ? ORR_OK : script_count_command(sim, call->at, skip);
-    status = status == ORR_OK && !*skip ? batch_admit(sim, call->at) : status;
-    sim->script.commands += status == ORR_OK;
+    orr_status status = *skip ? ORR_OK : script_count_command(script, call->at, skip);
+    status = status == ORR_OK && !*skip ? compute_admit(script->compute, kind, call->at) : status;
+    script->commands += status == ORR_OK;
     return status;
 }
 
-static orr_status copy(orr_sim *sim, const Call *call) {
+static orr_status copy(Script *script, const Call *call) {
     Resource *ends[2] = {0};
     for (size_t i = 0; i < 2; i++) {
-        if (argument_is_known(call, i) && !(ends[i] = argument_resource(sim, &call->arguments[i]))) {
+        if (argument_is_known(call, i) && !(ends[i] = argument_resource(script, &call->arguments[i]))) {
             return ORR_FAILED;
         }
     }
     if (!ends[0] || !ends[1]) {
         return ORR_OK;
     }
-    if (!resources_check_copy(ends[0]->schema, ends[1]->schema, call->at, sim_diags(sim)) ||
-        !copy_types_agree(sim, ends[0], ends[1], call->at)) {
+    if (!resources_check_copy(ends[0]->schema, ends[1]->schema, call->at, core_diags(script->core)) ||
+        (script->checks_copy_types && !copy_types_agree(script->compute, ends[0], ends[1], call->at))) {
         return ORR_FAILED;
     }
     bool skip;
-    orr_status status = admit(sim, call, &skip);
+    orr_status status = admit(script, ORR_TASK_COPY, call, &skip);
     if (status == ORR_OK && !skip) {
-        profiler_begin(sim, (Task){ORR_TASK_COPY, ends[0]->schema->name, ends[1]->schema->name, call->at});
-        resources_copy(sim, ends[0], ends[1]);
-        profiler_end(sim);
-        scanner_follow_copy(sim, ends[0], ends[1]);
+        resources_copy(script->compute, ends[0], ends[1], call->at);
     }
     return status;
 }
 
-static Resource *data_argument(orr_sim *sim, const Call *call) {
-    Resource *resource = argument_resource(sim, &call->arguments[0]);
+static Resource *data_argument(Script *script, const Call *call) {
+    Resource *resource = argument_resource(script, &call->arguments[0]);
     if (resource && !resource_holds_data(resource->schema)) {
-        diag_error(sim_diags(sim), call->arguments[0].at, "`%s` is %s, not a storage resource or texture",
-                   resource->schema->name, resource_noun(resource->schema->kind));
+        diag_error(core_diags(script->core), call->arguments[0].at,
+                   "`%s` is %s, not a storage resource or texture", resource->schema->name,
+                   resource_noun(resource->schema->kind));
         return NULL;
     }
     return resource;
 }
 
-static orr_status clear(orr_sim *sim, const Call *call) {
+static orr_status clear(Script *script, const Call *call) {
     if (!argument_is_known(call, 0)) {
         return ORR_OK;
     }
-    const Resource *resource = data_argument(sim, call);
+    const Resource *resource = data_argument(script, call);
     bool skip = true;
-    orr_status status = resource ? admit(sim, call, &skip) : ORR_FAILED;
+    orr_status status = resource ? admit(script, ORR_TASK_CLEAR, call, &skip) : ORR_FAILED;
     if (status == ORR_OK && !skip) {
-        profiler_begin(sim, (Task){.kind = ORR_TASK_CLEAR, .name = resource->schema->name, .at = call->at});
-        resource_clear(sim, resource);
-        profiler_end(sim);
+        resource_clear(script->compute, resource, call->at);
     }
     return status;
 }
 
-static orr_status swap(orr_sim *sim, const Call *call) {
+static orr_status swap(Script *script, const Call *call) {
     if (!argument_is_known(call, 0)) {
         return ORR_OK;
     }
-    Resource *resource = data_argument(sim, call);
+    Resource *resource = data_argument(script, call);
     if (resource && !resource->schema->history) {
-        diag_error(sim_diags(sim), call->at, "`%s` has no past state to swap with", resource->schema->name);
-        diag_mend(sim_diags(sim), "add `history: 1` to it");
+        diag_error(core_diags(script->core), call->at, "`%s` has no past state to swap with",
+                   resource->schema->name);
+        diag_mend(core_diags(script->core), "add `history: 1` to it");
         return ORR_FAILED;
     }
-    if (resource && !call->is_check && !sim->script.is_rehearsing) {
+    if (resource && !call->is_check && !script->is_rehearsing) {
         resource_swap(resource);
     }
     return status_of(resource != NULL);
 }
 
-static orr_status restart(orr_sim *sim, const Call *call) {
+static orr_status restart(Script *script, const Call *call) {
     bool is_needed =
-        !call->is_check && !sim->script.is_rehearsing && sim->script.has_run && !sim->events.restart_is_due;
-    return status_of(!is_needed || events_add(sim, (Event){.kind = EVENT_RESTART}));
+        !call->is_check && !script->is_rehearsing && script->has_run && !script->events.restart_is_due;
+    return status_of(!is_needed || events_add(&script->events, (Event){.kind = EVENT_RESTART}));
 }
 
-static orr_status reseed(orr_sim *sim, const Call *call) {
+static orr_status reseed(Script *script, const Call *call) {
     Event event = {.kind = EVENT_RESEED, .has_seed = call->count > 0};
     if (event.has_seed && argument_is_known(call, 0)) {
         LangValue given = call->arguments[0].value;
         double seed = given.kind == LANG_NUMBER ? given.number : NAN;
         if (!(seed >= 0 && seed <= UINT32_MAX && seed == floor(seed))) {
-            diag_error(sim_diags(sim), call->arguments[0].at,
+            diag_error(core_diags(script->core), call->arguments[0].at,
                        "a seed is a whole number from 0 to 4294967295");
-            diag_mend(sim_diags(sim), "round it with `Math.floor`, or write `reseed()` for a new one");
+            diag_mend(core_diags(script->core),
+                      "round it with `Math.floor`, or write `reseed()` for a new one");
             return ORR_FAILED;
         }
         event.seed = (uint32_t)seed;
     }
-    if (call->is_check || sim->script.is_rehearsing) {
+    if (call->is_check || script->is_rehearsing) {
         return ORR_OK;
     }
     // From `init`, a restart would never end.
-    if (!sim->script.has_run) {
-        restart_take_seed(sim, &event);
+    if (!script->has_run) {
+        script_reseed(script, &event);
         return ORR_OK;
     }
-    return status_of(events_add(sim, event));
+    return status_of(events_add(&script->events, event));
 }
 
-static orr_status print(orr_sim *sim, const Call *call) {
-    if (call->is_check || sim->script.is_rehearsing || sim->messages.prints_so_far > MESSAGES_MAX_PRINTS) {
+static orr_status print(Script *script, const Call *call) {
+    if (call->is_check || script->is_rehearsing ||
+        script->core->messages.prints_so_far > MESSAGES_MAX_PRINTS) {
         return ORR_OK;
     }
-    Text line = {.arena = &sim->scratch};
-    script_describe(sim, call->arguments, call->count, &line);
-    messages_print(&sim->messages, call->at, text_string(&line));
+    Text line = {.arena = &script->core->scratch};
+    script_describe(script, call->arguments, call->count, &line);
+    messages_print(&script->core->messages, call->at, text_string(&line));
     return ORR_OK;
 }
 
 // Checkpoints know these by their places, so a new one goes last.
 static const struct Function {
     const char *name;
-    orr_status (*run)(orr_sim *sim, const Call *call);
+    orr_status (*run)(Script *script, const Call *call);
     size_t fewest, most;
     const char *usage;
 } functions[] = {
@@ -176,13 +174,13 @@ LangValue script_function(const char *name) {
     return host_value((HostName){.kind = HOST_FUNCTION, .index = index});
 }
 
-orr_status script_call(orr_sim *sim, uint32_t index, const Call *call) {
+orr_status script_call(Script *script, uint32_t index, const Call *call) {
     const struct Function *function = &functions[index];
     if (call->count < function->fewest || call->count > function->most) {
-        diag_error(sim_diags(sim), call->at, "`%s` cannot take %zu argument%s", function->name, call->count,
-                   call->count == 1 ? "" : "s");
-        diag_mend(sim_diags(sim), "write %s", function->usage);
+        diag_error(core_diags(script->core), call->at, "`%s` cannot take %zu argument%s", function->name,
+                   call->count, call->count == 1 ? "" : "s");
+        diag_mend(core_diags(script->core), "write %s", function->usage);
         return ORR_FAILED;
     }
-    return function->run(sim, call);
+    return function->run(script, call);
 }

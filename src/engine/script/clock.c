@@ -1,4 +1,4 @@
-#include "engine/sim/sim.h"
+#include "engine/script/clock.h"
 
 #include <math.h>
 #include <string.h>
@@ -50,16 +50,6 @@ void clock_rewind(Clock *clock) {
     clock->rewinds++;
 }
 
-bool clock_is_pause_parameter(const orr_sim *sim, const SchemaParameter *parameter) {
-    return parameter->object == sim->schema->clock && !strcmp(parameter->key, "paused");
-}
-
-bool clock_is_paused(const orr_sim *sim) {
-    LangEntry paused;
-    return lang_find(lang_pinned(sim->vm, sim->schema->clock), "paused", &paused) &&
-           lang_truthy(paused.value);
-}
-
-void clock_set_paused(orr_sim *sim, bool paused) {
-    lang_put(sim->vm, lang_pinned(sim->vm, sim->schema->clock), "paused", lang_bool(paused));
+bool clock_is_pause_parameter(const Schema *schema, const SchemaParameter *parameter) {
+    return parameter->object == schema->clock && !strcmp(parameter->key, "paused");
 }

@@ -1,7 +1,8 @@
 // What a script finds after the dot of one of the engine's names.
 #include "base/suggest.h"
+#include "engine/compute/readback.h"
 #include "engine/script/names.h"
-#include "engine/sim/sim.h"
+#include "engine/script/uniforms.h"
 #include "wgsl/layout.h"
 
 #include <math.h>
@@ -9,17 +10,18 @@
 
 enum { DESCRIBE_DEPTH = 4, DESCRIBE_BYTES = 1000 };
 
-static const char *key_text(orr_sim *sim, LangValue key) {
-    return key.kind == LANG_STRING ? lang_string(key) : arena_format(&sim->scratch, "%g", key.number);
+static const char *key_text(Script *script, LangValue key) {
+    return key.kind == LANG_STRING ? lang_string(key)
+                                   : arena_format(&script->core->scratch, "%g", key.number);
 }
 
-static const WgslMember *find_member(orr_sim *sim, const char *owner, const WgslType *type, LangValue key,
+static const WgslMember *find_member(Script *script, const char *owner, const WgslType *type, LangValue key,
                                      Span at) {
-    const char *name = key_text(sim, key);
+    const char *name = key_text(script, key);
     size_t count = type && type->kind == WGSL_STRUCT ? (size_t)type->count : 0;
     for (size_t i = 0; i < count; i++) {
         if (!strcmp(type->members[i].name, name)) {
-            lang_charge(sim->vm, 2 * i);
+            lang_charge(script->vm, 2 * i);
             return &type->members[i];
         }
     }
@@ -27,8 +29,8 @@ static const WgslMember *find_member(orr_sim *sim, const char *owner, const Wgsl
     for (size_t i = 0; i < count; i++) {
         suggest_offer(&suggest, type->members[i].name);
     }
-    diag_error(sim_diags(sim), at, "`%s` has no field `%s`", owner, name);
-    suggest_mend(&suggest, sim_diags(sim));
+    diag_error(core_diags(script->core), at, "`%s` has no field `%s`", owner, name);
+    suggest_mend(&suggest, core_diags(script->core));
     return NULL;
 }
 
@@ -49,8 +51,8 @@ static const WgslType *part_type(const WgslType *type, uint32_t depth, uint64_t 
 
 // A vector is handed over whole. Structs and arrays stay behind their name, so that reading one bin of a
 // large histogram does not copy the rest.
-static LangValue part_value(orr_sim *sim, LangVm *vm, HostName part, const WgslType *type) {
-    const unsigned char *bytes = sim->resources[part.index].readback.bytes + part.offset;
+static LangValue part_value(Script *script, LangVm *vm, HostName part, const WgslType *type) {
+    const unsigned char *bytes = script->compute->resources[part.index].readback.bytes + part.offset;
     if (!wgsl_has_parts(type)) {
         return lang_number(wgsl_load(type, bytes));
     }
@@ -74,44 +76,45 @@ static double element_index(const WgslType *type, LangValue key) {
     return letter ? (double)(letter - letters) : NAN;
 }
 
-static const WgslType *step_into(orr_sim *sim, HostName *part, const WgslType *type, LangValue key, Span at) {
-    const char *name = sim->resources[part->index].schema->name;
+static const WgslType *step_into(Script *script, HostName *part, const WgslType *type, LangValue key,
+                                 Span at) {
+    const char *name = script->compute->resources[part->index].schema->name;
     part->depth++;
     if (type->kind == WGSL_STRUCT) {
-        const WgslMember *member = find_member(sim, name, type, key, at);
+        const WgslMember *member = find_member(script, name, type, key, at);
         part->offset += member ? (uint32_t)member->offset : 0;
         return member ? member->type : NULL;
     }
     double index = element_index(type, key);
     if (!(index >= 0 && index < (double)type->count && index == floor(index))) {
-        diag_error(sim_diags(sim), at, "`%s` holds %s here, which has no element `%s`", name, type->name,
-                   key_text(sim, key));
+        diag_error(core_diags(script->core), at, "`%s` holds %s here, which has no element `%s`", name,
+                   type->name, key_text(script, key));
         return NULL;
     }
     part->offset += (uint32_t)index * (uint32_t)type->stride;
     return type->element;
 }
 
-static orr_status get_readback(orr_sim *sim, LangVm *vm, HostName part, LangValue key, Span at,
+static orr_status get_readback(Script *script, LangVm *vm, HostName part, LangValue key, Span at,
                                LangValue *result) {
-    Resource *resource = &sim->resources[part.index];
+    Resource *resource = &script->compute->resources[part.index];
     const WgslType *type = part_type(resource->schema->type, part.depth, part.offset);
     if (!type) {
-        return status_of(diag_error(sim_diags(sim), at, "this value is not of this schema"));
+        return status_of(diag_error(core_diags(script->core), at, "this value is not of this schema"));
     }
     // A readback of one number reads as an array of one.
     WgslType lone = {.kind = WGSL_ARRAY, .name = type->name, .element = type, .count = 1};
     type = wgsl_has_parts(type) ? type : &lone;
     bool is_length =
         type->kind != WGSL_STRUCT && key.kind == LANG_STRING && !strcmp(lang_string(key), "length");
-    const WgslType *found = is_length ? type : step_into(sim, &part, type, key, at);
+    const WgslType *found = is_length ? type : step_into(script, &part, type, key, at);
     if (!found || !result) {
         return status_of(found != NULL);
     }
     resource->readback.is_awaited = true;
-    orr_status status = readback_await(sim, resource);
+    orr_status status = readback_await(script->compute, resource);
     if (status == ORR_OK) {
-        *result = is_length ? lang_number((double)type->count) : part_value(sim, vm, part, found);
+        *result = is_length ? lang_number((double)type->count) : part_value(script, vm, part, found);
     }
     return status;
 }
@@ -123,7 +126,7 @@ static LangValue pair(LangVm *vm, const float numbers[2]) {
     return vector;
 }
 
-static bool get_builtin(orr_sim *sim, LangVm *vm, LangValue key, Span at, LangValue *result) {
+static bool get_builtin(Script *script, LangVm *vm, LangValue key, Span at, LangValue *result) {
     enum { STEP, TIME, DT, SEED, POINTER_DOWN, POINTER, RESOLUTION, COUNT };
     static const WgslMember members[COUNT] = {[STEP] = {.name = "step"},
                                               [TIME] = {.name = "time"},
@@ -133,12 +136,12 @@ static bool get_builtin(orr_sim *sim, LangVm *vm, LangValue key, Span at, LangVa
                                               [POINTER_DOWN] = {.name = "pointerDown"},
                                               [RESOLUTION] = {.name = "resolution"}};
     static const WgslType type = {.kind = WGSL_STRUCT, .count = COUNT, .members = members};
-    const WgslMember *member = find_member(sim, "orrery", &type, key, at);
+    const WgslMember *member = find_member(script, "orrery", &type, key, at);
     if (member && result) {
-        const WgslBuiltins *builtins = &sim->builtins;
-        const LangValue plain[] = {[STEP] = lang_number((double)sim->clock.steps),
-                                   [TIME] = lang_number(clock_time(&sim->clock)),
-                                   [DT] = lang_number(sim->clock.step_length),
+        const WgslBuiltins *builtins = &script->compute->builtins;
+        const LangValue plain[] = {[STEP] = lang_number((double)script->clock.steps),
+                                   [TIME] = lang_number(clock_time(&script->clock)),
+                                   [DT] = lang_number(script->clock.step_length),
                                    [SEED] = lang_number(builtins->seed),
                                    [POINTER_DOWN] = lang_bool(builtins->pointer_down)};
         ptrdiff_t which = member - members;
@@ -148,57 +151,59 @@ static bool get_builtin(orr_sim *sim, LangVm *vm, LangValue key, Span at, LangVa
     return member != NULL;
 }
 
-static bool get_console(orr_sim *sim, LangValue key, Span at, LangValue *result) {
+static bool get_console(Script *script, LangValue key, Span at, LangValue *result) {
     static const WgslMember members[] = {
         {.name = "log"}, {.name = "info"}, {.name = "warn"}, {.name = "error"}};
     static const WgslType type = {.kind = WGSL_STRUCT, .count = COUNT_OF(members), .members = members};
     if (result) {
         *result = script_function("console.log");
     }
-    return find_member(sim, "console", &type, key, at) != NULL;
+    return find_member(script, "console", &type, key, at) != NULL;
 }
 
-static Resource *uniform_with(orr_sim *sim, HostName owner, LangValue key, Span at) {
-    Resource *resource = owner.kind == HOST_RESOURCE ? &sim->resources[owner.index] : NULL;
+static Resource *uniform_with(Script *script, HostName owner, LangValue key, Span at) {
+    Resource *resource = owner.kind == HOST_RESOURCE ? &script->compute->resources[owner.index] : NULL;
     if (resource && resource->schema->kind == RESOURCE_UNIFORM) {
-        return find_member(sim, resource->schema->name, resource->schema->type, key, at) ? resource : NULL;
+        return find_member(script, resource->schema->name, resource->schema->type, key, at) ? resource : NULL;
     }
-    diag_error(sim_diags(sim), at, "a script cannot reach into `%s` in this way", host_spelling(sim, owner));
+    diag_error(core_diags(script->core), at, "a script cannot reach into `%s` in this way",
+               host_spelling(script, owner));
     if (resource && resource->schema->kind == RESOURCE_STORAGE) {
-        diag_mend(sim_diags(sim), "`copy` it to a readback, `yield`, then read the readback");
+        diag_mend(core_diags(script->core), "`copy` it to a readback, `yield`, then read the readback");
     }
     return NULL;
 }
 
-orr_status script_get(orr_sim *sim, LangVm *vm, HostName owner, LangValue key, Span at, LangValue *result) {
+orr_status script_get(Script *script, LangVm *vm, HostName owner, LangValue key, Span at, LangValue *result) {
     if (owner.kind == HOST_ORRERY || owner.kind == HOST_CONSOLE) {
-        return status_of(owner.kind == HOST_ORRERY ? get_builtin(sim, vm, key, at, result)
-                                                   : get_console(sim, key, at, result));
+        return status_of(owner.kind == HOST_ORRERY ? get_builtin(script, vm, key, at, result)
+                                                   : get_console(script, key, at, result));
     }
-    if (owner.kind == HOST_RESOURCE && sim->resources[owner.index].schema->kind == RESOURCE_READBACK) {
-        return get_readback(sim, vm, owner, key, at, result);
+    if (owner.kind == HOST_RESOURCE &&
+        script->compute->resources[owner.index].schema->kind == RESOURCE_READBACK) {
+        return get_readback(script, vm, owner, key, at, result);
     }
-    const Resource *uniform = uniform_with(sim, owner, key, at);
+    const Resource *uniform = uniform_with(script, owner, key, at);
     LangEntry field;
     if (uniform && result) {
-        bool found = lang_find(lang_pinned(sim->vm, uniform->schema->object), lang_string(key), &field);
+        bool found = lang_find(lang_pinned(script->vm, uniform->schema->object), lang_string(key), &field);
         *result = found ? field.value : (LangValue){0};
     }
     return status_of(uniform != NULL);
 }
 
-bool script_set(orr_sim *sim, HostName owner, LangValue key, LangValue value, Span at) {
-    Resource *uniform = uniform_with(sim, owner, key, at);
+bool script_set(Script *script, HostName owner, LangValue key, LangValue value, Span at) {
+    Resource *uniform = uniform_with(script, owner, key, at);
     if (uniform) {
-        lang_put(sim->vm, lang_pinned(sim->vm, uniform->schema->object), lang_string(key), value);
+        lang_put(script->vm, lang_pinned(script->vm, uniform->schema->object), lang_string(key), value);
     }
-    if (uniform && !sim->script.is_rehearsing) {
-        uniform_mark_assigned(sim, uniform);
+    if (uniform && !script->is_rehearsing) {
+        uniform_mark_assigned(script, uniform);
     }
     return uniform != NULL;
 }
 
-static void describe(orr_sim *sim, LangValue value, int depth, Text *out) {
+static void describe(Script *script, LangValue value, int depth, Text *out) {
     bool is_array = value.kind == LANG_ARRAY;
     if (value.kind == LANG_NUMBER) {
         text_add_number(out, value.number);
@@ -206,8 +211,8 @@ static void describe(orr_sim *sim, LangValue value, int depth, Text *out) {
         text_addf(out, "%.*s", DESCRIBE_BYTES, lang_string(value));
     } else if (value.kind == LANG_BOOL) {
         text_add(out, value.boolean ? "true" : "false");
-    } else if (value.kind == LANG_HOST && host_spelling(sim, host_name(value.host))) {
-        text_add(out, host_spelling(sim, host_name(value.host)));
+    } else if (value.kind == LANG_HOST && host_spelling(script, host_name(value.host))) {
+        text_add(out, host_spelling(script, host_name(value.host)));
     } else if ((is_array || value.kind == LANG_OBJECT) && depth < DESCRIBE_DEPTH) {
         size_t shown = 0;
         text_add(out, is_array ? "[" : "{");
@@ -215,7 +220,7 @@ static void describe(orr_sim *sim, LangValue value, int depth, Text *out) {
             LangEntry entry = lang_at(value, shown);
             text_addf(out, "%s%.*s%s", shown ? ", " : "", DESCRIBE_BYTES, is_array ? "" : entry.key,
                       is_array ? "" : ": ");
-            describe(sim, entry.value, depth + 1, out);
+            describe(script, entry.value, depth + 1, out);
         }
         text_addf(out, "%s%s", shown < lang_count(value) ? ", ..." : "", is_array ? "]" : "}");
     } else {
@@ -223,11 +228,11 @@ static void describe(orr_sim *sim, LangValue value, int depth, Text *out) {
     }
 }
 
-void script_describe(orr_sim *sim, const LangArgument *arguments, size_t count, Text *out) {
+void script_describe(Script *script, const LangArgument *arguments, size_t count, Text *out) {
     size_t shown = 0;
     for (; shown < count && out->length < DESCRIBE_BYTES; shown++) {
         text_add(out, shown ? " " : "");
-        describe(sim, arguments[shown].value, 0, out);
+        describe(script, arguments[shown].value, 0, out);
     }
     text_add(out, shown < count ? " ..." : "");
 }

@@ -2,7 +2,7 @@
 // saved machine can hold one.
 #pragma once
 
-#include "engine/compute/resources.h"
+#include "engine/script/script.h"
 
 typedef enum HostKind { HOST_FUNCTION, HOST_SHADER, HOST_RESOURCE, HOST_CONSOLE, HOST_ORRERY } HostKind;
 
@@ -24,13 +24,19 @@ static inline HostName host_name(uint64_t id) {
 }
 
 static inline LangOutcome outcome_of(orr_status status) {
-    return status == ORR_OK ? LANG_DONE : status == ORR_WAITING ? LANG_BLOCKED : LANG_FAILED;
+    if (status == ORR_OK) {
+        return LANG_DONE;
+    }
+    return status == ORR_WAITING ? LANG_BLOCKED : LANG_FAILED;
 }
 
 // As the script spells it. NULL for an id that stands for nothing, as a damaged checkpoint's might.
-const char *host_spelling(const orr_sim *sim, HostName name);
+const char *host_spelling(const Script *script, HostName name);
 
-// script_calls.c
+// Gives the schema's file these names, and checks their uses. Returns false after reporting errors.
+bool script_link(Script *script);
+
+// A call of one of the engine's functions, which calls.c carries out.
 typedef struct Call {
     const LangArgument *arguments;
     size_t count;
@@ -38,13 +44,15 @@ typedef struct Call {
     bool is_check; // before the run: arguments that are not yet known are undefined, and nothing is done
 } Call;
 
-// NULL past the last.
+// The name of the engine's function of this index, or NULL past the last.
 const char *script_function_name(uint32_t index);
 LangValue script_function(const char *name);
-orr_status script_call(orr_sim *sim, uint32_t index, const Call *call);
+orr_status script_call(Script *script, uint32_t index, const Call *call);
 
-// script_members.c. Without a `result`, only checks that there is such a member. Vectors are made in `vm`.
-orr_status script_get(orr_sim *sim, LangVm *vm, HostName owner, LangValue key, Span at, LangValue *result);
-bool script_set(orr_sim *sim, HostName owner, LangValue key, LangValue value, Span at);
-// For console.log.
-void script_describe(orr_sim *sim, const LangArgument *arguments, size_t count, Text *out);
+// Reads `owner.key`, or without a `result` only checks that there is such a member. Vectors are made in `vm`.
+// Answers ORR_WAITING while a readback is on its way.
+orr_status script_get(Script *script, LangVm *vm, HostName owner, LangValue key, Span at, LangValue *result);
+// Assigns to a field of a uniform. Returns false after reporting an error.
+bool script_set(Script *script, HostName owner, LangValue key, LangValue value, Span at);
+// Adds the arguments as console.log shows them.
+void script_describe(Script *script, const LangArgument *arguments, size_t count, Text *out);

@@ -1,13 +1,12 @@
 #include "engine/script/roles.h"
 
 #include "engine/script/names.h"
-#include "engine/sim/sim.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct Namer {
-    const orr_sim *sim;
+    const Script *script;
     Arena *arena;
     Map ids; // by name, apart from the parts of readbacks
 } Namer;
@@ -22,7 +21,7 @@ static const char *const nouns[] = {[HOST_FUNCTION] = "function",
 static const char *spell(void *context, uint64_t id) {
     const Namer *namer = context;
     HostName name = host_name(id);
-    const char *spelling = host_spelling(namer->sim, name);
+    const char *spelling = host_spelling(namer->script, name);
     if (!spelling) {
         return "";
     }
@@ -34,7 +33,7 @@ static const char *spell(void *context, uint64_t id) {
 static void index_names(Namer *namer) {
     for (HostKind kind = 0; kind < COUNT_OF(nouns); kind++) {
         bool is_single = kind == HOST_CONSOLE || kind == HOST_ORRERY;
-        for (HostName name = {.kind = kind}; host_spelling(namer->sim, name) && !(is_single && name.index);
+        for (HostName name = {.kind = kind}; host_spelling(namer->script, name) && !(is_single && name.index);
              name.index++) {
             uint64_t *id = ARENA_NEW(namer->arena, uint64_t);
             *id = host_value(name).host;
@@ -84,11 +83,11 @@ static void add_parameter_roles(LangNamed *named, const Schema *schema) {
     }
 }
 
-LangNamed script_named(orr_sim *sim, Arena *arena) {
-    const Schema *schema = sim->schema;
+LangNamed script_named(Script *script, Arena *arena) {
+    const Schema *schema = script->schema;
     Namer *namer = ARENA_NEW(arena, Namer);
-    *namer = (Namer){sim, arena, {.arena = arena}};
-    LangNamed named = {.vm = sim->vm, .context = namer, .spell = spell, .find = find};
+    *namer = (Namer){script, arena, {.arena = arena}};
+    LangNamed named = {.vm = script->vm, .context = namer, .spell = spell, .find = find};
     add_role(&named, schema->script, "script", NULL);
     add_role(&named, schema->init, "init", NULL);
     add_role(&named, schema->on_press, "onPress", NULL);

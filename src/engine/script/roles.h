@@ -2,8 +2,8 @@
 // order in which the schema is read. Checkpoints hold these names, so they must stay as they are.
 #pragma once
 
+#include "engine/script/script.h"
 #include "lang/portable.h"
-#include "orrery/common.h"
 
 // Valid as long as `arena` and the simulation.
-LangNamed script_named(orr_sim *sim, Arena *arena);
+LangNamed script_named(Script *script, Arena *arena);

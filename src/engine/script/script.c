@@ -1,39 +1,42 @@
+#include "engine/script/script.h"
+
 #include "engine/compute/launch.h"
-#include "engine/sim/sim.h"
+#include "engine/compute/readback.h"
+#include "engine/compute/resources.h"
+#include "engine/script/uniforms.h"
 
 enum { THREAD_SCRIPT, THREAD_ACTION };
 enum { COMMANDS_NEVER_REHEARSED = 256 };
 
-static void start(orr_sim *sim, Running running) {
-    sim->script.running = running;
-    sim->script.commands = 0;
+static void start(Script *script, Running running) {
+    script->running = running;
+    script->commands = 0;
 }
 
-void script_start_step(orr_sim *sim) {
-    Script *script = &sim->script;
-    start(sim, RUNNING_STEP);
+void script_start_step(Script *script) {
+    start(script, RUNNING_STEP);
     script->has_run = true;
-    if (!sim->schema->script) {
+    if (!script->schema->script) {
         script->next_shader = 0;
-        for (size_t i = 0; i < sim->schema->resources.count; i++) {
-            resource_swap(&sim->resources[i]);
+        for (size_t i = 0; i < script->schema->resources.count; i++) {
+            resource_swap(&script->compute->resources[i]);
         }
     } else if (!script->is_mid_pass) {
-        lang_start(sim->vm, THREAD_SCRIPT, lang_pinned(sim->vm, sim->schema->script), NULL, 0);
+        lang_start(script->vm, THREAD_SCRIPT, lang_pinned(script->vm, script->schema->script), NULL, 0);
     }
 }
 
-void script_start_action(orr_sim *sim, LangPin function, LangValue argument) {
-    start(sim, RUNNING_ACTION);
-    lang_start(sim->vm, THREAD_ACTION, lang_pinned(sim->vm, function), &argument, 1);
+void script_start_action(Script *script, LangPin function, LangValue argument) {
+    start(script, RUNNING_ACTION);
+    lang_start(script->vm, THREAD_ACTION, lang_pinned(script->vm, function), &argument, 1);
 }
 
-orr_status script_count_command(orr_sim *sim, Span at, bool *skip) {
-    Script *script = &sim->script;
+orr_status script_count_command(Script *script, Span at, bool *skip) {
     if (script->commands >= MAX_COMMANDS_IN_STEP) {
-        diag_error(sim_diags(sim), at, "the script has made %d dispatches and copies without a `yield`",
-                   MAX_COMMANDS_IN_STEP);
-        diag_mend(sim_diags(sim), "put `yield;` inside the loop; without one, a readback never changes");
+        diag_error(core_diags(script->core), at,
+                   "the script has made %d dispatches and copies without a `yield`", MAX_COMMANDS_IN_STEP);
+        diag_mend(core_diags(script->core),
+                  "put `yield;` inside the loop; without one, a readback never changes");
         return ORR_FAILED;
     }
     *skip = script->is_rehearsing;
@@ -42,11 +45,13 @@ orr_status script_count_command(orr_sim *sim, Span at, bool *skip) {
     return script->wants_rehearsal ? ORR_WAITING : ORR_OK;
 }
 
-static orr_status run_each_shader(orr_sim *sim) {
-    for (size_t *next = &sim->script.next_shader; *next < sim->schema->shaders.count; ++*next) {
-        Shader *shader = &sim->shaders[*next];
-        Launch launch = launch_default(sim, shader, shader->schema->at);
-        orr_status status = shader->schema->interface.is_render ? ORR_OK : dispatch(sim, &launch);
+static orr_status run_each_shader(Script *script) {
+    for (size_t *next = &script->next_shader; *next < script->schema->shaders.count; ++*next) {
+        Shader *shader = &script->compute->shaders[*next];
+        Launch launch;
+        launch_init(&launch, script->compute, shader, shader->schema->at);
+        orr_status status =
+            shader->schema->interface.is_render ? ORR_OK : launch_issue(script->compute, &launch);
         if (status != ORR_OK) {
             return status;
         }
@@ -55,38 +60,36 @@ static orr_status run_each_shader(orr_sim *sim) {
 }
 
 // Nothing that a script can see changes within a step, so the rehearsal goes exactly as the real run will.
-static orr_status rehearse(orr_sim *sim, unsigned thread) {
-    Script *script = &sim->script;
-    orr_status status = readbacks_await(sim);
+static orr_status rehearse(Script *script, unsigned thread) {
+    orr_status status = readbacks_await(script->compute);
     if (status != ORR_OK) {
         return status;
     }
-    uniforms_notice_stores(sim);
-    Text saved = {.arena = &sim->scratch};
-    lang_save(sim->vm, &saved);
+    uniforms_notice_stores(script);
+    Text saved = {.arena = &script->core->scratch};
+    lang_save(script->vm, &saved);
     uint32_t commands = script->commands;
     script->is_rehearsing = true;
-    LangOutcome outcome = lang_resume(sim->vm, thread);
+    LangOutcome outcome = lang_resume(script->vm, thread);
     script->is_rehearsing = false;
     script->commands_known_to_end = script->commands;
     script->commands = commands;
-    return status_of(outcome != LANG_FAILED && lang_restore(sim->vm, saved.bytes, saved.length));
+    return status_of(outcome != LANG_FAILED && lang_restore(script->vm, saved.bytes, saved.length));
 }
 
-static orr_status run_thread(orr_sim *sim, unsigned thread) {
-    Script *script = &sim->script;
+static orr_status run_thread(Script *script, unsigned thread) {
     LangOutcome outcome;
-    while ((outcome = lang_resume(sim->vm, thread)) == LANG_BLOCKED) {
-        orr_status status = script->wants_rehearsal ? rehearse(sim, thread) : ORR_WAITING;
+    while ((outcome = lang_resume(script->vm, thread)) == LANG_BLOCKED) {
+        orr_status status = script->wants_rehearsal ? rehearse(script, thread) : ORR_WAITING;
         script->wants_rehearsal = false;
         if (status != ORR_OK) {
             return status;
         }
     }
     if (outcome == LANG_YIELDED && thread == THREAD_ACTION) {
-        diag_error(sim_diags(sim), lang_resting_place(sim->vm, thread),
+        diag_error(core_diags(script->core), lang_resting_place(script->vm, thread),
                    "only the script can `yield`, not `init` or an action");
-        diag_mend(sim_diags(sim),
+        diag_mend(core_diags(script->core),
                   "set a variable here, and let the script do the work that takes several frames");
         return ORR_FAILED;
     }
@@ -96,13 +99,35 @@ static orr_status run_thread(orr_sim *sim, unsigned thread) {
     return status_of(outcome != LANG_FAILED);
 }
 
-orr_status script_resume(orr_sim *sim) {
-    Script *script = &sim->script;
-    orr_status status = script->running == RUNNING_ACTION ? run_thread(sim, THREAD_ACTION)
-                        : sim->schema->script             ? run_thread(sim, THREAD_SCRIPT)
-                                                          : run_each_shader(sim);
+orr_status script_resume(Script *script) {
+    unsigned thread = script->running == RUNNING_ACTION ? THREAD_ACTION : THREAD_SCRIPT;
+    orr_status status = thread == THREAD_ACTION || script->schema->script ? run_thread(script, thread)
+                                                                          : run_each_shader(script);
     if (status == ORR_OK) {
         script->running = RUNNING_NOTHING;
     }
     return status;
+}
+
+bool script_is_paused(const Script *script) {
+    LangEntry paused;
+    return lang_find(lang_pinned(script->vm, script->schema->clock), "paused", &paused) &&
+           lang_truthy(paused.value);
+}
+
+void script_set_paused(Script *script, bool paused) {
+    lang_put(script->vm, lang_pinned(script->vm, script->schema->clock), "paused", lang_bool(paused));
+}
+
+void script_seed(Script *script, uint32_t seed) {
+    script->compute->builtins.seed = seed;
+    if (script->core->lifecycle != LIFECYCLE_LOADING) {
+        lang_seed(script->vm, seed);
+    }
+}
+
+void script_reseed(Script *script, const Event *event) {
+    // It visits every seed before it repeats. Adding 1 would give the runs of a sweep each other's samples.
+    uint32_t next = script->compute->builtins.seed * 1664525U + 1013904223U;
+    script_seed(script, event->has_seed ? event->seed : next);
 }

@@ -1,8 +1,9 @@
 // Runs the schema's functions: the script a step at a time, and `init` and actions to their ends.
 #pragma once
 
-#include "lang/lang.h"
-#include "orrery/common.h"
+#include "engine/compute/compute.h"
+#include "engine/script/clock.h"
+#include "engine/script/events.h"
 
 // Dispatches, copies and clears between one yield and the next.
 enum { MAX_COMMANDS_IN_STEP = 1000000 };
@@ -10,12 +11,22 @@ enum { MAX_COMMANDS_IN_STEP = 1000000 };
 typedef enum Running { RUNNING_NOTHING, RUNNING_STEP, RUNNING_ACTION } Running;
 
 typedef struct Script {
+    // Given by its owner.
+    Core *core;
+    const Schema *schema;
+    Compute *compute;
+    LangVm *vm;
+    bool checks_copy_types; // false for a resumed run, whose copies stay as they were
+
     LangHost host;
+    Clock clock;
+    LangPin time_object; // the object whose `time` follows the clock, or 0
+    Events events;
     Running running;
     bool is_mid_pass; // it rests at a yield
     bool needs_init;
     bool has_run;       // anything, since the last restart
-    size_t next_shader; // where there is no script
+    size_t next_shader; // where the schema has no script, and its compute shaders run in turn
 
     // A step that is longer than any before is first rehearsed without the GPU, so that a loop that would
     // never yield is refused at once and not after a million dispatches.
@@ -23,13 +34,20 @@ typedef struct Script {
     bool wants_rehearsal, is_rehearsing;
 } Script;
 
-// Gives the file its names, and checks their uses.
-bool script_link(orr_sim *sim);
+// Each only prepares; script_resume does the work.
+void script_start_step(Script *script);
+void script_start_action(Script *script, LangPin function, LangValue argument);
+// Runs what was started. ORR_OK once that has ended; after ORR_WAITING, call it again.
+orr_status script_resume(Script *script);
 
-void script_start_step(orr_sim *sim);
-void script_start_action(orr_sim *sim, LangPin function, LangValue argument);
-// ORR_OK once what was started has ended.
-orr_status script_resume(orr_sim *sim);
+// Call it before recording a command. ORR_OK with `*skip` set means that the step is being rehearsed, and the
+// command is only to be counted.
+orr_status script_count_command(Script *script, Span at, bool *skip);
 
-// Asks leave to record one command. ORR_OK with `*skip` set means that it is only to be counted.
-orr_status script_count_command(orr_sim *sim, Span at, bool *skip);
+// These read and write the `paused` of the schema's clock.
+bool script_is_paused(const Script *script);
+void script_set_paused(Script *script, bool paused);
+// Seeds the random numbers of the script and of shaders.
+void script_seed(Script *script, uint32_t seed);
+// The same, with the seed that an EVENT_RESEED asks for.
+void script_reseed(Script *script, const Event *event);

@@ -1,4 +1,5 @@
-#include "engine/sim/sim.h"
+#include "engine/script/uniforms.h"
+
 #include "wgsl/layout.h"
 
 #include <string.h>
@@ -8,92 +9,66 @@ static const WgslMember *find_time(const WgslType *type) {
     return time && (time->type->kind == WGSL_F32 || time->type->kind == WGSL_F64) ? time : NULL;
 }
 
-void uniforms_describe(orr_sim *sim) {
-    const SchemaResource *params = schema_find_resource(sim->schema, "Params", (Span){0}, NULL);
+void uniforms_link(Script *script) {
+    const SchemaResource *params = schema_find_resource(script->schema, "Params", (Span){0}, NULL);
     bool keeps_time = params && params->kind == RESOURCE_UNIFORM && find_time(params->type);
-    sim->clock.time_object = keeps_time ? params->object : 0;
-    Map by_object = {.arena = &sim->scratch};
-    for (size_t i = 0; i < sim->uniforms.count; i++) {
-        Resource *resource = sim->uniforms.items[i];
+    script->time_object = keeps_time ? params->object : 0;
+    Map by_object = {.arena = &script->core->scratch};
+    for (size_t i = 0; i < script->compute->uniforms.count; i++) {
+        Resource *resource = script->compute->uniforms.items[i];
         const SchemaResource *schema = resource->schema;
         Uniform *uniform = &resource->uniform;
-        uniform->bytes = arena_alloc(&sim->arena, (size_t)schema->size, 1);
         uniform->time = keeps_time && schema->object == params->object ? find_time(schema->type) : NULL;
         Resource *first = map_get(&by_object, &schema->object, sizeof schema->object);
-        uniform->twin = first ? first->uniform.twin : resource;
+        uniform->next_alias = first ? first->uniform.next_alias : resource;
         if (first) {
-            first->uniform.twin = resource;
+            first->uniform.next_alias = resource;
         } else {
             map_put(&by_object, &schema->object, sizeof schema->object, resource);
         }
     }
 }
 
-uint32_t uniforms_ring_bytes(const orr_sim *sim) {
-    uint32_t bytes =
-        (uint32_t)(sim->schema->shaders.count + 1) * batch_ring_bytes(&sim->batch, sizeof(WgslBuiltins));
-    for (size_t i = 0; i < sim->uniforms.count; i++) {
-        bytes += batch_ring_bytes(&sim->batch, sim->uniforms.items[i]->schema->size);
-    }
-    return bytes;
-}
-
-void uniforms_set_time(orr_sim *sim, double time) {
-    sim->builtins.time = (float)time;
-    if (sim->clock.time_object) {
-        lang_put(sim->vm, lang_pinned(sim->vm, sim->clock.time_object), "time", lang_number(time));
+void uniforms_set_time(Script *script, double time) {
+    script->compute->builtins.time = (float)time;
+    if (script->time_object) {
+        lang_put(script->vm, lang_pinned(script->vm, script->time_object), "time", lang_number(time));
     }
 }
 
-static void show_time(orr_sim *sim, Uniform *uniform) {
+static void show_time(Script *script, Uniform *uniform) {
     LangEntry time;
-    if (uniform->time && lang_find(lang_pinned(sim->vm, sim->clock.time_object), "time", &time) &&
+    if (uniform->time && lang_find(lang_pinned(script->vm, script->time_object), "time", &time) &&
         time.value.kind == LANG_NUMBER) {
         uniform->shown_time = time.value.number;
         uniform->is_stale = true;
     }
 }
 
-void uniforms_show_time(orr_sim *sim) {
-    for (size_t i = 0; i < sim->uniforms.count; i++) {
-        show_time(sim, &sim->uniforms.items[i]->uniform);
+void uniforms_show_time(Script *script) {
+    for (size_t i = 0; i < script->compute->uniforms.count; i++) {
+        show_time(script, &script->compute->uniforms.items[i]->uniform);
     }
 }
 
-void uniform_mark_assigned(orr_sim *sim, Resource *uniform) {
-    Resource *twin = uniform;
+void uniform_mark_assigned(Script *script, Resource *uniform) {
+    Resource *alias = uniform;
     do {
-        twin->uniform.is_stale = true;
-        show_time(sim, &twin->uniform);
-        twin = twin->uniform.twin;
-    } while (twin != uniform);
+        alias->uniform.is_stale = true;
+        show_time(script, &alias->uniform);
+        alias = alias->uniform.next_alias;
+    } while (alias != uniform);
 }
 
-static void notice_stores(orr_sim *sim, Resource *uniform) {
-    if (uniform->schema->object && lang_take_stored(sim->vm, uniform->schema->object)) {
-        uniform_mark_assigned(sim, uniform);
+static void notice_stores(Script *script, Resource *uniform) {
+    if (uniform->schema->object && lang_take_stored(script->vm, uniform->schema->object)) {
+        uniform_mark_assigned(script, uniform);
     }
 }
 
-void uniforms_notice_stores(orr_sim *sim) {
-    for (size_t i = 0; i < sim->uniforms.count; i++) {
-        notice_stores(sim, sim->uniforms.items[i]);
-    }
-}
-
-void uniforms_mark_all_stale(orr_sim *sim) {
-    for (size_t i = 0; i < sim->uniforms.count; i++) {
-        sim->uniforms.items[i]->uniform.is_stale = true;
-    }
-}
-
-void uniforms_set_camera(orr_sim *sim, const CameraUniform *camera) {
-    for (size_t i = 0; i < sim->uniforms.count; i++) {
-        Resource *resource = sim->uniforms.items[i];
-        if (resource->schema->kind == RESOURCE_CAMERA) {
-            memcpy(resource->uniform.bytes, camera, sizeof *camera);
-            resource->uniform.place.lap = 0;
-        }
+void uniforms_notice_stores(Script *script) {
+    for (size_t i = 0; i < script->compute->uniforms.count; i++) {
+        notice_stores(script, script->compute->uniforms.items[i]);
     }
 }
 
@@ -163,22 +138,22 @@ static bool pack(const WgslType *type, const LangEntry *entry, unsigned char *by
                                       : pack_scalar)(type, entry, bytes, packing);
 }
 
-bool uniform_accepts(orr_sim *sim, const WgslType *type, const LangEntry *entry) {
-    return pack(type, entry, arena_alloc(&sim->scratch, (size_t)type->size, 1),
-                (Packing){.diags = sim_diags(sim)});
+bool uniform_accepts(Script *script, const WgslType *type, const LangEntry *entry) {
+    return pack(type, entry, arena_alloc(&script->core->scratch, (size_t)type->size, 1),
+                (Packing){.diags = core_diags(script->core)});
 }
 
-bool uniform_refresh(orr_sim *sim, Resource *resource) {
-    notice_stores(sim, resource);
+bool uniform_is_stale(Script *script, Resource *resource) {
+    notice_stores(script, resource);
+    return resource->uniform.is_stale && resource->schema->kind != RESOURCE_CAMERA;
+}
+
+bool uniform_pack(Script *script, Resource *resource) {
     Uniform *uniform = &resource->uniform;
     const SchemaResource *schema = resource->schema;
-    if (!uniform->is_stale || schema->kind == RESOURCE_CAMERA) {
-        return true;
-    }
     LangEntry whole = {
-        .key = schema->name, .value = lang_pinned(sim->vm, schema->object), .value_at = schema->at};
-    if (!effects_check_arrival(sim, schema->object) ||
-        !pack(schema->type, &whole, uniform->bytes, (Packing){sim_diags(sim), true})) {
+        .key = schema->name, .value = lang_pinned(script->vm, schema->object), .value_at = schema->at};
+    if (!pack(schema->type, &whole, uniform->bytes, (Packing){core_diags(script->core), true})) {
         return false;
     }
     if (uniform->time) {

@@ -17,8 +17,11 @@ typedef struct Edits {
 } Edits;
 
 static void begin(Edits *edits, Arena *arena, orr_sim *earlier, orr_sim *later) {
-    *edits =
-        (Edits){arena, earlier, later, script_named(earlier, arena), script_named(later, arena), NULL, {0}};
+    *edits = (Edits){.arena = arena,
+                     .earlier = earlier,
+                     .later = later,
+                     .earlier_names = script_named(&earlier->script, arena),
+                     .later_names = script_named(&later->script, arena)};
     edits->comparison = lang_comparison(arena, &edits->earlier_names, &edits->later_names);
 }
 
@@ -29,17 +32,18 @@ static void compare(Edits *edits, const char *name, LangValue earlier, LangEntry
 }
 
 static void compare_pins(Edits *edits, const char *name, LangPin earlier, LangPin later, Span at) {
-    compare(edits, name, lang_pinned(edits->earlier->vm, earlier),
-            (LangEntry){.value = lang_pinned(edits->later->vm, later), .key_at = at});
+    compare(edits, name, lang_pinned(edits->earlier->script.vm, earlier),
+            (LangEntry){.value = lang_pinned(edits->later->script.vm, later), .key_at = at});
 }
 
 LangObstacle edits_to_shader_numbers(Arena *arena, orr_sim *earlier, orr_sim *later) {
     Edits edits;
     begin(&edits, arena, earlier, later);
-    for (size_t i = 0; i < lang_top_level_count(earlier->vm); i++) {
-        LangEntry before = lang_top_level_at(earlier->vm, i), now;
+    for (size_t i = 0; i < lang_top_level_count(earlier->script.vm); i++) {
+        LangEntry before = lang_top_level_at(earlier->script.vm, i), now;
         if ((before.value.kind == LANG_NUMBER || before.value.kind == LANG_BOOL) &&
-            lang_top_level(later->vm, before.key, &now) && kernels_use_constant(later, before.key)) {
+            lang_top_level(later->script.vm, before.key, &now) &&
+            kernels_use_constant(&later->compute, before.key)) {
             compare(&edits, before.key, before.value, now);
         }
     }
@@ -55,7 +59,7 @@ static LangEntry property(LangValue object, const char *key) {
 
 static LangValue root_of(const orr_sim *sim) {
     LangEntry root = {0};
-    return lang_top_level(sim->vm, "schema", &root) || lang_top_level(sim->vm, "default", &root)
+    return lang_top_level(sim->script.vm, "schema", &root) || lang_top_level(sim->script.vm, "default", &root)
                ? root.value
                : (LangValue){0};
 }
@@ -76,7 +80,7 @@ static const bool *find_drawn_only(Arena *arena, const Schema *schema) {
 }
 
 static void ignore(Edits *edits, LangPin object) {
-    lang_compare_only(edits->comparison, lang_pinned(edits->earlier->vm, object), NULL);
+    lang_compare_only(edits->comparison, lang_pinned(edits->earlier->script.vm, object), NULL);
 }
 
 // A script that turns the camera leads to the camera's settings, but does not compute with them.
@@ -100,17 +104,18 @@ static void ignore_drawing(Edits *edits, const bool *is_drawn_only) {
 // Whether the script or a compute shader may read it, in any uniform that holds its object.
 static bool is_computed_with(const Edits *edits, const LangUsage *usage, const SchemaParameter *parameter) {
     const Schema *schema = edits->earlier->schema;
-    bool is_read = parameter->object == schema->clock ||
-                   lang_may_read(usage, lang_pinned(edits->earlier->vm, parameter->object), parameter->key);
-    for (size_t i = 0; !is_read && i < edits->earlier->uniforms.count; i++) {
-        const SchemaResource *uniform = edits->earlier->uniforms.items[i]->schema;
+    bool is_read =
+        parameter->object == schema->clock ||
+        lang_may_read(usage, lang_pinned(edits->earlier->script.vm, parameter->object), parameter->key);
+    for (size_t i = 0; !is_read && i < edits->earlier->compute.uniforms.count; i++) {
+        const SchemaResource *uniform = edits->earlier->compute.uniforms.items[i]->schema;
         if (uniform->object == parameter->object) {
             const SchemaResource *now =
                 schema_find_resource(edits->later->schema, uniform->name, (Span){0}, NULL);
             LangValue name = host_value((HostName){.kind = HOST_RESOURCE, .index = uniform->index});
             is_read = lang_may_read(usage, name, parameter->key) || !now || now->kind != RESOURCE_UNIFORM ||
                       !wgsl_member(now->type, parameter->key) ||
-                      kernels_may_read_field(edits->later, now, parameter->key);
+                      kernels_may_read_field(&edits->later->compute, now, parameter->key);
         }
     }
     return is_read;
@@ -119,7 +124,7 @@ static bool is_computed_with(const Edits *edits, const LangUsage *usage, const S
 // One uniform often holds the physics' parameters beside those of the picture and the buttons.
 static void ignore_other_parameters(Edits *edits) {
     const Schema *schema = edits->earlier->schema;
-    LangVm *vm = edits->earlier->vm;
+    LangVm *vm = edits->earlier->script.vm;
     LangUsage *usage = lang_usage(edits->arena, vm);
     lang_usage_add(usage, lang_pinned(vm, schema->script));
     lang_usage_add(usage, lang_pinned(vm, schema->init));
@@ -242,11 +247,11 @@ LangObstacle edits_to_computation(Arena *arena, orr_sim *earlier, orr_sim *later
     compare_pins(&edits, "script", before->script, now->script, now->at);
     compare_pins(&edits, "init", before->init, now->init, now->at);
     // A key that the clock has gained takes the place of a default, so it counts too.
-    LangValue clock = lang_pinned(later->vm, now->clock);
+    LangValue clock = lang_pinned(later->script.vm, now->clock);
     for (size_t i = 0; i < lang_count(clock); i++) {
         LangEntry entry = lang_at(clock, i);
         compare(&edits, arena_format(arena, "clock.%s", entry.key),
-                property(lang_pinned(earlier->vm, before->clock), entry.key).value, entry);
+                property(lang_pinned(earlier->script.vm, before->clock), entry.key).value, entry);
     }
     compare_pins(&edits, "clock", before->clock, now->clock, now->at);
     return edits.obstacle;

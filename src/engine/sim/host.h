@@ -4,11 +4,11 @@
 #include "orrery/sim.h"
 #include "schema/schema.h"
 
-// Runs `body` as an entry to the library: running out of memory ends in a message, and the scratch arena is
-// emptied before the outermost entry starts.
+// Runs `body` as an entry to the library: running out of memory ends in a message and ORR_FAILED.
 orr_status sim_enter(orr_sim *sim, orr_status (*body)(orr_sim *sim, void *context), void *context);
 
 Heap *sim_heap(orr_sim *sim);
+// What is put here lasts until the end of the next outermost entry.
 Arena *sim_scratch(orr_sim *sim);
 // What is reported here comes out of orr_sim_next_message.
 Diags *sim_diags(orr_sim *sim);

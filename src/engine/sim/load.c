@@ -1,4 +1,10 @@
 // From files to a checked simulation, with no GPU.
+#include "engine/compute/input.h"
+#include "engine/compute/resources.h"
+#include "engine/compute/shaders.h"
+#include "engine/parameters/usage.h"
+#include "engine/script/names.h"
+#include "engine/script/uniforms.h"
 #include "engine/sim/sim.h"
 #include "engine/view/pose.h"
 
@@ -7,22 +13,42 @@
 
 #define DEFAULT_MEMORY_LIMIT ((size_t)1 << 30)
 
+static bool refresh_uniform(void *context, Resource *uniform) {
+    orr_sim *sim = context;
+    return !uniform_is_stale(&sim->script, uniform) ||
+           (usage_check_arrival(&sim->parameters, uniform->schema->object) &&
+            uniform_pack(&sim->script, uniform));
+}
+
+// Tells each part of those below it.
+static void connect_parts(orr_sim *sim) {
+    Core *core = &sim->core;
+    sim->sources.core = core;
+    sim->compute =
+        (Compute){.core = core, .sources = &sim->sources, .uniform_source = {refresh_uniform, sim}};
+    sim->script = (Script){.core = core, .compute = &sim->compute, .events.core = core};
+    sim->parameters = (Parameters){.core = core, .definition = &sim->definition, .script = &sim->script};
+    sim->views = (Views){.core = core, .script = &sim->script, .compute = &sim->compute};
+    sim->downloads = (Downloads){.core = core, .compute = &sim->compute, .views = &sim->views};
+}
+
 static bool evaluate_schema(orr_sim *sim, const Setting *constants, size_t count) {
-    sim->vm = lang_create(&sim->heap, sim_diags(sim));
-    lang_seed(sim->vm, sim->builtins.seed);
+    sim->script.vm = lang_create(&sim->core.heap, sim_diags(sim));
+    lang_seed(sim->script.vm, sim->compute.builtins.seed);
     for (size_t i = 0; i < count; i++) {
-        lang_override(sim->vm, constants[i].name, constants[i].numbers[0]);
+        lang_override(sim->script.vm, constants[i].name, constants[i].numbers[0]);
     }
-    sim->schema = lang_load(sim->vm, sim->source)
-                      ? schema_read(&sim->arena, sim->vm, sim->source, sim_diags(sim))
+    sim->schema = lang_load(sim->script.vm, sim->definition.source)
+                      ? schema_read(&sim->core.arena, sim->script.vm, sim->definition.source, sim_diags(sim))
                       : NULL;
+    sim->compute.schema = sim->script.schema = sim->parameters.schema = sim->views.schema = sim->schema;
     return sim->schema != NULL;
 }
 
 static const char *spell_constants(orr_sim *sim, const Setting *constants, size_t count) {
-    Text text = {.arena = &sim->arena};
-    for (size_t i = 0; count && i < lang_top_level_count(sim->vm); i++) {
-        const char *name = lang_top_level_at(sim->vm, i).key;
+    Text text = {.arena = &sim->core.arena};
+    for (size_t i = 0; count && i < lang_top_level_count(sim->script.vm); i++) {
+        const char *name = lang_top_level_at(sim->script.vm, i).key;
         size_t last = count;
         while (last && strcmp(constants[last - 1].name, name) != 0) {
             last--;
@@ -41,71 +67,87 @@ static bool read_schema(orr_sim *sim, const orr_sim_desc *desc) {
         return false;
     }
     LIST(Setting) constants = {0};
-    sim->launch = (Screen){.preset = desc->preset, .seed = desc->seed};
+    sim->first_screen = (Screen){.preset = desc->preset, .seed = desc->seed};
     for (size_t i = 0; i < desc->setting_count; i++) {
         Setting setting = {0};
-        bool is_pose = pose_is_named(sim, desc->settings[i]);
-        if (!is_pose && !setting_parse(sim, desc->settings[i], &setting)) {
+        bool is_pose = pose_is_named(&sim->views, desc->settings[i]);
+        if (!is_pose && !setting_parse(&sim->parameters, desc->settings[i], &setting)) {
             return false;
         }
+        if (setting.parameter) {
+            LIST_ADD(&sim->core.arena, sim->definition.parameter_settings, desc->settings[i]);
+        }
         if (is_pose || setting.parameter) {
-            LIST_ADD(&sim->arena, sim->launch.settings, desc->settings[i]);
+            LIST_ADD(&sim->core.arena, sim->first_screen.settings, desc->settings[i]);
         } else {
-            LIST_ADD(&sim->scratch, constants, setting);
+            LIST_ADD(&sim->core.scratch, constants, setting);
         }
     }
-    sim->set_constants = spell_constants(sim, constants.items, constants.count);
+    sim->definition.set_constants = spell_constants(sim, constants.items, constants.count);
     return !constants.count || evaluate_schema(sim, constants.items, constants.count);
 }
 
 static void keep_desc(orr_sim *sim, const orr_sim_desc *desc) {
-    const char **settings = ARENA_ARRAY(&sim->arena, const char *, desc->setting_count);
+    const char **settings = ARENA_ARRAY(&sim->core.arena, const char *, desc->setting_count);
     for (size_t i = 0; i < desc->setting_count; i++) {
-        settings[i] = arena_string(&sim->arena, desc->settings[i]);
+        settings[i] = arena_string(&sim->core.arena, desc->settings[i]);
     }
-    sim->loaded_with = *desc;
-    sim->loaded_with.files = (orr_files){0};
-    sim->loaded_with.settings = settings;
-    sim->loaded_with.preset = desc->preset ? arena_string(&sim->arena, desc->preset) : NULL;
-    sim->loaded_with.condition = desc->condition ? arena_string(&sim->arena, desc->condition) : NULL;
+    sim->definition.desc = *desc;
+    sim->definition.desc.files = (orr_files){0};
+    sim->definition.desc.settings = settings;
+    sim->definition.desc.preset = desc->preset ? arena_string(&sim->core.arena, desc->preset) : NULL;
+    sim->definition.desc.condition = desc->condition ? arena_string(&sim->core.arena, desc->condition) : NULL;
 }
 
 // The same texts give the same schema, unless constants or random numbers have come into it.
-static bool has_same_schema(const orr_sim *sim, const orr_sim *twin) {
-    return !strcmp(sim->set_constants, twin->set_constants) &&
-           (sim->builtins.seed == twin->loaded_with.seed || !lang_has_drawn(sim->vm, sim->builtins.seed));
+static bool has_same_schema(const orr_sim *sim, const orr_sim *model) {
+    return !strcmp(sim->definition.set_constants, model->definition.set_constants) &&
+           (sim->compute.builtins.seed == model->definition.desc.seed ||
+            !lang_has_drawn(sim->script.vm, sim->compute.builtins.seed));
 }
 
+typedef struct Loading {
+    const orr_sim_desc *desc;
+    const orr_sim *model;
+} Loading;
+
 static orr_status load(orr_sim *sim, void *context) {
-    const orr_sim_desc *desc = context;
+    const Loading *loading = context;
+    const orr_sim_desc *desc = loading->desc;
     keep_desc(sim, desc);
-    sources_open(sim);
-    sim->source = sources_load_schema(sim);
-    if (!sim->source || !read_schema(sim, &sim->loaded_with)) {
+    sources_open(&sim->sources);
+    sim->definition.source = sources_load_schema(&sim->sources);
+    if (!sim->definition.source || !read_schema(sim, &sim->definition.desc)) {
         return sim_fail(sim);
     }
-    sim->twin = sim->twin && has_same_schema(sim, sim->twin) ? sim->twin : NULL;
-    parameters_describe(sim);
-    resources_describe(sim);
-    views_describe(sim);
-    shaders_describe(sim);
-    bool sound = script_link(sim);
+    if (loading->model && has_same_schema(sim, loading->model)) {
+        sim->compute.translated_by = &loading->model->compute;
+    }
+    sim->compute.for_browser = desc->for_browser;
+    sim->script.checks_copy_types = !desc->will_resume;
+    sim->script.events.at = sim->schema->at;
+    parameters_describe(&sim->parameters);
+    resources_describe(&sim->compute);
+    uniforms_link(&sim->script);
+    views_describe(&sim->views);
+    shaders_describe(&sim->compute);
+    bool sound = script_link(&sim->script);
     if (sound) {
-        sim->first_state = (Text){.arena = &sim->arena};
-        lang_save(sim->vm, &sim->first_state);
-        sound = screen_apply(sim, &sim->launch);
+        sim->definition.first_state = (Text){.arena = &sim->core.arena};
+        lang_save(sim->script.vm, &sim->definition.first_state);
+        sound = screen_apply(sim, &sim->first_screen);
     }
     if (!desc->schema_only) {
-        sound &= shaders_translate(sim);
-        sound &= inputs_open(sim);
+        sound &= shaders_translate(&sim->compute);
+        sound &= inputs_open(&sim->compute);
     }
     if (sound && !desc->schema_only) {
-        effects_survey(sim);
+        usage_survey(&sim->parameters);
     }
     if (!sound || sim_diags(sim)->error_count) {
         return sim_fail(sim);
     }
-    sim->stage = STAGE_LOADED;
+    sim->core.lifecycle = LIFECYCLE_LOADED;
     return ORR_OK;
 }
 
@@ -113,7 +155,7 @@ orr_sim *orr_sim_load(const orr_sim_desc *desc) {
     return sim_load_beside(desc, NULL);
 }
 
-orr_sim *sim_load_beside(const orr_sim_desc *desc, const orr_sim *twin) {
+orr_sim *sim_load_beside(const orr_sim_desc *desc, const orr_sim *model) {
     orr_sim_desc given = desc ? *desc : (orr_sim_desc){0};
     orr_sim *sim = calloc(1, sizeof *sim);
     if (!sim) {
@@ -122,13 +164,10 @@ orr_sim *sim_load_beside(const orr_sim_desc *desc, const orr_sim *twin) {
         }
         return NULL;
     }
-    sim->heap.limit = given.memory_limit ? given.memory_limit : DEFAULT_MEMORY_LIMIT;
-    sim->arena = sim->group_arena = sim->scratch = sim->older_scratch = sim->messages.arena =
-        (Arena){.heap = &sim->heap};
-    sim->messages.diags.arena = &sim->messages.arena;
+    core_init(&sim->core, given.memory_limit ? given.memory_limit : DEFAULT_MEMORY_LIMIT);
+    connect_parts(sim);
     sim->sources.files = given.files;
-    sim->twin = twin;
-    sim->builtins.seed = given.seed;
-    sim_enter(sim, load, &given);
+    sim->compute.builtins.seed = given.seed;
+    sim_enter(sim, load, &(Loading){&given, model});
     return sim;
 }

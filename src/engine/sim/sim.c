@@ -1,74 +1,49 @@
-// A simulation's lifetime, and the way into the library.
 #include "engine/sim/sim.h"
+
+#include "engine/compute/input.h"
 #include "engine/inspect/profiler.h"
-#include "engine/results/download.h"
 
 #include <stdlib.h>
+
+// A simulation's lifetime, and the way into the library.
 
 typedef struct Entry {
     orr_sim *sim;
     orr_status (*body)(orr_sim *sim, void *context);
     void *context;
-    Stage needs;
-    orr_status status;
 } Entry;
 
-static void run_entry(void *context) {
-    Entry *entry = context;
-    orr_sim *sim = entry->sim;
-    if (entry->needs == STAGE_LOADING || (sim->stage >= entry->needs && !sim->failed)) {
-        entry->status = entry->body(sim, entry->context);
-    } else if (!sim->failed) {
-        diag_error(sim_diags(sim), (Span){0}, "the simulation has not been started");
-        diag_mend(sim_diags(sim), "call orr_sim_start until it answers ORR_OK");
-    }
-}
-
-static orr_status enter(Entry entry) {
-    orr_sim *sim = entry.sim;
-    if (!sim->entry_depth) {
-        Arena emptied = sim->older_scratch;
-        arena_release(&emptied);
-        sim->older_scratch = sim->scratch;
-        sim->scratch = emptied;
-    }
-    entry.status = ORR_FAILED;
-    sim->entry_depth++;
-    if (!heap_guard(&sim->heap, run_entry, &entry)) {
-        sim->messages.out_of_memory = true;
-        entry.status = sim_fail(sim);
-    }
-    sim->entry_depth--;
-    return entry.status;
+static orr_status run_entry(void *context) {
+    const Entry *entry = context;
+    return entry->body(entry->sim, entry->context);
 }
 
 orr_status sim_enter(orr_sim *sim, orr_status (*body)(orr_sim *sim, void *context), void *context) {
-    return enter((Entry){.sim = sim, .body = body, .context = context, .needs = STAGE_LOADING});
+    return core_enter(&sim->core, LIFECYCLE_LOADING, run_entry, &(Entry){sim, body, context});
 }
 
 orr_status sim_enter_loaded(orr_sim *sim, orr_status (*body)(orr_sim *sim, void *context), void *context) {
-    return enter((Entry){.sim = sim, .body = body, .context = context, .needs = STAGE_LOADED});
+    return core_enter(&sim->core, LIFECYCLE_LOADED, run_entry, &(Entry){sim, body, context});
 }
 
 orr_status sim_enter_running(orr_sim *sim, orr_status (*body)(orr_sim *sim, void *context), void *context) {
-    return enter((Entry){.sim = sim, .body = body, .context = context, .needs = STAGE_RUNNING});
+    return core_enter(&sim->core, LIFECYCLE_RUNNING, run_entry, &(Entry){sim, body, context});
 }
 
 orr_status sim_fail(orr_sim *sim) {
-    sim->failed = true;
-    return ORR_FAILED;
+    return core_fail(&sim->core);
 }
 
 Heap *sim_heap(orr_sim *sim) {
-    return &sim->heap;
+    return &sim->core.heap;
 }
 
 Arena *sim_scratch(orr_sim *sim) {
-    return &sim->scratch;
+    return &sim->core.scratch;
 }
 
 Diags *sim_diags(orr_sim *sim) {
-    return &sim->messages.diags;
+    return core_diags(&sim->core);
 }
 
 const Schema *sim_schema(const orr_sim *sim) {
@@ -76,19 +51,19 @@ const Schema *sim_schema(const orr_sim *sim) {
 }
 
 orr_gpu *sim_gpu(const orr_sim *sim) {
-    return sim->gpu;
+    return sim->compute.gpu;
 }
 
 void sim_leave_device(orr_sim *sim) {
-    if (sim->gpu) {
-        downloads_release(sim);
-        views_release(sim);
-        profiler_release(sim);
-        gpu_owner_release(&sim->group_owner);
-        gpu_owner_release(&sim->owner);
+    if (sim->compute.gpu) {
+        downloads_release(&sim->downloads);
+        views_release(&sim->views);
+        if (sim->profiler) {
+            profiler_release(sim->profiler);
+        }
+        compute_leave_device(&sim->compute);
     }
-    sim->gpu = NULL;
-    sim->failed = true;
+    sim->core.failed = true;
 }
 
 void orr_sim_destroy(orr_sim *sim) {
@@ -96,16 +71,16 @@ void orr_sim_destroy(orr_sim *sim) {
         return;
     }
     sim_leave_device(sim);
-    inputs_close(sim);
+    inputs_close(&sim->compute);
     if (sim->sources.files.close) {
         sim->sources.files.close(sim->sources.files.context);
     }
-    heap_release(&sim->heap);
+    heap_release(&sim->core.heap);
     free(sim);
 }
 
 bool orr_sim_failed(const orr_sim *sim) {
-    return sim->failed;
+    return sim->core.failed;
 }
 
 const char *orr_sim_name(const orr_sim *sim) {
@@ -117,15 +92,15 @@ const char *orr_sim_description(const orr_sim *sim) {
 }
 
 orr_stats orr_sim_stats(const orr_sim *sim) {
-    orr_stats stats = {.frames = sim->clock.frames,
-                       .steps = sim->clock.steps,
-                       .time = clock_time(&sim->clock),
-                       .all_frames = sim->frames_in_all,
-                       .frame_seconds = sim->frame_seconds,
-                       .seed = sim->builtins.seed,
-                       .dispatches = sim->dispatches,
-                       .submits = sim->batch.submits,
-                       .host_bytes = sim->heap.used};
+    orr_stats stats = {.frames = sim->script.clock.frames,
+                       .steps = sim->script.clock.steps,
+                       .time = clock_time(&sim->script.clock),
+                       .all_frames = sim->script.clock.all_frames,
+                       .frame_seconds = sim->script.clock.frame_seconds,
+                       .seed = sim->compute.builtins.seed,
+                       .dispatches = sim->compute.dispatches,
+                       .submits = sim->compute.batch.submits,
+                       .host_bytes = sim->core.heap.used};
     for (size_t i = 0; sim->schema && i < sim->schema->resources.count; i++) {
         const SchemaResource *resource = &sim->schema->resources.items[i];
         stats.gpu_bytes += resource_holds_data(resource) ? resource->size * (resource->history + 1) : 0;

@@ -1,10 +1,8 @@
 #include "engine/view/picture.h"
 
 #include "engine/compute/bind.h"
-#include "engine/inspect/profiler.h"
-#include "engine/inspect/stopwatch.h"
-#include "engine/sim/sim.h"
-#include "orrery/view.h"
+#include "engine/compute/resources.h"
+#include "engine/compute/shaders.h"
 
 typedef struct OwnPass {
     Shader *shader;
@@ -12,37 +10,39 @@ typedef struct OwnPass {
 } OwnPass;
 
 typedef struct Picture {
-    orr_sim *sim;
+    Views *views;
     PaintScene scene;
     bool has_shapes; // that a camera can be fitted to
     LIST(OwnPass) passes;
     bool failed;
 } Picture;
 
-static uint32_t canvas_of(const orr_sim *sim, const View *view) {
-    return (uint32_t)(view - sim->views);
+static uint32_t canvas_of(const Views *views, const View *view) {
+    return (uint32_t)(view - views->items);
 }
 
-static bool describe_scene(orr_sim *sim, const View *view, Picture *picture) {
-    PaintLayer *layers = ARENA_ARRAY(&sim->scratch, PaintLayer, sim->schema->resources.count);
-    *picture = (Picture){.sim = sim,
+static bool describe_scene(Views *views, const View *view, Picture *picture) {
+    PaintLayer *layers = ARENA_ARRAY(&views->core->scratch, PaintLayer, views->schema->resources.count);
+    *picture = (Picture){.views = views,
                          .scene = {.width = view->width,
                                    .height = view->height,
                                    .density = view->density,
                                    .camera = view_camera(view),
                                    .layers = layers}};
-    for (size_t i = 0; i < sim->schema->resources.count; i++) {
-        const SchemaResource *resource = sim->resources[i].schema;
-        if (resource->layer.kind == LAYER_NONE || resource->layer.canvas != canvas_of(sim, view)) {
+    for (size_t i = 0; i < views->schema->resources.count; i++) {
+        const SchemaResource *resource = views->compute->resources[i].schema;
+        if (resource->layer.kind == LAYER_NONE || resource->layer.canvas != canvas_of(views, view)) {
             continue;
         }
         picture->has_shapes |= resource->layer.kind != LAYER_GRID;
-        layers[i].buffer = resource_state(&sim->resources[i], 0);
-        if (!settings_read_layer(sim->vm, resource->object, &layers[i].settings, sim_diags(sim))) {
+        layers[i].buffer = resource_state(&views->compute->resources[i], 0);
+        if (!settings_read_layer(views->script->vm, resource->object, &layers[i].settings,
+                                 core_diags(views->core))) {
             return false;
         }
     }
-    return settings_read_post(sim->vm, view->schema->post, &picture->scene.post, sim_diags(sim));
+    return settings_read_post(views->script->vm, view->schema->post, &picture->scene.post,
+                              core_diags(views->core));
 }
 
 static LangValue new_vector(LangVm *vm, const double *numbers, size_t count) {
@@ -53,13 +53,14 @@ static LangValue new_vector(LangVm *vm, const double *numbers, size_t count) {
     return vector;
 }
 
-bool picture_pointer_object(orr_sim *sim, View *view, double x, double y, LangValue *object) {
+bool picture_pointer_object(Views *views, View *view, double x, double y, LangValue *object) {
     Picture picture;
-    if (!view_update_camera(sim, view) || !describe_scene(sim, view, &picture)) {
+    if (!view_update_camera(views, view) || !describe_scene(views, view, &picture)) {
         return false;
     }
-    PaintPlace place = paint_locate(&sim->scratch, sim->schema, canvas_of(sim, view), &picture.scene, x, y);
-    LangVm *vm = sim->vm;
+    PaintPlace place =
+        paint_locate(&views->core->scratch, views->schema, canvas_of(views, view), &picture.scene, x, y);
+    LangVm *vm = views->script->vm;
     *object = lang_new_object(vm);
     lang_put(vm, *object, "x", lang_number(x));
     lang_put(vm, *object, "y", lang_number(y));
@@ -72,54 +73,59 @@ bool picture_pointer_object(orr_sim *sim, View *view, double x, double y, LangVa
     return true;
 }
 
-static bool painter_is_sound(orr_sim *sim, const View *view) {
+static bool painter_is_sound(Views *views, const View *view) {
     GpuProblem problem;
     return painter_status(view->painter, &problem) != GPU_FAILED ||
-           diag_error(sim_diags(sim), view->schema->at, "the GPU cannot draw a picture of %u by %u: %s",
-                      view->width, view->height, problem.message);
+           diag_error(core_diags(views->core), view->schema->at,
+                      "the GPU cannot draw a picture of %u by %u: %s", view->width, view->height,
+                      problem.message);
 }
 
-orr_status picture_prepare(orr_sim *sim, View *view) {
-    orr_status status = profiler_admit(sim);
+orr_status picture_prepare(Views *views, View *view) {
+    orr_status status = observers_admit(&views->compute->observers, ORR_TASK_DRAWING);
     if (status != ORR_OK) {
         return status;
     }
     Picture picture;
-    if (!view_update_camera(sim, view) || !describe_scene(sim, view, &picture)) {
+    if (!view_update_camera(views, view) || !describe_scene(views, view, &picture)) {
         return ORR_FAILED;
     }
     if (!view->painter) {
-        view->painter =
-            painter_create(&sim->arena, sim->gpu, &sim->painters_cache, sim->schema, canvas_of(sim, view));
+        view->painter = painter_create(&views->core->arena, views->compute->gpu, &views->painters_cache,
+                                       views->schema, canvas_of(views, view));
     }
     if (!view->is_measuring) {
         if (view->camera.distance > 0 || !picture.has_shapes) {
             return ORR_OK;
         }
-        painter_measure(view->painter, &picture.scene, &sim->batch.commands);
-        if (!painter_is_sound(sim, view) || !batch_submit(sim)) {
+        painter_measure(view->painter, &picture.scene, &views->compute->batch.commands);
+        if (!painter_is_sound(views, view) || !batch_submit(&views->compute->batch)) {
             return ORR_FAILED;
         }
         view->is_measuring = true;
     }
-    gpu_poll(sim->gpu);
+    gpu_poll(views->compute->gpu);
     view->is_measuring = painter_fit(view->painter, &picture.scene, &view->camera) == GPU_PENDING;
-    return !batch_check_device(sim) ? ORR_FAILED : view->is_measuring ? ORR_WAITING : ORR_OK;
+    if (!batch_check_device(&views->compute->batch)) {
+        return ORR_FAILED;
+    }
+    return view->is_measuring ? ORR_WAITING : ORR_OK;
 }
 
-static bool list_own_passes(orr_sim *sim, const View *view, Picture *picture) {
-    for (size_t i = 0; i < sim->schema->shaders.count; i++) {
-        OwnPass pass = {.shader = &sim->shaders[i]};
+static bool list_own_passes(Views *views, const View *view, Picture *picture) {
+    for (size_t i = 0; i < views->schema->shaders.count; i++) {
+        OwnPass pass = {.shader = &views->compute->shaders[i]};
         const SchemaShader *schema = pass.shader->schema;
-        if (!schema->interface.is_render || schema->canvas != canvas_of(sim, view)) {
+        if (!schema->interface.is_render || schema->canvas != canvas_of(views, view)) {
             continue;
         }
-        if (!settings_read_render(sim->vm, schema->object, &pass.settings, sim_diags(sim)) ||
-            !shader_program(sim, pass.shader, WGSL_SIZE_DECLARED, pass.settings.cull)) {
+        if (!settings_read_render(views->script->vm, schema->object, &pass.settings,
+                                  core_diags(views->core)) ||
+            !shader_program(views->compute, pass.shader, WGSL_SIZE_DECLARED, pass.settings.cull)) {
             return false;
         }
         if (pass.settings.visible) {
-            LIST_ADD(&sim->scratch, picture->passes, pass);
+            LIST_ADD(&views->core->scratch, picture->passes, pass);
         }
     }
     return true;
@@ -129,13 +135,13 @@ static uint32_t count_or(double count, uint64_t usual, uint64_t most) {
     return (uint32_t)(count < 0 ? usual : count < (double)most ? (uint64_t)count : most);
 }
 
-static GpuHandle buffer_of(const orr_sim *sim, const SchemaResource *resource) {
-    return resource ? resource_state(&sim->resources[resource->index], 0) : 0;
+static GpuHandle buffer_of(const Views *views, const SchemaResource *resource) {
+    return resource ? resource_state(&views->compute->resources[resource->index], 0) : 0;
 }
 
-static void record_draw(const orr_sim *sim, const SchemaShader *shader, const RenderSettings *settings,
+static void record_draw(const Views *views, const SchemaShader *shader, const RenderSettings *settings,
                         GpuCommands *commands) {
-    GpuHandle indices = buffer_of(sim, shader->indices), counts = buffer_of(sim, shader->indirect);
+    GpuHandle indices = buffer_of(views, shader->indices), counts = buffer_of(views, shader->indirect);
     uint32_t instances = count_or(settings->instance_count, 1, UINT32_MAX);
     if (indices && counts) {
         gpu_cmd_draw_indexed_indirect(commands, indices, counts);
@@ -151,80 +157,51 @@ static void record_draw(const orr_sim *sim, const SchemaShader *shader, const Re
 
 static void draw_own_passes(void *context, GpuCommands *commands) {
     Picture *picture = context;
-    orr_sim *sim = picture->sim;
+    Views *views = picture->views;
     for (size_t i = 0; i < picture->passes.count; i++) {
         Shader *shader = picture->passes.items[i].shader;
         const RenderSettings *settings = &picture->passes.items[i].settings;
         const SchemaShader *schema = shader->schema;
-        bool is_timed =
-            profiler_interrupt(sim, (Task){.kind = ORR_TASK_RENDER, .name = schema->id, .at = schema->at});
+        Task task = {.kind = ORR_TASK_RENDER, .name = schema->id, .at = schema->at};
+        observers_begin(&views->compute->observers, &task);
         gpu_cmd_set_pipeline(commands, shader->plain.pipelines[settings->cull]);
-        bind_defaults(sim, shader);
-        if (!bind_groups(sim, shader, &shader->plain, 0, schema->at)) {
+        Bindings bindings;
+        bindings_init(&bindings, views->compute, schema);
+        if (!bind_groups(views->compute, shader, &shader->plain, &bindings, 0, schema->at)) {
             picture->failed = true;
             return;
         }
-        record_draw(sim, schema, settings, commands);
-        if (is_timed) {
-            profiler_resume(sim);
-        }
+        record_draw(views, schema, settings, commands);
+        observers_end(&views->compute->observers, &task);
     }
 }
 
-bool picture_draw(orr_sim *sim, View *view, GpuHandle target, GpuFormat format, bool is_storage) {
+bool picture_draw(Views *views, View *view, GpuHandle target, GpuFormat format, bool is_storage) {
     Picture picture;
-    if (!describe_scene(sim, view, &picture) || !list_own_passes(sim, view, &picture) ||
-        !batch_reserve(sim, uniforms_ring_bytes(sim))) {
+    if (!describe_scene(views, view, &picture) || !list_own_passes(views, view, &picture) ||
+        !batch_reserve(&views->compute->batch, uniforms_ring_bytes(views->compute))) {
         return false;
     }
     picture.scene.draw_own = picture.passes.count ? draw_own_passes : NULL;
     picture.scene.context = &picture;
     picture.scene.target_is_storage = is_storage;
-    view_share(sim, view);
-    sim->batch.last_at = view->schema->at;
-    stopwatch_mark(sim->stopwatch, &sim->batch.commands);
-    profiler_begin(sim, (Task){.kind = ORR_TASK_DRAWING, .name = view->schema->id, .at = view->schema->at});
-    painter_paint(view->painter, &picture.scene, &sim->batch.commands, target, format);
-    profiler_end(sim);
-    stopwatch_mark(sim->stopwatch, &sim->batch.commands);
+    view_share(views, view);
+    views->compute->batch.last_at = view->schema->at;
+    Task task = {.kind = ORR_TASK_DRAWING, .name = view->schema->id, .at = view->schema->at};
+    observers_begin(&views->compute->observers, &task);
+    painter_paint(view->painter, &picture.scene, &views->compute->batch.commands, target, format);
+    observers_end(&views->compute->observers, &task);
     // A step that is waiting for the GPU goes on with the main canvas's camera.
-    bool drawn = view_share_with_kernels(sim) && !picture.failed && painter_is_sound(sim, view);
-    return batch_submit(sim) && drawn;
+    bool drawn = view_share_with_kernels(views) && !picture.failed && painter_is_sound(views, view);
+    return batch_submit(&views->compute->batch) && drawn;
 }
 
-typedef struct Presentation {
-    size_t canvas;
-    GpuSurface *surface;
-} Presentation;
-
-static orr_status present(orr_sim *sim, void *context) {
-    const Presentation *presentation = context;
-    View *view = view_at(sim, presentation->canvas);
-    orr_status status = view ? picture_prepare(sim, view) : ORR_FAILED;
-    if (status != ORR_OK) {
-        return status;
+orr_status picture_draw_unseen(Views *views, View *view) {
+    if (!canvas_has_content(views->schema, canvas_of(views, view))) {
+        return ORR_OK;
     }
-    GpuFormat format;
-    GpuHandle target = gpu_surface_acquire(presentation->surface, view->width, view->height, &format);
-    if (!target) {
-        return status_of(batch_submit(sim));
-    }
-    bool drawn = picture_draw(sim, view, target, format, false);
-    gpu_surface_present(presentation->surface);
-    return status_of(drawn);
-}
-
-orr_status orr_sim_present(orr_sim *sim, size_t canvas, orr_surface *surface) {
-    return sim_enter_running(sim, present, &(Presentation){.canvas = canvas, .surface = surface});
-}
-
-static orr_status draw_unseen(orr_sim *sim, void *canvas) {
-    View *view = view_at(sim, *(size_t *)canvas);
-    if (!view || !orr_sim_canvas(sim, canvas_of(sim, view)).has_content) {
-        return status_of(view != NULL);
-    }
-    orr_status status = batch_admit(sim, view->schema->at);
-    status = status == ORR_OK ? picture_prepare(sim, view) : status;
+    orr_status status = compute_admit(views->compute, ORR_TASK_DRAWING, view->schema->at);
+    status = status == ORR_OK ? picture_prepare(views, view) : status;
     if (status != ORR_OK) {
         return status;
     }
@@ -233,12 +210,8 @@ static orr_status draw_unseen(orr_sim *sim, void *canvas) {
                                .height = view->height,
                                .format = GPU_FORMAT_RGBA8UNORM,
                                .usage = GPU_TEXTURE_TARGET | GPU_TEXTURE_STORAGE};
-        gpu_release(sim->gpu, view->unseen.texture);
-        view->unseen = (Unseen){gpu_create_texture(sim->gpu, &desc), view->width, view->height};
+        gpu_release(views->compute->gpu, view->unseen.texture);
+        view->unseen = (Unseen){gpu_create_texture(views->compute->gpu, &desc), view->width, view->height};
     }
-    return status_of(picture_draw(sim, view, view->unseen.texture, GPU_FORMAT_RGBA8UNORM, true));
-}
-
-orr_status orr_sim_draw_unseen(orr_sim *sim, size_t canvas) {
-    return sim_enter_running(sim, draw_unseen, &canvas);
+    return status_of(picture_draw(views, view, view->unseen.texture, GPU_FORMAT_RGBA8UNORM, true));
 }

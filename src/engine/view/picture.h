@@ -4,8 +4,12 @@
 #include "engine/view/view.h"
 
 // ORR_OK once the view's camera is known, which may take a trip to the GPU to measure the scene.
-orr_status picture_prepare(orr_sim *sim, View *view);
+orr_status picture_prepare(Views *views, View *view);
 // Draws a prepared view, and submits. Returns false after reporting an error.
-bool picture_draw(orr_sim *sim, View *view, GpuHandle target, GpuFormat format, bool is_storage);
-// The argument of `onPress`: what the picture shows at a place.
-bool picture_pointer_object(orr_sim *sim, View *view, double x, double y, LangValue *object);
+bool picture_draw(Views *views, View *view, GpuHandle target, GpuFormat format, bool is_storage);
+// Prepares and draws into a texture that nobody reads, so that drawing can be timed.
+orr_status picture_draw_unseen(Views *views, View *view);
+
+// Makes the argument of `onPress`: what the picture shows at x and y, which run from 0 to 1 across and down.
+// Returns false after reporting an error.
+bool picture_pointer_object(Views *views, View *view, double x, double y, LangValue *object);

@@ -2,13 +2,11 @@
 // one, whatever its schema says of the camera. An extra canvas's is `ID.camera.pose`.
 #pragma once
 
-#include "orrery/common.h"
-
-#include <stddef.h>
+#include "engine/view/view.h"
 
 // Whether "name=value" names a pose. It needs only the schema.
-bool pose_is_named(orr_sim *sim, const char *setting);
+bool pose_is_named(Views *views, const char *setting);
 // Moves the camera when it is next used. Returns false after reporting a bad value.
-bool pose_set(orr_sim *sim, const char *setting);
+bool pose_set(Views *views, const char *setting);
 // The canvas's pose as a setting, in scratch memory. NULL while its camera is where the schema puts it.
-const char *pose_describe(orr_sim *sim, size_t canvas);
+const char *pose_describe(Views *views, size_t canvas);

@@ -1,39 +1,34 @@
-#include "orrery/view.h"
+#include "engine/view/view.h"
 
 #include "draw/camera.h"
-#include "engine/sim/sim.h"
+#include "engine/compute/resources.h"
+#include "orrery/view.h"
 
-#include <math.h>
-
-void views_describe(orr_sim *sim) {
-    sim->views = ARENA_ARRAY(&sim->arena, View, sim->schema->canvases.count);
-    for (size_t i = 0; i < sim->schema->canvases.count; i++) {
-        const SchemaCanvas *canvas = &sim->schema->canvases.items[i];
-        sim->views[i] = (View){.schema = canvas, .width = canvas->width, .height = canvas->height};
+void views_describe(Views *views) {
+    views->items = ARENA_ARRAY(&views->core->arena, View, views->schema->canvases.count);
+    for (size_t i = 0; i < views->schema->canvases.count; i++) {
+        const SchemaCanvas *canvas = &views->schema->canvases.items[i];
+        views->items[i] = (View){.schema = canvas, .width = canvas->width, .height = canvas->height};
     }
 }
 
-void views_release(orr_sim *sim) {
-    for (size_t i = 0; i < sim->schema->canvases.count; i++) {
-        if (sim->views[i].painter) {
-            painter_release(sim->views[i].painter);
-            gpu_release(sim->gpu, sim->views[i].unseen.texture);
+void views_release(Views *views) {
+    for (size_t i = 0; i < views->schema->canvases.count; i++) {
+        if (views->items[i].painter) {
+            painter_release(views->items[i].painter);
+            gpu_release(views->compute->gpu, views->items[i].unseen.texture);
         }
     }
-    gpu_owner_release(&sim->painters_cache.owner);
+    gpu_owner_release(&views->painters_cache.owner);
 }
 
-void views_forget_cameras(orr_sim *sim) {
-    for (size_t i = 0; i < sim->schema->canvases.count; i++) {
-        sim->views[i].has_camera = sim->views[i].is_moved = sim->views[i].has_due_pose = false;
+void views_forget_cameras(Views *views) {
+    for (size_t i = 0; i < views->schema->canvases.count; i++) {
+        views->items[i].has_camera = views->items[i].is_moved = views->items[i].has_due_pose = false;
     }
 }
 
-size_t orr_sim_canvas_count(const orr_sim *sim) {
-    return sim->stage != STAGE_LOADING ? sim->schema->canvases.count : 0;
-}
-
-static bool has_content(const Schema *schema, size_t canvas) {
+bool canvas_has_content(const Schema *schema, size_t canvas) {
     bool has = false;
     for (size_t i = 0; i < schema->resources.count && !has; i++) {
         const SchemaLayer *layer = &schema->resources.items[i].layer;
@@ -45,32 +40,21 @@ static bool has_content(const Schema *schema, size_t canvas) {
     return has;
 }
 
-orr_canvas orr_sim_canvas(const orr_sim *sim, size_t canvas) {
-    if (canvas >= orr_sim_canvas_count(sim)) {
-        return (orr_canvas){.id = ""};
-    }
-    const View *view = &sim->views[canvas];
-    return (orr_canvas){.id = view->schema->id,
-                        .width = view->width,
-                        .height = view->height,
-                        .has_content = has_content(sim->schema, canvas)};
-}
-
-View *view_at(orr_sim *sim, size_t canvas) {
-    if (canvas >= orr_sim_canvas_count(sim)) {
-        diag_error(sim_diags(sim), sim->schema->at, "there is no canvas number %zu", canvas);
+View *view_at(Views *views, size_t canvas) {
+    if (views->core->lifecycle == LIFECYCLE_LOADING || canvas >= views->schema->canvases.count) {
+        diag_error(core_diags(views->core), views->schema->at, "there is no canvas number %zu", canvas);
         return NULL;
     }
-    return &sim->views[canvas];
+    return &views->items[canvas];
 }
 
 static void follow(double *moved, double before, double now) {
     *moved = now != before ? now : *moved;
 }
 
-bool view_update_camera(orr_sim *sim, View *view) {
+bool view_update_camera(Views *views, View *view) {
     CameraSettings now;
-    if (!settings_read_camera(sim->vm, view->schema->camera, &now, sim_diags(sim))) {
+    if (!settings_read_camera(views->script->vm, view->schema->camera, &now, core_diags(views->core))) {
         return false;
     }
     now.distance = now.distance > 0 ? now.distance : view->schema->initial_distance;
@@ -85,14 +69,14 @@ bool view_update_camera(orr_sim *sim, View *view) {
     for (size_t axis = 0; axis < 3; axis++) {
         follow(&camera->target[axis], view->written.target[axis], now.target[axis]);
     }
-    camera->yaw += now.orbit * (sim->clock.elapsed - view->elapsed);
+    camera->yaw += now.orbit * (views->script->clock.elapsed - view->elapsed);
     if (view->has_due_pose) {
         *camera = view->due_pose;
         view->has_due_pose = false;
     }
     camera->fov = now.fov;
     camera->orthographic = now.orthographic;
-    view->elapsed = sim->clock.elapsed;
+    view->elapsed = views->script->clock.elapsed;
     view->written = now;
     return true;
 }
@@ -107,111 +91,24 @@ static double aspect(const View *view) {
     return (double)view->width / view->height;
 }
 
-static void share_resolution(orr_sim *sim, const View *view) {
-    sim->builtins.resolution[0] = (float)view->width;
-    sim->builtins.resolution[1] = (float)view->height;
+static void share_resolution(Views *views, const View *view) {
+    views->compute->builtins.resolution[0] = (float)view->width;
+    views->compute->builtins.resolution[1] = (float)view->height;
 }
 
-void view_share(orr_sim *sim, const View *view) {
-    share_resolution(sim, view);
+void view_share(Views *views, const View *view) {
+    share_resolution(views, view);
     CameraSettings camera = view_camera(view);
     CameraUniform uniform = camera_uniform(&camera, aspect(view));
-    uniforms_set_camera(sim, &uniform);
+    uniforms_set_camera(views->compute, &uniform);
 }
 
-bool view_share_with_kernels(orr_sim *sim) {
-    if (!sim->kernels_use_camera) {
-        share_resolution(sim, sim->views);
+bool view_share_with_kernels(Views *views) {
+    if (!views->compute->kernels_use_camera) {
+        share_resolution(views, views->items);
         return true;
     }
-    bool updated = view_update_camera(sim, sim->views);
-    view_share(sim, sim->views);
+    bool updated = view_update_camera(views, views->items);
+    view_share(views, views->items);
     return updated;
-}
-
-typedef struct Gesture {
-    size_t canvas;
-    double x, y;
-    void (*move)(CameraSettings *camera, double x, double y);
-} Gesture;
-
-static orr_status resize(orr_sim *sim, void *context) {
-    const Gesture *size = context;
-    View *view = view_at(sim, size->canvas);
-    if (!view) {
-        return ORR_FAILED;
-    }
-    uint32_t limit = sim->gpu && gpu_limits(sim->gpu)->texture_side < MAX_CANVAS_SIDE
-                         ? gpu_limits(sim->gpu)->texture_side
-                         : MAX_CANVAS_SIDE;
-    if (size->x < 1 || size->y < 1 || size->x > limit || size->y > limit) {
-        return status_of(diag_error(sim_diags(sim), view->schema->at,
-                                    "a picture's sides run from 1 to %u pixels, not %.0f by %.0f", limit,
-                                    size->x, size->y));
-    }
-    view->width = (uint32_t)size->x;
-    view->height = (uint32_t)size->y;
-    return ORR_OK;
-}
-
-orr_status orr_sim_resize(orr_sim *sim, size_t canvas, uint32_t width, uint32_t height) {
-    return sim_enter_loaded(sim, resize, &(Gesture){.canvas = canvas, .x = width, .y = height});
-}
-
-static orr_status move_camera(orr_sim *sim, void *context) {
-    const Gesture *gesture = context;
-    View *view = view_at(sim, gesture->canvas);
-    if (!view || !isfinite(gesture->x + gesture->y) || !view_update_camera(sim, view)) {
-        return ORR_FAILED;
-    }
-    view->camera = view_camera(view);
-    view->is_moved = true;
-    gesture->move(&view->camera, gesture->x, gesture->y);
-    return ORR_OK;
-}
-
-void orr_sim_orbit(orr_sim *sim, size_t canvas, double dx, double dy) {
-    sim_enter_loaded(sim, move_camera, &(Gesture){canvas, dx, dy, camera_orbit});
-}
-
-void orr_sim_pan(orr_sim *sim, size_t canvas, double dx, double dy) {
-    sim_enter_loaded(sim, move_camera, &(Gesture){canvas, dx, dy, camera_pan});
-}
-
-static void zoom(CameraSettings *camera, double factor, double unused) {
-    (void)unused;
-    camera_zoom(camera, factor > 0 ? factor : 1);
-}
-
-void orr_sim_zoom(orr_sim *sim, size_t canvas, double factor) {
-    sim_enter_loaded(sim, move_camera, &(Gesture){canvas, factor, 0, zoom});
-}
-
-void orr_sim_point(orr_sim *sim, double x, double y, bool down) {
-    sim->builtins.pointer[0] = (float)fmin(fmax(x, 0), 1);
-    sim->builtins.pointer[1] = (float)fmin(fmax(y, 0), 1);
-    sim->builtins.pointer_down = down;
-}
-
-static orr_status press(orr_sim *sim, void *context) {
-    const Gesture *place = context;
-    if (!view_at(sim, place->canvas)) {
-        return ORR_FAILED;
-    }
-    if (!(place->x >= 0 && place->x <= 1 && place->y >= 0 && place->y <= 1)) {
-        return status_of(diag_error(sim_diags(sim), (Span){0},
-                                    "a press lies from 0 to 1 across and down, not at %g, %g", place->x,
-                                    place->y));
-    }
-    orr_sim_point(sim, place->x, place->y, sim->builtins.pointer_down);
-    Event event = {.kind = EVENT_PRESS,
-                   .function = sim->schema->on_press,
-                   .canvas = (uint32_t)place->canvas,
-                   .x = place->x,
-                   .y = place->y};
-    return status_of(!event.function || events_add(sim, event));
-}
-
-orr_status orr_sim_press(orr_sim *sim, size_t canvas, double x, double y) {
-    return sim_enter_loaded(sim, press, &(Gesture){.canvas = canvas, .x = x, .y = y});
 }

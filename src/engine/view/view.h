@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/draw.h"
-#include "orrery/common.h"
+#include "engine/script/script.h"
 
 // Where orr_sim_draw_unseen draws.
 typedef struct Unseen {
@@ -12,32 +12,49 @@ typedef struct Unseen {
 
 typedef struct View {
     const SchemaCanvas *schema;
-    uint32_t width, height;
-    double density; // as in PaintScene
+    uint32_t width, height; // in pixels
+    double density;         // as in PaintScene
+
     // The schema's camera as last read, and the one that the pointer and fitting have moved from there.
     CameraSettings written, camera;
     bool has_camera;
     bool is_moved;           // by the pointer, or by a pose that was set
     CameraSettings due_pose; // whose place the camera takes when it is next used
     bool has_due_pose;
-    double elapsed; // when the camera was last turned by its `orbit`
-    Painter *painter;
+    double elapsed; // the clock's `elapsed` when the camera was last turned by its `orbit`
+
+    Painter *painter; // NULL until a picture is asked for
     Unseen unseen;
-    bool is_measuring;
+    bool is_measuring; // the GPU is finding the scene's bounds, to fit the camera to
 } View;
 
-void views_describe(orr_sim *sim);
-void views_release(orr_sim *sim);
-void views_forget_cameras(orr_sim *sim);
+typedef struct Views {
+    // Given by its owner.
+    Core *core;
+    const Schema *schema;
+    Script *script;
+    Compute *compute;
 
-// NULL after reporting that there is no such canvas.
-View *view_at(orr_sim *sim, size_t canvas);
+    View *items;             // one for each of the schema's canvases; the first is the main one
+    GpuCache painters_cache; // the pipelines that they share
+} Views;
+
+// Gives each view the size that the schema does. It needs no device.
+void views_describe(Views *views);
+// Releases all that they have on the device.
+void views_release(Views *views);
+// Puts every camera back where the schema has it.
+void views_forget_cameras(Views *views);
+// Returns NULL after reporting that there is no such canvas.
+View *view_at(Views *views, size_t canvas);
+// Whether any resource or render shader is drawn on it.
+bool canvas_has_content(const Schema *schema, size_t canvas);
+
 // Follows whatever has changed in the schema's camera. Returns false after reporting a bad value.
-bool view_update_camera(orr_sim *sim, View *view);
-// With a distance, even if there has been nothing to fit it to.
+bool view_update_camera(Views *views, View *view);
+// Its camera, with a distance even if there has been nothing to fit it to.
 CameraSettings view_camera(const View *view);
-
 // Gives shaders this canvas's size and camera.
-void view_share(orr_sim *sim, const View *view);
-// Compute shaders see the main canvas.
-bool view_share_with_kernels(orr_sim *sim);
+void view_share(Views *views, const View *view);
+// Gives compute shaders those of the main canvas. Returns false after reporting a bad camera.
+bool view_share_with_kernels(Views *views);

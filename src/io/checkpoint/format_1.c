@@ -111,12 +111,12 @@ bool checkpoint_migrate_1(orr_sim *sim, orr_checkpoint *checkpoint, const char *
     const Schema *schema = sim->schema;
     Migration migration = {.at = section,
                            .left = checkpoint->sections.items[SECTION_STATE].size,
-                           .json.text.arena = &sim->scratch};
+                           .json.text.arena = &sim->core.scratch};
     JsonWriter *json = &migration.json;
     take_bytes(&migration, take_whole(&migration, 8)); // the constants, which the origin has too
     uint64_t machine_size = take_whole(&migration, 8);
     const void *machine = take_bytes(&migration, machine_size);
-    if (!machine || !lang_restore(sim->vm, machine, machine_size)) {
+    if (!machine || !lang_restore(sim->script.vm, machine, machine_size)) {
         return false;
     }
     json_begin_object(json, NULL);
@@ -124,7 +124,7 @@ bool checkpoint_migrate_1(orr_sim *sim, orr_checkpoint *checkpoint, const char *
     migrate_clock(&migration);
     json_begin_object(json, "shownTimes");
     for (size_t i = 0; i < schema->resources.count; i++) {
-        migrate_resource(&migration, &sim->resources[i]);
+        migrate_resource(&migration, &sim->compute.resources[i]);
     }
     json_end_object(json);
     json_begin_object(json, "canvases");

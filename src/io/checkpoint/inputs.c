@@ -64,7 +64,7 @@ static void mark_as_lost(orr_sim *sim, Input *input, const char *name) {
     if (input->file.close) {
         input->file.close(input->file.context);
     }
-    *input = (Input){.file = {.read = read_lost, .size = 1}, .path = arena_string(&sim->arena, name)};
+    *input = (Input){.file = {.read = read_lost, .size = 1}, .path = arena_string(&sim->core.arena, name)};
 }
 
 static bool has_sum(const orr_data *data, const Section *section) {
@@ -117,7 +117,7 @@ static bool accepts_given(orr_sim *sim, orr_checkpoint *checkpoint, const Stored
 
 bool checkpoint_restore_inputs(orr_sim *sim, orr_checkpoint *checkpoint, const char **mend) {
     for (size_t i = 0; i < sim->schema->resources.count; i++) {
-        Resource *resource = &sim->resources[i];
+        Resource *resource = &sim->compute.resources[i];
         const StoredInput *saved = NULL;
         for (size_t k = 0; resource_holds_data(resource->schema) && k < checkpoint->inputs.count; k++) {
             const StoredInput *input = &checkpoint->inputs.items[k];

@@ -1,4 +1,5 @@
 // Takes on a checkpoint's state, once it has proved to be of this simulation.
+#include "engine/compute/upload.h"
 #include "engine/script/roles.h"
 #include "engine/sim/edits.h"
 #include "engine/sim/sim.h"
@@ -37,7 +38,7 @@ static bool refuse(Resume *resume, LangObstacle obstacle, const char *mend) {
 
 static bool has_same_constants(Resume *resume) {
     const char *saved = json_text_at(resume->checkpoint->origin, "constants"),
-               *own = resume->sim->set_constants;
+               *own = resume->sim->definition.set_constants;
     if (!strcmp(saved, own)) {
         return true;
     }
@@ -65,7 +66,7 @@ static const char *spell_resource(Resume *resume, const StoredResource *resource
 static Resource *namesake(const orr_sim *sim, const StoredResource *saved) {
     const SchemaResource *found = schema_find_resource(sim->schema, saved->name, (Span){0}, NULL);
     bool fits = found && (saved->is_readback ? found->kind == RESOURCE_READBACK : resource_holds_data(found));
-    return fits ? &sim->resources[found->index] : NULL;
+    return fits ? &sim->compute.resources[found->index] : NULL;
 }
 
 static bool fits_resource(Resume *resume, const StoredResource *saved) {
@@ -108,7 +109,8 @@ static uint32_t sum_of(const Source *source) {
 }
 
 static bool rewind_machine(orr_sim *sim) {
-    return lang_restore(sim->vm, sim->first_state.bytes, sim->first_state.length);
+    return lang_restore(sim->script.vm, sim->definition.first_state.bytes,
+                        sim->definition.first_state.length);
 }
 
 static bool is_loaded(Resume *resume, orr_sim *loaded) {
@@ -126,7 +128,7 @@ static bool is_loaded(Resume *resume, orr_sim *loaded) {
 static bool take_first_seed(Resume *resume) {
     orr_sim *sim = resume->sim;
     uint32_t seed = provenance_of(sim)->first_seed = checkpoint_first_seed(resume->checkpoint);
-    if (seed == sim->loaded_with.seed || !lang_has_drawn(sim->vm, sim->loaded_with.seed)) {
+    if (seed == sim->definition.desc.seed || !lang_has_drawn(sim->script.vm, sim->definition.desc.seed)) {
         return true;
     }
     orr_files files = sources_lend(&sim->sources);
@@ -134,9 +136,9 @@ static bool take_first_seed(Resume *resume) {
     if (!is_loaded(resume, resume->reseeded)) {
         return false;
     }
-    sim->first_state.length = 0;
-    text_add_bytes(&sim->first_state, resume->reseeded->first_state.bytes,
-                   resume->reseeded->first_state.length);
+    sim->definition.first_state.length = 0;
+    text_add_bytes(&sim->definition.first_state, resume->reseeded->definition.first_state.bytes,
+                   resume->reseeded->definition.first_state.length);
     return rewind_machine(sim) ||
            checkpoint_fail(resume->checkpoint, "its schema differs from this one, by the seed %u", seed);
 }
@@ -158,7 +160,7 @@ static orr_status unpack_script(orr_sim *earlier, void *context) {
     if (!packed) {
         return ORR_FAILED;
     }
-    LangNamed before = script_named(earlier, arena), now = script_named(sim, arena);
+    LangNamed before = script_named(&earlier->script, arena), now = script_named(&sim->script, arena);
     size_t size = resume->checkpoint->sections.items[SECTION_SCRIPT].size;
     return status_of(passes(resume, lang_unpack(arena, &before, &now, packed, size)));
 }
@@ -174,7 +176,7 @@ static bool restore_script(Resume *resume) {
 
 static bool migrate_format_1(Resume *resume) {
     orr_checkpoint *checkpoint = resume->checkpoint;
-    const Source *schema = resume->sim->source;
+    const Source *schema = resume->sim->definition.source;
     const char *section = section_load(checkpoint, &resume->arena, SECTION_STATE, "state");
     if (!section || !take_first_seed(resume)) {
         return false;
@@ -201,10 +203,11 @@ static bool restore_state_of(Resume *resume, const Resource *resource, size_t se
     uint8_t *piece = arena_alloc(&resume->arena, size < most ? size : most, 1);
     for (uint64_t done = 0, length; done < size; done += length) {
         length = size - done < most ? size - done : most;
-        while (upload_is_backed_up(sim)) {
-            orr_gpu_wait(sim->gpu);
+        while (upload_is_backed_up(&sim->compute)) {
+            orr_gpu_wait(sim->compute.gpu);
         }
-        if (!section_read(&reader, piece, length) || !upload_write(sim, resource, age, done, piece, length)) {
+        if (!section_read(&reader, piece, length) ||
+            !upload_write(&sim->compute, resource, age, done, piece, length)) {
             return false;
         }
     }
@@ -252,7 +255,7 @@ static void warn_of_changes(Resume *resume) {
         }
     }
     const char *device = json_text_at(json_object_get(checkpoint->origin, "device"), "name");
-    if (*device && strcmp(device, orr_gpu_describe(sim->gpu)->name) != 0) {
+    if (*device && strcmp(device, orr_gpu_describe(sim->compute.gpu)->name) != 0) {
         diag_warning(sim_diags(sim), (Span){0},
                      "`%s` was saved on %s, which may round differently from this device", checkpoint->path,
                      device);
@@ -302,7 +305,7 @@ static orr_status run(orr_sim *sim, void *context) {
     Resume *resume = context;
     orr_checkpoint *checkpoint = resume->checkpoint;
     if (!checkpoint) {
-        heap_exhausted(&sim->heap);
+        heap_exhausted(&sim->core.heap);
     }
     Attempt made = {resume, false};
     if (checkpoint->error || !checkpoint_guard(checkpoint, attempt, &made)) {
@@ -316,15 +319,15 @@ static orr_status run(orr_sim *sim, void *context) {
         return sim_fail(sim);
     }
     Provenance *provenance = provenance_of(sim);
-    provenance->path = arena_string(&sim->arena, checkpoint->path);
-    provenance->origin = arena_string(&sim->arena, checkpoint->origin_text);
+    provenance->path = arena_string(&sim->core.arena, checkpoint->path);
+    provenance->origin = arena_string(&sim->core.arena, checkpoint->origin_text);
     provenance->format = checkpoint->format;
     warn_of_changes(resume);
     return ORR_OK;
 }
 
 orr_status orr_sim_resume(orr_sim *sim, const char *path) {
-    Resume resume = {.sim = sim, .checkpoint = checkpoint_open(path), .arena = {.heap = &sim->heap}};
+    Resume resume = {.sim = sim, .checkpoint = checkpoint_open(path), .arena = {.heap = &sim->core.heap}};
     orr_status status = sim_enter_running(sim, run, &resume);
     orr_sim_destroy(resume.earlier);
     orr_sim_destroy(resume.reseeded);

@@ -1,6 +1,7 @@
 // Writes a checkpoint. One whose state has gained infinities or NaNs goes beside the older file, and not in
 // its place.
 #include "engine/script/roles.h"
+#include "engine/sim/frame.h"
 #include "engine/sim/sim.h"
 #include "engine/sim/state.h"
 #include "io/checkpoint/finiteness.h"
@@ -67,9 +68,9 @@ static void list_resource(Listing *listing, const SchemaResource *resource, bool
 }
 
 static void list_readbacks(const orr_sim *sim, Listing *listing, Plan *plan) {
-    for (size_t i = 0; i < sim->readbacks.count; i++) {
-        const SchemaResource *schema = sim->readbacks.items[i]->schema;
-        const Readback *readback = &sim->readbacks.items[i]->readback;
+    for (size_t i = 0; i < sim->compute.readbacks.count; i++) {
+        const SchemaResource *schema = sim->compute.readbacks.items[i]->schema;
+        const Readback *readback = &sim->compute.readbacks.items[i]->readback;
         list_resource(listing, schema, readback->has_value);
         if (readback->has_value) {
             add_section(&listing->sections, readback->bytes, schema->size);
@@ -85,7 +86,7 @@ static void list_inputs(Track *track, Listing *listing, JsonWriter *json, Job *j
     orr_sim *sim = track->sim;
     Plan *plan = job->plan;
     for (size_t i = 0; i < sim->schema->resources.count; i++) {
-        const Resource *resource = &sim->resources[i];
+        const Resource *resource = &sim->compute.resources[i];
         if (!resource->input.file.read) {
             continue;
         }
@@ -117,9 +118,9 @@ static void list_data(const orr_sim *sim, Listing *listing, Job *job) {
 
 static Listing list_contents(Track *track, Job *job) {
     orr_sim *sim = track->sim;
-    Listing listing = {{.text.arena = &sim->scratch}, {.arena = &sim->scratch}, LEADING_SECTIONS};
+    Listing listing = {{.text.arena = &sim->core.scratch}, {.arena = &sim->core.scratch}, LEADING_SECTIONS};
     // The inputs' sections come before those of the buffers, but are listed after them.
-    JsonWriter inputs = {.text.arena = &sim->scratch};
+    JsonWriter inputs = {.text.arena = &sim->core.scratch};
     json_begin_object(&listing.json, NULL);
     json_begin_array(&listing.json, "sources");
     list_sources(sim, &listing);
@@ -239,17 +240,17 @@ static bool plan_checkpoint(Track *track, Job *job) {
     orr_sim *sim = track->sim;
     orr_status status;
     while ((status = frame_settle(sim)) == ORR_WAITING) {
-        orr_gpu_wait(sim->gpu);
+        orr_gpu_wait(sim->compute.gpu);
     }
     if (status != ORR_OK) {
         return false;
     }
     Plan *plan = job->plan = ARENA_NEW(&job->arena, Plan);
-    Text *lead = &plan->lead, script = {.arena = &sim->scratch};
-    JsonWriter state = {.text.arena = &sim->scratch};
+    Text *lead = &plan->lead, script = {.arena = &sim->core.scratch};
+    JsonWriter state = {.text.arena = &sim->core.scratch};
     const char *origin = orr_sim_origin_json(sim);
     Listing listing = list_contents(track, job);
-    LangNamed machine = script_named(sim, &sim->scratch);
+    LangNamed machine = script_named(&sim->script, &sim->core.scratch);
     checkpoint_write_state(sim, &state);
     lang_pack(&machine, &script);
     lead->arena = &job->arena;

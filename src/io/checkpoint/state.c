@@ -19,25 +19,25 @@ typedef struct Field {
 
 // One that a file lacks keeps the value that it has at a fresh start, so more can be added.
 static const Field fields[] = {
-    {"base", FIELD_F64, offsetof(orr_sim, clock.base)},
-    {"tick", FIELD_F64, offsetof(orr_sim, clock.tick)},
-    {"ticks", FIELD_U64, offsetof(orr_sim, clock.ticks)},
-    {"stepLength", FIELD_F64, offsetof(orr_sim, clock.step_length)},
-    {"owed", FIELD_F64, offsetof(orr_sim, clock.owed)},
-    {"elapsed", FIELD_F64, offsetof(orr_sim, clock.elapsed)},
-    {"frames", FIELD_U64, offsetof(orr_sim, clock.frames)},
-    {"steps", FIELD_U64, offsetof(orr_sim, clock.steps)},
-    {"allFrames", FIELD_U64, offsetof(orr_sim, frames_in_all)},
-    {"dispatches", FIELD_U64, offsetof(orr_sim, dispatches)},
-    {"frameSeconds", FIELD_F64, offsetof(orr_sim, frame_seconds)},
-    {"seed", FIELD_U32, offsetof(orr_sim, builtins.seed)},
-    {"shaderStep", FIELD_U32, offsetof(orr_sim, builtins.step)},
-    {"shaderDispatch", FIELD_U32, offsetof(orr_sim, builtins.dispatch)},
-    {"shaderTime", FIELD_F32, offsetof(orr_sim, builtins.time)},
-    {"shaderDt", FIELD_F32, offsetof(orr_sim, builtins.dt)},
-    {"pointerX", FIELD_F32, offsetof(orr_sim, builtins.pointer[0])},
-    {"pointerY", FIELD_F32, offsetof(orr_sim, builtins.pointer[1])},
-    {"pointerDown", FIELD_U32, offsetof(orr_sim, builtins.pointer_down)},
+    {"base", FIELD_F64, offsetof(orr_sim, script.clock.base)},
+    {"tick", FIELD_F64, offsetof(orr_sim, script.clock.tick)},
+    {"ticks", FIELD_U64, offsetof(orr_sim, script.clock.ticks)},
+    {"stepLength", FIELD_F64, offsetof(orr_sim, script.clock.step_length)},
+    {"owed", FIELD_F64, offsetof(orr_sim, script.clock.owed)},
+    {"elapsed", FIELD_F64, offsetof(orr_sim, script.clock.elapsed)},
+    {"frames", FIELD_U64, offsetof(orr_sim, script.clock.frames)},
+    {"steps", FIELD_U64, offsetof(orr_sim, script.clock.steps)},
+    {"allFrames", FIELD_U64, offsetof(orr_sim, script.clock.all_frames)},
+    {"dispatches", FIELD_U64, offsetof(orr_sim, compute.dispatches)},
+    {"frameSeconds", FIELD_F64, offsetof(orr_sim, script.clock.frame_seconds)},
+    {"seed", FIELD_U32, offsetof(orr_sim, compute.builtins.seed)},
+    {"shaderStep", FIELD_U32, offsetof(orr_sim, compute.builtins.step)},
+    {"shaderDispatch", FIELD_U32, offsetof(orr_sim, compute.builtins.dispatch)},
+    {"shaderTime", FIELD_F32, offsetof(orr_sim, compute.builtins.time)},
+    {"shaderDt", FIELD_F32, offsetof(orr_sim, compute.builtins.dt)},
+    {"pointerX", FIELD_F32, offsetof(orr_sim, compute.builtins.pointer[0])},
+    {"pointerY", FIELD_F32, offsetof(orr_sim, compute.builtins.pointer[1])},
+    {"pointerDown", FIELD_U32, offsetof(orr_sim, compute.builtins.pointer_down)},
     {"restsAtYield", FIELD_FLAG, offsetof(orr_sim, script.is_mid_pass)},
     {"hasRun", FIELD_FLAG, offsetof(orr_sim, script.has_run)},
 };
@@ -106,7 +106,7 @@ static void write_view(JsonWriter *json, const View *view) {
 }
 
 static const char *full_name(orr_sim *sim, const SchemaParameter *parameter) {
-    return arena_format(&sim->scratch, "%s.%s", parameter->owner, parameter->key);
+    return arena_format(&sim->core.scratch, "%s.%s", parameter->owner, parameter->key);
 }
 
 static void write_marks(JsonWriter *json, const JournalMarks *marks) {
@@ -131,8 +131,8 @@ void checkpoint_write_state(orr_sim *sim, JsonWriter *json) {
         json_write_number(json, fields[i].name, load_field(sim, &fields[i]));
     }
     json_begin_object(json, "shownTimes");
-    for (size_t i = 0; i < sim->uniforms.count; i++) {
-        const Resource *resource = sim->uniforms.items[i];
+    for (size_t i = 0; i < sim->compute.uniforms.count; i++) {
+        const Resource *resource = sim->compute.uniforms.items[i];
         if (resource->uniform.time) {
             json_write_number(json, resource->schema->name, resource->uniform.shown_time);
         }
@@ -140,12 +140,12 @@ void checkpoint_write_state(orr_sim *sim, JsonWriter *json) {
     json_end_object(json);
     json_begin_object(json, "canvases");
     for (size_t i = 0; i < sim->schema->canvases.count; i++) {
-        write_view(json, &sim->views[i]);
+        write_view(json, &sim->views.items[i]);
     }
     json_end_object(json);
     json_begin_object(json, "settings");
     for (size_t i = 0; i < sim->schema->parameters.count; i++) {
-        const Choice *choice = &sim->choices[i];
+        const Choice *choice = &sim->parameters.choices[i];
         if (choice->is_made) {
             json_write_numbers(json, full_name(sim, &sim->schema->parameters.items[i]), choice->numbers.items,
                                choice->numbers.count);
@@ -161,7 +161,7 @@ void checkpoint_write_state(orr_sim *sim, JsonWriter *json) {
 static Numbers read_numbers(orr_sim *sim, const json_t *array) {
     Numbers numbers = {0};
     for (size_t i = 0; i < json_array_size(array); i++) {
-        LIST_ADD(&sim->scratch, numbers, json_number_value(json_array_get(array, i)));
+        LIST_ADD(&sim->core.scratch, numbers, json_number_value(json_array_get(array, i)));
     }
     return numbers;
 }
@@ -214,25 +214,25 @@ static bool restore_view(orr_sim *sim, const json_t *saved, View *view) {
 
 static void restore_seed(orr_sim *sim, const json_t *state) {
     Provenance *provenance = provenance_of(sim);
-    uint32_t given = sim->loaded_with.seed;
+    uint32_t given = sim->definition.desc.seed;
     provenance->given_seed = (uint32_t)json_whole_at(state, "givenSeed");
     if (given && given != provenance->given_seed) {
-        sim->builtins.seed = provenance->given_seed = given;
-        lang_seed(sim->vm, given);
+        sim->compute.builtins.seed = provenance->given_seed = given;
+        lang_seed(sim->script.vm, given);
     }
 }
 
 static void restore_marks(orr_sim *sim, const json_t *journals) {
     for (size_t i = 0; i < json_array_size(journals); i++) {
         const json_t *saved = json_array_get(journals, i);
-        JournalMark *mark = ARENA_NEW(&sim->arena, JournalMark);
-        *mark = (JournalMark){.subject = arena_string(&sim->arena, json_text_at(saved, "of")),
+        JournalMark *mark = ARENA_NEW(&sim->core.arena, JournalMark);
+        *mark = (JournalMark){.subject = arena_string(&sim->core.arena, json_text_at(saved, "of")),
                               .every = json_whole_at(saved, "every"),
                               .size = json_whole_at(saved, "bytes"),
                               .sum = (uint32_t)json_whole_at(saved, "sum"),
-                              .owed.arena = &sim->arena};
+                              .owed.arena = &sim->core.arena};
         text_add(&mark->owed, json_text_at(saved, "owed"));
-        LIST_ADD(&sim->arena, provenance_of(sim)->inherited, mark);
+        LIST_ADD(&sim->core.arena, provenance_of(sim)->inherited, mark);
     }
 }
 
@@ -246,16 +246,16 @@ bool checkpoint_restore_state(orr_sim *sim, const json_t *state) {
     }
     restore_seed(sim, state);
     restore_marks(sim, json_object_get(state, "journals"));
-    for (size_t i = 0; i < sim->uniforms.count; i++) {
-        Resource *resource = sim->uniforms.items[i];
+    for (size_t i = 0; i < sim->compute.uniforms.count; i++) {
+        Resource *resource = sim->compute.uniforms.items[i];
         const json_t *time = json_object_get(json_object_get(state, "shownTimes"), resource->schema->name);
-        resource->uniform.shown_time = time ? json_number_value(time) : sim->builtins.time;
+        resource->uniform.shown_time = time ? json_number_value(time) : sim->compute.builtins.time;
     }
     bool is_sound = true;
     for (size_t i = 0; i < schema->canvases.count; i++) {
         const json_t *saved =
             json_object_get(json_object_get(state, "canvases"), schema->canvases.items[i].id);
-        is_sound &= restore_view(sim, saved, &sim->views[i]);
+        is_sound &= restore_view(sim, saved, &sim->views.items[i]);
     }
     for (size_t i = 0; i < schema->parameters.count; i++) {
         const SchemaParameter *parameter = &schema->parameters.items[i];

@@ -59,9 +59,9 @@ static bool cell_holds(const char **row, const double *number) {
 
 static bool is_present_row(orr_sim *sim, const char *row) {
     row += strcspn(row, ",");
-    bool is_it = cell_holds(&row, &(double){clock_time(&sim->clock)});
-    for (size_t i = 0; is_it && i < sim->readbacks.count; i++) {
-        const Resource *resource = sim->readbacks.items[i];
+    bool is_it = cell_holds(&row, &(double){clock_time(&sim->script.clock)});
+    for (size_t i = 0; is_it && i < sim->compute.readbacks.count; i++) {
+        const Resource *resource = sim->compute.readbacks.items[i];
         const SchemaResource *schema = resource->schema;
         Numbers numbers = values_of_field(sim, &(SchemaField){.resource = schema, .type = schema->type});
         for (size_t k = 0; is_it && k < numbers.count; k++) {

@@ -4,9 +4,9 @@
 
 Provenance *provenance_of(orr_sim *sim) {
     if (!sim->provenance) {
-        sim->provenance = ARENA_NEW(&sim->arena, Provenance);
-        sim->provenance->arena = &sim->arena;
-        sim->provenance->first_seed = sim->provenance->given_seed = sim->loaded_with.seed;
+        sim->provenance = ARENA_NEW(&sim->core.arena, Provenance);
+        sim->provenance->arena = &sim->core.arena;
+        sim->provenance->first_seed = sim->provenance->given_seed = sim->definition.desc.seed;
     }
     return sim->provenance;
 }

@@ -71,7 +71,7 @@ static bool spares(orr_sim *sim, const Held *output, const char *path, int descr
     if (!output->exists && !output->reservation.numbered_ending) {
         return true;
     }
-    Held input = locate(&sim->scratch, &(Reservation){.path = path});
+    Held input = locate(&sim->core.scratch, &(Reservation){.path = path});
     input.exists = descriptor < 0 ? input.exists : !fstat(descriptor, &input.status);
     if (!input.exists || !overlap(output, &input)) {
         return true;
@@ -90,13 +90,14 @@ static bool spares_inputs(orr_sim *sim, const Held *output) {
         spared =
             spares(sim, output, sim->sources.read.items[i].source->path, -1, "a source of the simulation");
     }
-    for (size_t i = 0; spared && sim->resources && i < sim->schema->resources.count; i++) {
-        const Resource *resource = &sim->resources[i];
+    for (size_t i = 0; spared && sim->compute.resources && i < sim->schema->resources.count; i++) {
+        const Resource *resource = &sim->compute.resources[i];
         int descriptor = data_file_descriptor(&resource->input.file);
         const char *data = resource->schema->data;
         if (data || descriptor >= 0) {
-            const char *role = arena_format(&sim->scratch, "from which `%s` starts", resource->schema->name);
-            spared = (!data || spares(sim, output, sources_path(sim, data), -1, role)) &&
+            const char *role =
+                arena_format(&sim->core.scratch, "from which `%s` starts", resource->schema->name);
+            spared = (!data || spares(sim, output, sources_path(&sim->sources, data), -1, role)) &&
                      (descriptor < 0 || spares(sim, output, resource->input.path, descriptor, role));
         }
     }
@@ -153,7 +154,7 @@ bool reservations_allow(orr_sim *sim, const Reservation *reservation) {
         return false;
     }
     // A pipe or a device keeps nothing that could be lost. Standard output may be a file, though.
-    Held output = locate(&sim->scratch, reservation);
+    Held output = locate(&sim->core.scratch, reservation);
     return (output.exists && !S_ISREG(output.status.st_mode)) ||
            (spares_inputs(sim, &output) && spares_outputs(sim, &output));
 }
@@ -163,8 +164,8 @@ bool reservations_add(orr_sim *sim, const Reservation *reservation) {
         return false;
     }
     if (!sim->reservations) {
-        sim->reservations = ARENA_NEW(&sim->arena, Reservations);
-        sim->reservations->arena.heap = &sim->heap;
+        sim->reservations = ARENA_NEW(&sim->core.arena, Reservations);
+        sim->reservations->arena.heap = &sim->core.heap;
     }
     Arena *arena = &sim->reservations->arena;
     Reservation kept = *reservation;

@@ -1,7 +1,7 @@
 #include "io/writer/track.h"
 
 #include "engine/compute/resources.h"
-#include "engine/view/view.h"
+#include "engine/sim/sim.h"
 
 #include <inttypes.h>
 
@@ -22,13 +22,13 @@ bool track_cannot_write(const Track *track, const char *path) {
 
 bool track_find_resource(Track *track) {
     const Resource *found =
-        resources_find_data(track->sim, track->desc.resource ? track->desc.resource : "", 0);
+        resources_find_data(&track->sim->compute, track->desc.resource ? track->desc.resource : "", 0);
     track->resource = found ? found->schema : NULL;
     return found;
 }
 
 bool track_find_canvas(Track *track) {
-    return view_at(track->sim, track->desc.canvas);
+    return view_at(&track->sim->views, track->desc.canvas);
 }
 
 void track_add_source(const Track *track, Job *job) {

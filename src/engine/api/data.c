@@ -1,0 +1,27 @@
+// The public way of giving a resource another data file.
+#include "engine/compute/input.h"
+#include "engine/compute/resources.h"
+#include "engine/sim/sim.h"
+#include "orrery/orrery.h"
+
+typedef struct Offer {
+    const char *resource;
+    Input input;
+} Offer;
+
+static orr_status take_offer(orr_sim *sim, void *context) {
+    Offer *offer = context;
+    const Resource *found = resources_find_data(&sim->compute, offer->resource, 0);
+    if (found &&
+        input_exchange(&sim->compute, &sim->compute.resources[found->schema->index], &offer->input)) {
+        return ORR_OK;
+    }
+    return sim->core.lifecycle == LIFECYCLE_LOADED ? sim_fail(sim) : ORR_FAILED;
+}
+
+orr_status orr_sim_set_data(orr_sim *sim, const char *resource, const char *name, const orr_data *data) {
+    Offer offer = {resource, {.file = *data, .path = name}};
+    orr_status status = sim_enter_loaded(sim, take_offer, &offer);
+    input_close(&offer.input);
+    return status;
+}

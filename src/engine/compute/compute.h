@@ -1,0 +1,70 @@
+// A schema's resources and shaders on a device, and the commands that are recorded for them. This part knows
+// nothing of scripts, clocks or cameras: it is handed launches, and asks for uniform values by a callback.
+#pragma once
+
+#include "engine/compute/observer.h"
+#include "engine/core/sources.h"
+
+// The data file that is on its way to the device.
+typedef struct InputFeed {
+    Arena arena;
+    DataReader *reader;
+    bool is_due; // any resource's file is
+} InputFeed;
+
+typedef struct CopyKernels {
+    GpuKernel clear, copy; // compiled when first needed
+    Map groups;            // by their buffers; they are released with the shaders' bind groups
+} CopyKernels;
+
+// Where uniform values come from.
+typedef struct UniformSource {
+    // Brings the uniform's `bytes` up to date, and zeroes its `place` if they change. Returns false after
+    // reporting an error.
+    bool (*refresh)(void *context, Resource *uniform);
+    void *context;
+} UniformSource;
+
+typedef struct Compute Compute;
+struct Compute {
+    // Given by its owner.
+    Core *core;
+    const Schema *schema;
+    Sources *sources;
+    UniformSource uniform_source;
+    bool for_browser;             // shaders are translated for a browser's WebGPU
+    const Compute *translated_by; // one of the same schema and texts, whose translations it shares; or NULL
+    const Compute *earlier;       // whose objects on the device it may share while it starts; or NULL
+
+    Resource *resources; // one for each of the schema's
+    Shader *shaders;     // likewise
+    LIST(Resource *) uniforms;
+    LIST(Resource *) readbacks;
+    LIST(Shader *) logging_shaders;
+    bool kernels_use_camera;
+
+    Gpu *gpu; // NULL while it is on no device
+    GpuOwner owner;
+    Arena group_arena; // the memory and the owner of bind groups, which can all be made again
+    GpuOwner group_owner;
+    Batch batch;
+    InputFeed input_feed;
+    CopyKernels copy_kernels;
+    struct IndirectFolder *indirect_folder; // or NULL
+
+    WgslBuiltins builtins; // what the next dispatch sees as `orrery`
+    uint64_t dispatches;   // in all, across restarts
+    Observers observers;
+};
+
+// Chooses the device, and makes nothing on it yet.
+void compute_enter_device(Compute *compute, Gpu *gpu);
+// Releases all that it has on the device.
+void compute_leave_device(Compute *compute);
+
+// Call it before recording a task. Answers ORR_WAITING while the device or an observer is too far behind.
+static inline orr_status compute_admit(Compute *compute, orr_task_kind kind, Span at) {
+    orr_status status =
+        observers_watch(&compute->observers, kind) ? observers_admit(&compute->observers, kind) : ORR_OK;
+    return status == ORR_OK ? batch_admit(&compute->batch, at) : status;
+}

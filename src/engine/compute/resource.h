@@ -1,0 +1,75 @@
+// What the engine keeps for each of the schema's resources. resources.h has the operations on them.
+#pragma once
+
+#include "data/reader.h"
+#include "engine/compute/batch.h"
+#include "schema/schema.h"
+
+typedef struct Resource Resource;
+
+// The host's copy of a uniform.
+typedef struct Uniform {
+    unsigned char *bytes; // as shaders see them
+    RingPlace place;
+    bool is_stale;          // the script's object has changed since `bytes` were packed
+    const WgslMember *time; // if its object is that of `Params`
+    double shown_time;      // the seconds that shaders see in that field
+    Resource *next_alias;   // the next, in a circle, of the uniforms that share its object
+} Uniform;
+
+// One being filled, one sealed, and a few being fetched.
+enum { READBACK_SLOTS = 6 };
+
+// A copy is sealed when the step that made it ends.
+typedef enum SlotState { SLOT_FREE, SLOT_FILLING, SLOT_SEALED, SLOT_FETCHING } SlotState;
+
+typedef struct ReadbackSlot {
+    GpuHandle staging;
+    SlotState state;
+    uint64_t number; // of the copy that it holds, counting sealed ones from 1
+    double time;     // in simulated seconds, at the end of the step that filled it
+} ReadbackSlot;
+
+typedef struct Readback {
+    unsigned char *bytes; // the latest copy that has arrived
+    ReadbackSlot slots[READBACK_SLOTS];
+    uint64_t sealed, arrived; // the number of the latest copy that has come so far
+    double time;              // of the one that has arrived
+    bool has_value;
+    bool is_awaited; // the script read the last copy, so the next is fetched without being asked for
+    bool has_copy;   // one has been recorded since the last restart, though it may not have arrived
+} Readback;
+
+// The file that gives a resource its first contents.
+typedef struct Input {
+    orr_data file; // with no `read` if the resource starts as zeros
+    const char *path;
+    Span at; // where the schema names it; nowhere if the host gave it
+    bool is_due, has_been_fed;
+} Input;
+
+struct Resource {
+    const SchemaResource *schema;
+    // A buffer, texture or sampler; with history, one for each state.
+    GpuHandle states[SCHEMA_MAX_HISTORY + 1];
+    uint32_t current;                // the index of the state of age 0
+    uint32_t usage;                  // of a buffer, beyond storage
+    const Resource *agreeing_source; // the last whose type was found to suit a copy to this one
+    Uniform uniform;
+    Readback readback;
+    Input input;
+};
+
+static inline bool resource_holds_data(const SchemaResource *resource) {
+    return resource->kind == RESOURCE_STORAGE || resource->kind == RESOURCE_TEXTURE;
+}
+
+// Which of `states` is so many swaps old. The age is at most the resource's history.
+static inline uint32_t resource_state_index(const Resource *resource, uint32_t age) {
+    return resource->current >= age ? resource->current - age
+                                    : resource->current + resource->schema->history + 1 - age;
+}
+
+static inline GpuHandle resource_state(const Resource *resource, uint32_t age) {
+    return resource->states[resource_state_index(resource, age)];
+}

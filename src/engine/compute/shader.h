@@ -1,0 +1,54 @@
+// What the engine keeps for each of the schema's shaders. shaders.h has the operations on them.
+#pragma once
+
+#include "base/map.h"
+#include "gpu/gpu.h"
+#include "schema/schema.h"
+
+// The least that every device allows along an axis.
+enum { MAX_PHYSICAL_WORKGROUPS = 65535 };
+
+enum { SLOT_BUILTINS = -1, SLOT_LOG = -2 };
+
+// A binding that the translated code declares.
+typedef struct Slot {
+    uint32_t group, binding;
+    int source; // the index of the schema's binding, SLOT_BUILTINS or SLOT_LOG
+} Slot;
+
+// One translation of a shader, with its objects on the device.
+typedef struct Program {
+    const WgslProgram *wgsl;
+    WgslSizing sizing;
+    LIST(Slot) slots; // in order of group and binding
+    uint32_t group_count;
+    const char *recipe; // all but the code that its objects were made from, as text to compare
+    GpuHandle module;
+    GpuHandle layouts[GPU_MAX_GROUPS];
+    GpuHandle pipelines[GPU_CULL_FRONT + 1]; // a compute shader has only the first
+    // Bind groups by a launch's bindings. An indirect launch has its built-ins in another buffer.
+    Map bind_groups, indirect_bind_groups;
+} Program;
+
+// The buffers for the lines of `print` and `assert`.
+typedef struct ShaderLog {
+    GpuHandle buffer, staging;
+    const Program *written_by; // since it was last fetched
+    const Program *fetching_for;
+} ShaderLog;
+
+typedef struct Shader {
+    const SchemaShader *schema;
+    const Source *source;
+    Program plain, counted, folded; // one for each WgslSizing, of which the last two are made when needed
+    ShaderLog log;
+} Shader;
+
+static inline Program *shader_variant(Shader *shader, WgslSizing sizing) {
+    return (Program *[]){&shader->plain, &shader->counted, &shader->folded}[sizing];
+}
+
+// Whether the schema's `access`, or the shader's own declaration, lets it write through this binding.
+static inline bool program_may_write(const Program *program, const SchemaShader *shader, size_t binding) {
+    return shader->bindings[binding].access != ACCESS_READ || program->wgsl->uses[binding].written;
+}
