@@ -61,3 +61,14 @@ for (const [top, rows] of Map.groupBy(parts, (part) => path.dirname(part))) {
         assert.deepEqual(strays, []);
     });
 }
+
+test("the engine's parts before sim/ never name a whole simulation", () => {
+    const engine = parts.filter((part) => part.startsWith("engine/"));
+    const files = engine.slice(0, engine.indexOf("engine/sim")).flatMap((part) => filesLike(`src/${part}/*.[ch]`));
+    assert.ok(files.includes("src/engine/compute/launch.c"));
+    assert.deepEqual(files.filter((file) => /\borr_sim\b|\borr_sim_\w+\(|\bsim_\w+\(/.test(textOf(file))), []);
+});
+
+test("the engine's compute/ knows nothing of scripts", () => {
+    assert.deepEqual(filesLike("src/engine/compute/*.[ch]").filter((file) => /\blang_\w+\(|\bLangVm\b/.test(textOf(file))), []);
+});
