@@ -74,9 +74,10 @@ static LangValue value_named(const orr_condition *condition, const char *name) {
             return copy_of(condition, lang_pinned(sim->script.vm, sim->schema->parameters.items[i].object));
         }
     }
-    return resource                  ? host_value((HostName){.kind = HOST_RESOURCE, .index = resource->index})
-           : !strcmp(name, "orrery") ? host_value((HostName){.kind = HOST_ORRERY})
-                                     : (LangValue){0};
+    if (resource) {
+        return host_value((HostName){.kind = HOST_RESOURCE, .index = resource->index});
+    }
+    return !strcmp(name, "orrery") ? host_value((HostName){.kind = HOST_ORRERY}) : (LangValue){0};
 }
 
 static void define(const orr_condition *condition, const char *name) {

@@ -58,5 +58,8 @@ bool scalars_find_non_finite(const WgslType *type, const unsigned char *bytes, u
 }
 
 const char *non_finite_name(double value) {
-    return isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity";
+    if (isnan(value)) {
+        return "NaN";
+    }
+    return value > 0 ? "Infinity" : "-Infinity";
 }

@@ -2,7 +2,8 @@
 // it.
 #pragma once
 
-#include "engine/script/script.h"
+#include "engine/compute/compute.h"
+#include "engine/script/clock.h"
 
 typedef struct NanSearch NanSearch;
 

@@ -24,7 +24,7 @@ static bool add_float_search(Text *code, const WgslType *type) {
         return true;
     }
     bool is_struct = type->kind == WGSL_STRUCT, has_floats = false;
-    uint64_t parts = is_struct ? type->count : type->element ? 1 : 0;
+    uint64_t parts = is_struct ? type->count : type->element != NULL;
     for (uint64_t i = 0; i < parts; i++) {
         size_t before = code->length;
         if (is_struct) {

@@ -1,7 +1,8 @@
 // An observer that times each dispatch, copy and picture on the GPU.
 #pragma once
 
-#include "engine/script/script.h"
+#include "engine/compute/compute.h"
+#include "engine/script/clock.h"
 
 typedef struct Profiler Profiler;
 

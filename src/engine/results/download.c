@@ -208,7 +208,10 @@ bool orr_download_is_snapshot(const orr_download *download) {
 
 uint64_t download_cost(const orr_download *download) {
     uint64_t size = orr_download_size(download), most = (uint64_t)PIECE_BYTES * LANES;
-    return size < most ? size : most + (gpu_limits(download->downloads->compute->gpu)->is_cpu ? size : 0);
+    if (size < most) {
+        return size;
+    }
+    return gpu_limits(download->downloads->compute->gpu)->is_cpu ? most + size : most;
 }
 
 static const void *without_padding(orr_download *download, const unsigned char *bytes, size_t rows) {

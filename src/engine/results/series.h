@@ -2,7 +2,8 @@
 // waits for its own.
 #pragma once
 
-#include "engine/script/script.h"
+#include "engine/compute/compute.h"
+#include "engine/script/clock.h"
 
 typedef struct Series Series;
 

@@ -14,9 +14,12 @@ bool argument_is_known(const Call *call, size_t index) {
 // The value's own name, unless only its spelling is among `known`: the file may have a variable of that name.
 static const char *name_of(Script *script, const LangArgument *argument, const Map *known, const char *what) {
     LangValue value = argument->value;
-    const char *name = value.kind == LANG_STRING ? lang_string(value)
-                       : value.kind == LANG_HOST ? host_spelling(script, host_name(value.host))
-                                                 : NULL;
+    const char *name = NULL;
+    if (value.kind == LANG_STRING) {
+        name = lang_string(value);
+    } else if (value.kind == LANG_HOST) {
+        name = host_spelling(script, host_name(value.host));
+    }
     const char *spelling = argument->spelling;
     if (spelling && !(name && map_get(known, name, strlen(name))) &&
         map_get(known, spelling, strlen(spelling))) {
@@ -87,9 +90,10 @@ static bool apply_size(Script *script, const LangArgument *size, bool is_check, 
                           axes);
     }
     for (size_t axis = 0; axis < 3; axis++) {
-        LangValue value = axis >= axes                     ? lang_number(1)
-                          : size->value.kind == LANG_ARRAY ? lang_at(size->value, axis).value
-                                                           : size->value;
+        LangValue value = lang_number(1);
+        if (axis < axes) {
+            value = size->value.kind == LANG_ARRAY ? lang_at(size->value, axis).value : size->value;
+        }
         double count = value.kind == LANG_NUMBER ? value.number : NAN;
         if (count >= 0 && count <= UINT32_MAX && count == floor(count)) {
             launch->size[axis] = (uint32_t)count;

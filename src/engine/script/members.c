@@ -145,8 +145,8 @@ static bool get_builtin(Script *script, LangVm *vm, LangValue key, Span at, Lang
                                    [SEED] = lang_number(builtins->seed),
                                    [POINTER_DOWN] = lang_bool(builtins->pointer_down)};
         ptrdiff_t which = member - members;
-        *result = which < POINTER ? plain[which]
-                                  : pair(vm, which == POINTER ? builtins->pointer : builtins->resolution);
+        const float *numbers = which == POINTER ? builtins->pointer : builtins->resolution;
+        *result = which < POINTER ? plain[which] : pair(vm, numbers);
     }
     return member != NULL;
 }

@@ -133,9 +133,10 @@ static bool pack_elements(const WgslType *type, const LangEntry *entry, unsigned
 }
 
 static bool pack(const WgslType *type, const LangEntry *entry, unsigned char *bytes, Packing packing) {
-    return (type->kind == WGSL_STRUCT ? pack_struct
-            : type->element           ? pack_elements
-                                      : pack_scalar)(type, entry, bytes, packing);
+    if (type->kind == WGSL_STRUCT) {
+        return pack_struct(type, entry, bytes, packing);
+    }
+    return (type->element ? pack_elements : pack_scalar)(type, entry, bytes, packing);
 }
 
 bool uniform_accepts(Script *script, const WgslType *type, const LangEntry *entry) {

@@ -93,7 +93,7 @@ static orr_status save_script(orr_sim *earlier, void *snapshot) {
     return ORR_OK;
 }
 
-// The count of rewinds and whether a step has run stay this simulation's own.
+// What says how this process runs the clock stays this simulation's own.
 static void copy_clock(Clock *clock, const Clock *earlier) {
     Clock own = *clock;
     *clock = *earlier;

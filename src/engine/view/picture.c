@@ -132,7 +132,10 @@ static bool list_own_passes(Views *views, const View *view, Picture *picture) {
 }
 
 static uint32_t count_or(double count, uint64_t usual, uint64_t most) {
-    return (uint32_t)(count < 0 ? usual : count < (double)most ? (uint64_t)count : most);
+    if (count < 0) {
+        return (uint32_t)usual;
+    }
+    return (uint32_t)(count < (double)most ? (uint64_t)count : most);
 }
 
 static GpuHandle buffer_of(const Views *views, const SchemaResource *resource) {
