@@ -17,5 +17,5 @@ void stopwatch_start(Stopwatch *watch);
 void stopwatch_mark(Stopwatch *watch, GpuCommands *commands);
 // Submits `commands`, and asks for the result.
 void stopwatch_stop(Stopwatch *watch, GpuCommands *commands);
-// True once for each result.
+// Gives the sum of the stretches, and true, once for each result that has arrived.
 bool stopwatch_read(Stopwatch *watch, double *seconds);

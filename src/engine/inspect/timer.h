@@ -7,7 +7,7 @@ typedef struct PassTicks {
     uint64_t begin, end;
 } PassTicks;
 
-// All zero can be released.
+// One that is all zero can be released too.
 typedef struct Timer {
     Gpu *gpu;
     GpuHandle shader, pipeline, timestamps, ticks, staging;
@@ -26,7 +26,7 @@ uint32_t timer_mark(Timer *timer, GpuCommands *commands);
 
 // Submits `commands`, and asks for the ticks of the passes so far. They arrive in `staging`.
 void timer_fetch(Timer *timer, GpuCommands *commands);
-// Once they have been read.
+// Gives the staging buffer back once the ticks have been read, and counts passes from 0 again.
 void timer_rewind(Timer *timer);
-// 0 if the ticks run backwards, as they may when the device's clock is reset.
+// The seconds between two ticks. 0 if they run backwards, as they may when the device's clock is reset.
 double timer_seconds(const Timer *timer, uint64_t from, uint64_t to);

@@ -19,28 +19,30 @@ enum {
 
 typedef enum Phase { PHASE_BETWEEN, PHASE_STEPPING, PHASE_FINISHING } Phase;
 
+// The state of the frame loop. Times are in seconds, by the host's clock.
 typedef struct Loop {
     Phase phase;
     uint32_t pace;
     uint32_t single_steps; // that were asked for and are not yet done
     double affordable;     // how many steps fit in a frame, judging by the last ones
     double began, unspent; // the frame's start; time that no frame has covered yet
-    double ended;          // the steps of the frame before
+    double ended;          // when the steps of the frame before were done
     double seconds;        // that this frame covers
     bool follows_clock, is_mid_step;
     bool has_events; // actions, presses or restarts were waiting when it began
     uint32_t steps_wanted, steps_done;
-    orr_stats before; // this frame
+    orr_stats before; // as they stood when this frame began
 } Loop;
 
+// Counts since the moment `began`.
 typedef struct Tally {
     double began, frames, steps, dispatches;
 } Tally;
 
 typedef struct Telemetry {
-    Tally counting, counted;
-    double seconds;     // that `counted` took
-    double gpu_seconds; // of one frame; negative while unknown
+    Tally counting, counted; // the present one, and the last whole one
+    double seconds;          // that `counted` took
+    double gpu_seconds;      // of one frame; negative while unknown
 } Telemetry;
 
 // The latest news that a page should put before the user, beyond a line in the log.
@@ -77,6 +79,9 @@ struct orr_panel {
 
 // Starts the simulation that waits in `next`, as far as it can be just now.
 void panel_take_next(orr_panel *panel);
+// Passes the simulation's messages to the host, and to the panel's log or its errors. `sim` may be NULL.
 void panel_take_messages(orr_panel *panel, orr_sim *sim);
+// Does the same with a warning of its own.
 void panel_warn(orr_panel *panel, const char *format, ...) PRINTF_LIKE(2);
+// Carries out the commands that have come since the last frame.
 void panel_run_commands(orr_panel *panel);

@@ -17,7 +17,7 @@ typedef struct Screen {
 
 // All of these run inside sim_enter, and also serve a run that has failed.
 
-// In scratch memory.
+// Describes the present state, in scratch memory.
 Screen screen_describe(orr_sim *sim);
 // Of the presets whose values all hold, the one that sets most; or NULL.
 const SchemaPreset *screen_preset(orr_sim *sim);
@@ -31,11 +31,11 @@ void screen_before_frame(orr_sim *sim);
 void screen_after_frame(orr_sim *sim, bool had_events);
 
 // Each returns false after reporting what was refused.
-// One setting, of a parameter or a pose.
+// Applies one setting, of a parameter or a pose.
 bool screen_set(orr_sim *sim, const char *setting);
-// The preset and then the settings, on top of the present values.
+// Applies the preset and then the settings, on top of the present values.
 bool screen_apply(orr_sim *sim, const Screen *screen);
 // Restarts from the schema's own values and cameras, with this on top.
 bool screen_restore(orr_sim *sim, const Screen *screen);
-// Likewise for the cameras alone, with no restart.
+// Puts the cameras back where the schema has them, and applies the screen's poses, with no restart.
 bool screen_restore_cameras(orr_sim *sim, const Screen *screen);
