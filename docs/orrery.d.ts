@@ -22,6 +22,8 @@ interface UniformTypes {
     [field: string]: string | UniformTypes;
 }
 
+type Edge = "clamp" | "wrap" | "mirror" | "zero";
+
 interface StorageResource {
     type: "storage";
     /** The WGSL type of one element, or the name of a struct in `structs`. */
@@ -31,7 +33,9 @@ interface StorageResource {
     width?: number;
     height?: number;
     depth?: number;
-    /** How many past states to keep, for bindings with an `age`. */
+    /** What a read beyond a grid's edge gives; an array has one for each axis, x first. */
+    edges?: Edge | readonly Edge[];
+    /** How many past states to keep. For `T`, shaders call them `TBefore`, `TBefore2` and so on. */
     history?: number;
     /** A file in the simulation's folder that holds the first contents. */
     data?: string;
@@ -101,8 +105,11 @@ interface ComputeShader {
     /** The code is in `<id>.wgsl`. */
     id: string;
     type?: "compute";
+    /** Without it, the shader binds the resources that its code names. */
     bindings?: readonly ShaderBinding[];
-    /** The size in invocations, rounded up to whole workgroups. */
+    /** Runs once for each element of this storage resource or texture. */
+    over?: string;
+    /** The size in invocations. */
     threads?: Extent;
     /** The size in workgroups, or the name of a storage resource that holds it. */
     workgroupCount?: Extent | string;

@@ -28,6 +28,22 @@ static bool check_bindable(Reader *reader, const SchemaResource *resource, Span 
     return false;
 }
 
+bool check_binding(Reader *reader, const SchemaBinding *binding, Span at, Span age_at) {
+    const SchemaResource *resource = binding->resource;
+    if (!check_bindable(reader, resource, at)) {
+        return false;
+    }
+    if (binding->age > resource->history) {
+        diag_error(reader->diags, age_at, "`%s` keeps no state of age %u", resource->name, binding->age);
+        if (resource->kind == RESOURCE_STORAGE || resource->kind == RESOURCE_TEXTURE) {
+            diag_mend(reader->diags, "give the resource `history: %u`", binding->age);
+        } else {
+            diag_mend(reader->diags, "remove `age`");
+        }
+    }
+    return true;
+}
+
 static Access read_access(Reader *reader, const SchemaShader *shader, const SchemaResource *resource,
                           const Given *given) {
     Access access = (Access)given_or(given, ACCESS_READ);
@@ -85,6 +101,20 @@ static WgslSpace space_of(const SchemaBinding *binding) {
     }
 }
 
+WgslBinding describe_binding(Reader *reader, const SchemaBinding *binding, Span at) {
+    const SchemaResource *resource = binding->resource;
+    return (WgslBinding){
+        .resource = resource->name,
+        .space = space_of(binding),
+        .type = resource->kind == RESOURCE_TEXTURE ? texture_type(reader, binding)
+                                                   : reader->notes[resource->index].declared,
+        .size = resource->size,
+        .shape = layer_layout(resource->layer.kind)->shape,
+        .grid = schema_grid(resource),
+        .at = at,
+    };
+}
+
 static const char *default_name(Reader *reader, const SchemaBinding *binding) {
     const char *name = binding->resource->name;
     if (binding->age == 0) {
@@ -139,20 +169,11 @@ static void check_pair(Reader *reader, const SchemaShader *shader, size_t earlie
 
 static bool read_use(Reader *reader, const SchemaShader *shader, const Given *given, SchemaBinding *binding) {
     const SchemaResource *resource = reader_resource(reader, &given[RESOURCE]);
-    if (!resource || !check_bindable(reader, resource, given[RESOURCE].at)) {
+    *binding = (SchemaBinding){.resource = resource, .age = (uint32_t)given_or(&given[AGE], 0)};
+    if (!resource || !check_binding(reader, binding, given[RESOURCE].at, given[AGE].at)) {
         return false;
     }
-    *binding = (SchemaBinding){resource, (uint32_t)given_or(&given[AGE], 0),
-                               read_access(reader, shader, resource, &given[ACCESS])};
-    if (binding->age > resource->history) {
-        diag_error(reader->diags, given[AGE].at, "`%s` keeps no state of age %u", resource->name,
-                   binding->age);
-        if (resource->kind == RESOURCE_STORAGE || resource->kind == RESOURCE_TEXTURE) {
-            diag_mend(reader->diags, "give the resource `history: %u`", binding->age);
-        } else {
-            diag_mend(reader->diags, "remove `age`");
-        }
-    }
+    binding->access = read_access(reader, shader, resource, &given[ACCESS]);
     if (resource == shader->indirect && binding->age == 0 && binding->access != ACCESS_READ) {
         diag_error(reader->diags, given[RESOURCE].at,
                    "`%s` gives this shader's size, so the shader cannot write to it", resource->name);
@@ -180,19 +201,10 @@ void read_bindings(Reader *reader, SchemaShader *shader, const Given *bindings) 
         if (!read_use(reader, shader, given, use) || !sound) {
             continue;
         }
-        const SchemaResource *resource = use->resource;
-        variables[index] = (WgslBinding){
-            .name = variable_name(reader, use, given),
-            .resource = resource->name,
-            .group = group,
-            .binding = (uint32_t)given_or(&given[BINDING], position),
-            .space = space_of(use),
-            .type = resource->kind == RESOURCE_TEXTURE ? texture_type(reader, use)
-                                                       : reader->notes[resource->index].declared,
-            .size = resource->size,
-            .shape = layer_layout(resource->layer.kind)->shape,
-            .at = given[RESOURCE].at,
-        };
+        variables[index] = describe_binding(reader, use, given[RESOURCE].at);
+        variables[index].name = variable_name(reader, use, given);
+        variables[index].group = group;
+        variables[index].binding = (uint32_t)given_or(&given[BINDING], position);
         shader->interface.binding_count++;
         for (size_t earlier = 0; earlier < index; earlier++) {
             check_pair(reader, shader, earlier, index);

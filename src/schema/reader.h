@@ -18,6 +18,7 @@ enum {
 typedef struct ResourceNotes {
     bool broken;              // it has been reported, so whatever uses it stays quiet
     const WgslType *declared; // as a shader declares it
+    bool is_counted;          // it was given a count or sides, even if they come to one element
     LayerKind mesh;
     uint32_t division;
     bool has_division;
@@ -28,11 +29,13 @@ typedef struct Reader {
     LangVm *vm;
     Diags *diags;
     const Source *source;
+    const SourceLoader *shaders; // or NULL
     Schema *schema;
-    ResourceNotes *notes; // by resource index
-    Map top_level_names;  // of objects, by address
-    Map unstorable_parts; // of struct types
-    Map owners;           // of parameters, by pin
+    const char *const *bindable; // the names of resources that shaders can bind, once they are needed
+    ResourceNotes *notes;        // by resource index
+    Map top_level_names;         // of objects, by address
+    Map unstorable_parts;        // of struct types
+    Map owners;                  // of parameters, by pin
     bool chose_antialias[MAX_CANVASES + 1];
     size_t values_visited; // one object can be reached many times, so the file's size does not bound this
     // A part that could not be read at all: a name that it might have held is not reported as unknown.
@@ -84,6 +87,13 @@ const WgslType *camera_type(Reader *reader);
 // Reports a value that the type cannot hold.
 bool check_value(Reader *reader, const char *key, LangValue value, const WgslType *type, Span at);
 
+// ---- bindings.c
+
+// Reports a resource that no shader can bind, or a state that it does not keep. False for the first.
+bool check_binding(Reader *reader, const SchemaBinding *binding, Span at, Span age_at);
+// How a shader sees the binding, but for its name and numbers.
+WgslBinding describe_binding(Reader *reader, const SchemaBinding *binding, Span at);
+
 // ---- layer.c
 
 typedef struct LayerKeys {
@@ -120,6 +130,8 @@ void read_canvases(Reader *reader, const Given *main_keys, const Given *canvases
 void read_resources(Reader *reader, const Given *resources);
 void read_shaders(Reader *reader, const Given *shaders, bool has_script);
 void read_bindings(Reader *reader, SchemaShader *shader, const Given *bindings);
+// For a shader with no `bindings`: binds the resources that its code names.
+void infer_bindings(Reader *reader, SchemaShader *shader);
 // Turns antialiasing on for each canvas that draws edges, unless its author chose.
 void settle_antialiasing(Reader *reader);
 // Lists all that can be set from outside: the keys of uniforms, live settings and controlled objects.

@@ -15,6 +15,7 @@ enum {
     WIDTH,
     HEIGHT,
     DEPTH,
+    EDGES,
     HISTORY,
     DATA,
     FILTER,
@@ -45,6 +46,7 @@ enum {
 static const char *const kinds[] = {"uniform", "storage", "texture", "sampler", "mesh", "readback", NULL};
 static const char *const filters[] = {"nearest", "linear", NULL};
 static const char *const addresses[] = {"clamp", "repeat", "mirror", NULL};
+static const char *const edges[] = {"clamp", "wrap", "mirror", "zero", NULL};
 static const char *const shapes[] = {"sphere", "tube", "cylinder", "arrow", NULL};
 static const char *const topologies[] = {"point-list", "line-list", "triangle-list", NULL};
 static const char *const shading_models[] = {"triangle-color", "vertex-color", "vertex-color-normal",
@@ -61,6 +63,7 @@ static const KeyRule rules[] = {
     [WIDTH] = {"width", KEY_WHOLE, STORAGE | TEXTURE, TEXTURE, 1, UINT32_MAX, .example = "256"},
     [HEIGHT] = {"height", KEY_WHOLE, STORAGE | TEXTURE, TEXTURE, 1, UINT32_MAX, .example = "256"},
     [DEPTH] = {"depth", KEY_WHOLE, STORAGE | TEXTURE, .min = 1, .max = UINT32_MAX},
+    [EDGES] = {"edges", .allowed = STORAGE},
     [HISTORY] = {"history", KEY_WHOLE, STORAGE | TEXTURE, .max = SCHEMA_MAX_HISTORY, .example = "1"},
     [DATA] = {"data", KEY_STRING, STORAGE | TEXTURE, .example = "\"start.npy\""},
     [FILTER] = {"filter", KEY_CHOICE, SAMPLER, .choices = filters},
@@ -102,6 +105,15 @@ static bool read_uniform(Reader *reader, SchemaResource *resource, const Given *
     return resource->type != NULL;
 }
 
+WgslGrid schema_grid(const SchemaResource *resource) {
+    if (!resource->width) {
+        return (WgslGrid){0};
+    }
+    return (WgslGrid){resource->depth ? 3 : 2,
+                      {resource->width, resource->height, resource->depth ? resource->depth : 1},
+                      {resource->edges[0], resource->edges[1], resource->edges[2]}};
+}
+
 static double cell_count(const SchemaResource *resource) {
     return (double)resource->width * resource->height * (resource->depth ? resource->depth : 1);
 }
@@ -137,12 +149,43 @@ static double element_count(Reader *reader, const SchemaResource *resource, cons
     return cells;
 }
 
+// One for all axes, or an array with one for each.
+static void read_edges(Reader *reader, SchemaResource *resource, const Given *given) {
+    static const KeyRule rule = {"edges", KEY_CHOICE, .choices = edges};
+    size_t axes = schema_grid(resource).axes;
+    bool is_array = given->value.kind == LANG_ARRAY;
+    if (!axes) {
+        diag_error(reader->diags, given->at, "only a grid has `edges`, and `%s` is a list", resource->name);
+        diag_mend(reader->diags,
+                  "give it `width` and `height`, where `height: 1` makes a row; or remove `edges`");
+        return;
+    }
+    if (is_array && given_count(given) != axes) {
+        diag_error(reader->diags, given->at, "`%s` has %zu axes, but `edges` names %zu", resource->name, axes,
+                   given_count(given));
+        diag_mend(reader->diags, "name one for each, x first, or write one for all: `edges: \"wrap\"`");
+        return;
+    }
+    for (size_t axis = 0; axis < (is_array ? axes : 1); axis++) {
+        LangEntry entry =
+            is_array ? given_entry(given, axis) : (LangEntry){.value = given->value, .value_at = given->at};
+        Given edge = keys_judge(&rule, entry.value, entry.value_at, reader->diags);
+        for (size_t rest = axis; rest < axes; rest++) {
+            resource->edges[rest] = (WgslEdge)given_or(&edge, WGSL_EDGE_CLAMP);
+        }
+    }
+}
+
 static bool read_buffer(Reader *reader, SchemaResource *resource, const Given *given) {
     const WgslType *format = given[FORMAT].ok ? read_buffer_type(reader, &given[FORMAT]) : NULL;
     double count = all_sound(given, COUNT, DEPTH) ? element_count(reader, resource, given) : 0;
     if (!format || count == 0) {
         return false;
     }
+    if (given[EDGES].ok) {
+        read_edges(reader, resource, &given[EDGES]);
+    }
+    reader->notes[resource->index].is_counted = given[COUNT].ok || resource->width;
     bool is_open_array = format->kind == WGSL_ARRAY && !format->count;
     if (is_open_array && !given[COUNT].ok && !resource->width) {
         diag_error(reader->diags, given[FORMAT].at, "`%s` has no length", format->name);
@@ -150,6 +193,7 @@ static bool read_buffer(Reader *reader, SchemaResource *resource, const Given *g
         return false;
     }
     const WgslType *declared = resource->type = format;
+    resource->count = (uint64_t)count;
     if (count > 1 || is_open_array) {
         const WgslType *element = is_open_array ? format->element : format;
         declared = wgsl_types_array(reader->schema->types, element, 0);

@@ -139,12 +139,14 @@ static void read_parts(Reader *reader, const Given *given) {
     read_presets(reader, &given[PRESETS]);
 }
 
-const Schema *schema_read(Arena *arena, LangVm *vm, const Source *source, Diags *diags) {
+const Schema *schema_read(Arena *arena, LangVm *vm, const Source *source, const SourceLoader *shaders,
+                          Diags *diags) {
     const Map empty = {.arena = arena};
     Schema *schema = ARENA_NEW(arena, Schema);
     schema->resources_by_name = schema->shaders_by_id = schema->parameters_by_name = schema->canvases_by_id =
         schema->actions_by_name = schema->presets_by_name = schema->ambiguous_keys = empty;
-    Reader reader = {.arena = arena, .vm = vm, .diags = diags, .source = source, .schema = schema};
+    Reader reader = {
+        .arena = arena, .vm = vm, .diags = diags, .source = source, .shaders = shaders, .schema = schema};
     reader.top_level_names = reader.unstorable_parts = reader.owners = empty;
 
     size_t errors = diags->error_count;

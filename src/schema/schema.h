@@ -87,6 +87,8 @@ typedef struct SchemaResource {
     uint32_t history; // how many past states are kept beside the current one
     // Of a texture, or of a buffer that is a grid; else 0. `depth` is 0 for two dimensions.
     uint32_t width, height, depth;
+    WgslEdge edges[3];
+    uint64_t count;   // of a buffer's elements
     GpuFormat format; // of a texture
     bool linear;      // of a sampler
     GpuAddress address;
@@ -94,6 +96,9 @@ typedef struct SchemaResource {
     Span data_at;
     SchemaLayer layer;
 } SchemaResource;
+
+// The sides and edges of a texture, or of a buffer that is a grid; otherwise all zero.
+WgslGrid schema_grid(const SchemaResource *resource);
 
 typedef enum Access { ACCESS_READ, ACCESS_WRITE, ACCESS_READ_WRITE } Access;
 
@@ -115,6 +120,7 @@ typedef struct SchemaShader {
     uint32_t workgroup_count[3];
     // `threads` gives the size in invocations; the shader's own workgroup size then divides it.
     bool counts_threads;
+    const SchemaResource *over; // whose elements give `threads`, or NULL
     // Three u32 workgroup counts; for a render shader, four that count vertices and instances.
     const SchemaResource *indirect;
 
@@ -226,7 +232,9 @@ typedef struct Schema {
 
 // Reads the schema out of a machine that has loaded the file. It lasts as long as the arena and the machine.
 // Reports every error that it can find, then returns NULL.
-const Schema *schema_read(Arena *arena, LangVm *vm, const Source *source, Diags *diags);
+// `shaders`, which may be NULL, gives the code of those shaders whose bindings are inferred.
+const Schema *schema_read(Arena *arena, LangVm *vm, const Source *source, const SourceLoader *shaders,
+                          Diags *diags);
 
 // Each returns NULL or false after reporting an unknown name at `at`, with the near one. `diags` may be NULL.
 const SchemaResource *schema_find_resource(const Schema *schema, const char *name, Span at, Diags *diags);

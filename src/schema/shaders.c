@@ -10,6 +10,7 @@ enum {
     WORKGROUP_SIZE,
     WORKGROUP_COUNT,
     THREADS,
+    OVER,
     VERTEX_COUNT,
     INSTANCE_COUNT,
     INDICES,
@@ -37,6 +38,7 @@ static const KeyRule rules[] = {
     [WORKGROUP_SIZE] = {"workgroupSize", .allowed = COMPUTE},
     [WORKGROUP_COUNT] = {"workgroupCount", .allowed = COMPUTE},
     [THREADS] = {"threads", .allowed = COMPUTE},
+    [OVER] = {"over", KEY_STRING, COMPUTE, .example = "\"Atoms\""},
     [VERTEX_COUNT] = {"vertexCount", KEY_WHOLE, RENDER, .max = UINT32_MAX},
     [INSTANCE_COUNT] = {"instanceCount", KEY_WHOLE, RENDER, .max = UINT32_MAX},
     [INDICES] = {"indices", KEY_STRING, .allowed = RENDER},
@@ -106,10 +108,59 @@ static const SchemaResource *read_integers(Reader *reader, const Given *given, i
     return NULL;
 }
 
+// Long rows along x, whose cells lie together in memory, and no wider on any axis than the elements need. A
+// GPU starts workgroups at a limited rate, so many elements take large ones; a few take small ones, which
+// spread over more of its cores.
+static void choose_workgroup(const uint32_t sides[3], uint32_t size[3]) {
+    enum { ROW = 32, SMALL = 64, LARGE = 256, MANY_ELEMENTS = 1 << 16, MOST_ALONG_Z = 64 };
+    uint32_t lanes = (double)sides[0] * sides[1] * sides[2] < MANY_ELEMENTS ? SMALL : LARGE;
+    size[0] = size[1] = size[2] = 1;
+    for (size_t turn = 0; turn <= 3; turn++) {
+        size_t axis = turn % 3;
+        while (size[axis] < sides[axis] && (axis != 2 || size[2] < MOST_ALONG_Z) &&
+               size[0] * size[1] * size[2] < (turn ? lanes : ROW)) {
+            size[axis] *= 2;
+        }
+    }
+}
+
+static void read_over(Reader *reader, SchemaShader *shader, const Given *given) {
+    const SchemaResource *resource = reader_resource(reader, given);
+    if (!resource) {
+        return;
+    }
+    if (resource->kind != RESOURCE_STORAGE && resource->kind != RESOURCE_TEXTURE) {
+        diag_error(reader->diags, given->at, "`%s` is %s, which has no elements to run over", resource->name,
+                   resource_noun(resource->kind));
+        diag_mend(reader->diags, "name a storage resource or a texture, or give `threads: n`");
+        return;
+    }
+    WgslGrid grid = schema_grid(resource);
+    if (!grid.axes && resource->count > UINT32_MAX) {
+        diag_error(reader->diags, given->at, "`%s` has more elements than a `u32` can count", resource->name);
+        diag_mend(reader->diags, "make it smaller");
+        return;
+    }
+    WgslInterface *interface = &shader->interface;
+    const uint32_t list[3] = {(uint32_t)resource->count, 1, 1};
+    memcpy(interface->threads, grid.axes ? grid.sides : list, sizeof list);
+    memcpy(shader->workgroup_count, interface->threads, sizeof list);
+    shader->has_workgroup_count = shader->counts_threads = true;
+    shader->over = resource;
+    interface->over = resource->name;
+    interface->over_axes = grid.axes ? grid.axes : 1;
+}
+
 static void read_compute(Reader *reader, SchemaShader *shader, const Given *given, bool has_script) {
     const Given *count = &given[WORKGROUP_COUNT];
     size_t thread_axes = 1;
-    if (count->ok && given[THREADS].ok) {
+    if (given[OVER].ok && (count->ok || given[THREADS].ok)) {
+        diag_error(reader->diags, given[OVER].at, "`over` and `%s` both give the size",
+                   rules[count->ok ? WORKGROUP_COUNT : THREADS].key);
+        diag_mend(reader->diags, "keep one of them");
+    } else if (given[OVER].written) {
+        read_over(reader, shader, &given[OVER]);
+    } else if (count->ok && given[THREADS].ok) {
         diag_error(reader->diags, given[THREADS].at, "`threads` and `workgroupCount` both give the size");
         diag_mend(reader->diags, "keep one of them");
     } else if (given[THREADS].ok) {
@@ -124,12 +175,15 @@ static void read_compute(Reader *reader, SchemaShader *shader, const Given *give
     } else if (!has_script && !count->written && !given[THREADS].written) {
         diag_error(reader->diags, shader->at,
                    "the shader has no size, and there is no script to give it one");
-        diag_mend(reader->diags, "add `threads: n` for n invocations, or `type: \"render\"` if it draws");
+        diag_mend(reader->diags,
+                  "add `threads: n` or `over: \"Resource\"`, or `type: \"render\"` if it draws");
     }
     static const uint32_t default_sizes[3][3] = {{64, 1, 1}, {8, 8, 1}, {4, 4, 4}};
     memcpy(shader->interface.workgroup_size, default_sizes[thread_axes - 1], sizeof default_sizes[0]);
     if (given[WORKGROUP_SIZE].ok) {
         read_extent(reader, given, WORKGROUP_SIZE, 1, shader->interface.workgroup_size);
+    } else if (shader->over) {
+        choose_workgroup(shader->interface.threads, shader->interface.workgroup_size);
     }
 }
 
@@ -167,7 +221,8 @@ static void read_shader(Reader *reader, const LangEntry *entry, const WgslInterf
                              .interface = *common};
     shader->interface.id = shader->id;
     shader->interface.at = shader->at;
-    if (given[ID].ok && reader_check_file(reader, &given[ID], "id", false)) {
+    bool has_file = given[ID].ok && reader_check_file(reader, &given[ID], "id", false);
+    if (has_file) {
         reader_add_name(reader, &schema->shaders_by_id, "a shader", shader->id, shader->at, shader);
     }
     if (subject.variant == RENDER) {
@@ -175,7 +230,11 @@ static void read_shader(Reader *reader, const LangEntry *entry, const WgslInterf
     } else if (subject.variant == COMPUTE) {
         read_compute(reader, shader, given, has_script || (given[TYPE].written && !given[TYPE].ok));
     }
-    read_bindings(reader, shader, &given[BINDINGS]);
+    if (has_file && !given[BINDINGS].written) {
+        infer_bindings(reader, shader);
+    } else {
+        read_bindings(reader, shader, &given[BINDINGS]);
+    }
 }
 
 void read_shaders(Reader *reader, const Given *shaders, bool has_script) {

@@ -58,7 +58,9 @@ static void end_paragraph(Text *out) {
 void schema_write_skeleton(const SchemaShader *shader, Text *out) {
     const WgslInterface *interface = &shader->interface;
     text_addf(out, "// %s.wgsl\n\n", shader->id);
-    wgsl_write_declarations(interface, out);
+    if (!interface->bindable) {
+        wgsl_write_declarations(interface, out);
+    }
     end_paragraph(out);
     for (size_t i = 0; i < interface->binding_count; i++) {
         const SchemaBinding *binding = &shader->bindings[i];
@@ -72,6 +74,9 @@ void schema_write_skeleton(const SchemaShader *shader, Text *out) {
     } else if (interface->is_render) {
         const char *camera = camera_variable(shader);
         text_addf(out, render_body, camera ? camera : "", camera ? ".viewProjection * " : "");
+    } else if (shader->over) {
+        text_addf(out, "// Runs once for each element of %s.\nfn main(%s) {\n}\n", shader->over->name,
+                  wgsl_element_declaration(interface));
     } else {
         const uint32_t *size = interface->workgroup_size;
         text_addf(out, "@compute @workgroup_size(%u, %u, %u)\n%s", size[0], size[1], size[2], compute_body);

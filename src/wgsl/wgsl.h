@@ -22,6 +22,17 @@ typedef enum WgslShape {
     WGSL_SHAPE_VERTEX_NORMAL,
 } WgslShape;
 
+// What a read beyond the end of a grid's axis gives. A write there wraps with WGSL_EDGE_WRAP, and is
+// otherwise dropped.
+typedef enum WgslEdge { WGSL_EDGE_CLAMP, WGSL_EDGE_WRAP, WGSL_EDGE_MIRROR, WGSL_EDGE_ZERO } WgslEdge;
+
+// A buffer's elements as cells, with x counting fastest.
+typedef struct WgslGrid {
+    uint32_t axes; // 2 or 3; 0 if it is no grid
+    uint32_t sides[3];
+    WgslEdge edges[3];
+} WgslGrid;
+
 typedef struct WgslBinding {
     const char *name;     // of the variable
     const char *resource; // for messages
@@ -30,6 +41,9 @@ typedef struct WgslBinding {
     const WgslType *type; // as the skeleton declares it
     uint64_t size;        // of the buffer, in bytes
     WgslShape shape;
+    WgslGrid grid;
+    bool is_inferred; // the shader only names it, and may write to it whatever its `space` says
+    bool holds_count; // of this shader's own workgroups, so it cannot be written
     Span at;
 } WgslBinding;
 
@@ -48,6 +62,11 @@ typedef struct WgslInterface {
     bool is_full_screen; // `vs_main` is supplied if the author leaves it out
     uint32_t workgroup_size[3];
     uint32_t threads[3]; // how many invocations the schema asks for; all 0 if it counts workgroups
+    // With `over`, there is an invocation for each element of that resource, which has so many axes.
+    const char *over;
+    uint32_t over_axes;
+    // Where bindings are inferred, the names that the shader could have used, for suggestions. Else NULL.
+    const char *const *bindable;
     WgslTypes *types;
     const WgslBinding *bindings;
     size_t binding_count;
@@ -116,16 +135,21 @@ typedef struct WgslIndex {
 typedef struct WgslAccess {
     Span at;
     bool reads, writes, is_atomic;
-    bool is_conditional; // some invocations might not come to it
-    uint32_t axes;       // of the index: 1 for an array, more for a texture, and 0 where it is not known
+    bool is_conditional;    // some invocations might not come to it
+    bool is_sure_in_middle; // with `over`: those in the middle of the dispatch all do
+    uint32_t axes; // of the index: 1 for an array, more for a cell or texel, and 0 where it is not known
     WgslIndex index[3];
     uint64_t offset, size; // in bytes, of the field, where the resource is one struct; else both 0
+    // The bytes of the element that it may touch, and whether it is sure to touch them all.
+    uint64_t part_offset, part_size;
+    bool is_whole_part;
 } WgslAccess;
 
 typedef struct WgslUse {
     bool used;
     bool read;
-    bool written; // if so it is bound as writable, whatever the schema says
+    bool written;            // if so it is bound as writable, whatever the schema says
+    bool is_indexed_by_cell; // so the grid's sides and edges are compiled in
     LIST(WgslAccess) accesses;
 } WgslUse;
 
@@ -170,8 +194,24 @@ void wgsl_report_lacking(const WgslProgram *program, WgslFeature feature, const 
 // The author's text that a line and column of `code`, both from 1, came from.
 Span wgsl_origin(const WgslProgram *program, uint32_t line, uint32_t column);
 
+// A name that a shader uses and nothing in its own files declares.
+typedef struct WgslFreeName {
+    const char *text; // for the writer `write_X`, it is `X`
+    Span at;          // of its first use
+    bool is_indexed;
+    bool is_stored, is_loaded; // as a texture: by `textureStore`, and by anything else
+} WgslFreeName;
+
+typedef LIST(WgslFreeName) WgslFreeNames;
+
+// Lists them in order of first use, in the arena. There are none for a shader that has a syntax error, or
+// that declares bindings of its own. Reports nothing: translating does that.
+WgslFreeNames wgsl_free_names(Arena *arena, const Source *source, const SourceLoader *loader);
+
 // The structs and variables of the interface, as a skeleton declares them.
 void wgsl_write_declarations(const WgslInterface *interface, Text *out);
+// How `main` of a shader with `over` takes its element, such as "cell: vec2i".
+const char *wgsl_element_declaration(const WgslInterface *interface);
 // What the writer `write_X` of a drawn buffer takes after its index.
 const char *wgsl_writer_parameters(WgslShape shape);
 // `source` with those declarations brought up to date and all else kept. False after reporting errors.

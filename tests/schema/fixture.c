@@ -30,7 +30,7 @@ const Schema *fixture_try(Fixture *fixture, const char *text) {
     if (!lang_load(fixture->vm, source)) {
         fail_msg("%s", fixture_report(fixture));
     }
-    return schema_read(&fixture->arena, fixture->vm, source, &fixture->diags);
+    return schema_read(&fixture->arena, fixture->vm, source, NULL, &fixture->diags);
 }
 
 const Schema *fixture_read(Fixture *fixture, const char *text) {

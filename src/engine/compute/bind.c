@@ -74,6 +74,26 @@ uint32_t bind_ring_bytes(const Compute *compute, const Program *program, const B
     return bytes;
 }
 
+// The shader has compiled in the size of what it runs over, and the sides and edges of what it indexes by
+// cell.
+static bool check_shape(const SchemaShader *shader, const WgslUse *use, const SchemaResource *own,
+                        const SchemaResource *bound, Span at, Diags *diags) {
+    WgslGrid wanted = schema_grid(own), given = schema_grid(bound);
+    if (own == shader->over &&
+        (own->count != bound->count || memcmp(wanted.sides, given.sides, sizeof given.sides) != 0)) {
+        diag_error(diags, at, "`%s` cannot stand in for `%s`: it has another size, and `%s` runs over `%s`",
+                   bound->name, own->name, shader->id, own->name);
+    } else if (use->is_indexed_by_cell && memcmp(&wanted, &given, sizeof given) != 0) {
+        diag_error(diags, at,
+                   "`%s` cannot stand in for `%s`: it has other sides or edges, and `%s` indexes it by cell",
+                   bound->name, own->name, shader->id);
+    } else {
+        return true;
+    }
+    diag_mend(diags, "declare it as `%s` is declared, or give it a shader of its own", own->name);
+    return false;
+}
+
 static bool check_bound(Compute *compute, const Shader *shader, const Program *program,
                         const Bindings *bindings, Span at) {
     const SchemaShader *schema = shader->schema;
@@ -83,7 +103,9 @@ static bool check_bound(Compute *compute, const Shader *shader, const Program *p
             continue;
         }
         const SchemaResource *bound = state_resource(compute, bindings->states[i])->schema;
-        if (!bind_check_override(binding, bound, at, core_diags(compute->core))) {
+        if (!bind_check_override(binding, bound, at, core_diags(compute->core)) ||
+            !check_shape(schema, &program->wgsl->uses[i], binding->resource, bound, at,
+                         core_diags(compute->core))) {
             return false;
         }
         for (size_t j = 0; j < i; j++) {

@@ -4,6 +4,7 @@
 
 typedef struct KnownFile {
     bool is_absent;
+    bool is_listed; // in `read`
     const Source *source;
 } KnownFile;
 
@@ -36,14 +37,18 @@ static KnownFile *read_file(Sources *sources, const char *name, Span wanted_at) 
     } else {
         known->is_absent = true;
     }
-    if (known->source) {
-        sources->fingerprint =
-            sources->fingerprint * 31 + hash_bytes(known->source->text, known->source->length);
-        LIST_ADD(&sources->core->arena, sources->read,
-                 (SourceRead){arena_string(&sources->core->arena, name), known->source});
-    }
     map_put(&sources->by_name, name, strlen(name), known);
     return known;
+}
+
+static KnownFile *find_file(Sources *sources, const char *name, Span wanted_at) {
+    KnownFile *known = map_get(&sources->by_name, name, strlen(name));
+    return known ? known : read_file(sources, name, wanted_at);
+}
+
+static const Source *preview(void *sources, const char *name, Span wanted_at, bool optional) {
+    (void)optional;
+    return stays_in_folder(name) ? find_file(sources, name, wanted_at)->source : NULL;
 }
 
 static const Source *load(void *context, const char *name, Span wanted_at, bool optional) {
@@ -53,8 +58,14 @@ static const Source *load(void *context, const char *name, Span wanted_at, bool 
         diag_mend(core_diags(sources->core), "move the file into the folder, and name it from there");
         return NULL;
     }
-    KnownFile *known = map_get(&sources->by_name, name, strlen(name));
-    known = known ? known : read_file(sources, name, wanted_at);
+    KnownFile *known = find_file(sources, name, wanted_at);
+    if (known->source && !known->is_listed) {
+        known->is_listed = true;
+        sources->fingerprint =
+            sources->fingerprint * 31 + hash_bytes(known->source->text, known->source->length);
+        LIST_ADD(&sources->core->arena, sources->read,
+                 (SourceRead){arena_string(&sources->core->arena, name), known->source});
+    }
     if (known->is_absent && !optional) {
         diag_error(core_diags(sources->core), wanted_at, "there is no file `%s`",
                    sources_path(sources, name));
@@ -109,6 +120,7 @@ void sources_open(Sources *sources) {
         sources->files.schema ? arena_string(&sources->core->arena, sources->files.schema) : NULL;
     sources->by_name = (Map){.arena = &sources->core->arena};
     sources->loader = (SourceLoader){.load = load, .context = sources};
+    sources->previewer = (SourceLoader){.load = preview, .context = sources};
 }
 
 const Source *sources_load_schema(Sources *sources) {

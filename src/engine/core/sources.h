@@ -16,6 +16,9 @@ typedef struct Sources {
     orr_files files;
     Map by_name;
     SourceLoader loader;
+    // For a look ahead. It reports no missing file, and leaves `read` and `fingerprint` as they are, since
+    // stored checkpoints and sweep tables depend on the order of reading.
+    SourceLoader previewer;
     uint64_t fingerprint; // a hash of the texts read so far
 } Sources;
 

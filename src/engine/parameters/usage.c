@@ -150,7 +150,7 @@ static const Schema *read_with(Parameters *parameters, const LangEntry *constant
     }
     lang_override(vm, constant->key, constant->value.number != 0 ? 2 * constant->value.number : 1);
     return lang_load(vm, parameters->definition->source)
-               ? schema_read(&parameters->core->scratch, vm, parameters->definition->source, unheard)
+               ? schema_read(&parameters->core->scratch, vm, parameters->definition->source, NULL, unheard)
                : NULL;
 }
 

@@ -161,6 +161,14 @@ bool argument_apply_options(Script *script, const LangArgument *options, bool is
         LangArgument value = {.value = entry.value,
                               .at = entry.value_at.source ? entry.value_at : options->at};
         bool is_size = !strcmp(entry.key, "threads") || !strcmp(entry.key, "workgroupCount");
+        const SchemaShader *shader = launch->shader->schema;
+        if (is_size && shader->over) {
+            diag_error(core_diags(script->core), value.at, "`%s` runs over `%s`, which gives its size",
+                       shader->id, shader->over->name);
+            diag_mend(core_diags(script->core),
+                      "leave `%s` out, or give the shader `threads` in place of `over`", entry.key);
+            return false;
+        }
         launch->counts_threads = is_size ? entry.key[0] == 't' : launch->counts_threads;
         if (is_size ? !apply_size(script, &value, is_check, launch)
                     : !apply_override(script, &entry, &value, is_check, launch)) {

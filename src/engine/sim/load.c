@@ -39,7 +39,8 @@ static bool evaluate_schema(orr_sim *sim, const Setting *constants, size_t count
         lang_override(sim->script.vm, constants[i].name, constants[i].numbers[0]);
     }
     sim->schema = lang_load(sim->script.vm, sim->definition.source)
-                      ? schema_read(&sim->core.arena, sim->script.vm, sim->definition.source, sim_diags(sim))
+                      ? schema_read(&sim->core.arena, sim->script.vm, sim->definition.source,
+                                    &sim->sources.previewer, sim_diags(sim))
                       : NULL;
     sim->compute.schema = sim->script.schema = sim->parameters.schema = sim->views.schema = sim->schema;
     return sim->schema != NULL;

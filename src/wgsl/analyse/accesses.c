@@ -7,7 +7,8 @@
 
 enum { MOST_DEPTH = 32, MOST_TRIPS = 64, MOST_ACCESSES = 4096 };
 
-// An integer, or a vector of them. All zero is unknown.
+// An integer, or a vector of them. All zero is unknown. A bool is the step 0 or 1 that it has in the middle
+// of the dispatch.
 typedef struct Sum {
     uint8_t known; // a bit for each component
     WgslIndex parts[4];
@@ -20,11 +21,20 @@ typedef struct Finder {
     unsigned depth;
     unsigned conditions; // round the code at hand
     bool may_have_left;  // by an earlier `return`, `break` or `continue`
+    // The same for the invocations in the middle: conditions that they may fail, and those that they all
+    // fail.
+    unsigned doubts, failures;
+    bool middle_may_have_left;
     bool is_incomplete;
 } Finder;
 
 static Sum sum_of(Finder *finder, const Node *expression);
 static void run_statements(Finder *finder, const Node *list);
+
+static bool is_followed(const WgslType *type) {
+    const WgslType *scalar = wgsl_is(type, WGSL_VECTOR) ? type->element : type;
+    return wgsl_is_integer(scalar) || wgsl_is(scalar, WGSL_BOOL);
+}
 
 static bool is_step(const WgslIndex *index) {
     return !index->per_id[0] && !index->per_id[1] && !index->per_id[2];
@@ -57,13 +67,66 @@ static bool operate(WgslIndex *out, char symbol, const WgslIndex *a, const WgslI
     return symbol == '*' && is_step(a) && a->low == a->high && combine(out, b, a->low, a, 0);
 }
 
+static bool is_true(const Sum *sum, uint64_t component, bool truth) {
+    return sum->known >> component & 1 && sum->parts[component].low == truth;
+}
+
+static void set_truth(Sum *sum, uint64_t component, bool truth) {
+    sum->known |= (uint8_t)(1 << component);
+    sum->parts[component] = (WgslIndex){.low = truth, .high = truth};
+}
+
+// Of a comparison or a logical operator. `a` is all zeros for `!`.
+static Sum truth_of_operation(const Finder *finder, const Node *node, const Sum *a, const Sum *b) {
+    Sum result = {0};
+    const WgslType *scalar = wgsl_scalar_of(node->kid[0]->type);
+    bool is_logical = *node->text == '&' || *node->text == '|';
+    for (uint64_t i = 0; i < wgsl_width(node->type); i++) {
+        bool deciding = *node->text == '|';
+        bool truth = false;
+        if (is_logical && (is_true(a, i, deciding) || is_true(b, i, deciding))) {
+            set_truth(&result, i, deciding);
+        } else if (a->known >> i & b->known >> i & 1 && is_logical) {
+            set_truth(&result, i, !deciding);
+        } else if (a->known >> i & b->known >> i & 1 &&
+                   wgsl_compare_in_middle(finder->module, &a->parts[i],
+                                          node->kind == NODE_UNARY ? "==" : node->text, &b->parts[i],
+                                          scalar->kind == WGSL_U32, &truth)) {
+            set_truth(&result, i, truth);
+        }
+    }
+    return result;
+}
+
+// Of `any` or `all`.
+static Sum truth_of_vector(Finder *finder, const Node *call) {
+    bool deciding = wgsl_calls(call, "any");
+    Sum given = sum_of(finder, call->kid[0]);
+    Sum result = {0};
+    uint64_t width = wgsl_width(call->kid[0]->type);
+    if (given.known == (1 << width) - 1) {
+        set_truth(&result, 0, !deciding);
+    }
+    for (uint64_t i = 0; i < width; i++) {
+        if (is_true(&given, i, deciding)) {
+            set_truth(&result, 0, deciding);
+        }
+    }
+    return result;
+}
+
 static Sum sum_of_operation(Finder *finder, const Node *node) {
     const Node *right = node->kind == NODE_BINARY ? node->kid[1] : node->kid[0];
     Sum a = node->kind == NODE_BINARY ? sum_of(finder, node->kid[0]) : (Sum){.known = 15};
     bool is_lazy = wgsl_among(node->text, "&& ||");
     finder->conditions += is_lazy;
+    finder->doubts += is_lazy;
     Sum b = sum_of(finder, right);
     finder->conditions -= is_lazy;
+    finder->doubts -= is_lazy;
+    if (wgsl_is(wgsl_scalar_of(node->type), WGSL_BOOL)) {
+        return truth_of_operation(finder, node, &a, &b);
+    }
     Sum result = {0};
     for (uint64_t i = 0; i < wgsl_width(node->type); i++) {
         uint64_t in_a = wgsl_is_scalar(node->kid[0]->type) ? 0 : i;
@@ -81,6 +144,10 @@ static Sum sum_of_parts(Finder *finder, const Node *constructor) {
     uint64_t filled = 0;
     EACH (argument, constructor->kid[0]) {
         Sum given = sum_of(finder, argument);
+        // A bool holds only in the middle, so it makes no index.
+        given.known = wgsl_holds(argument->type, WGSL_BOOL) == wgsl_holds(constructor->type, WGSL_BOOL)
+                          ? given.known
+                          : 0;
         for (uint64_t i = 0; i < wgsl_width(argument->type) && filled < 4; i++) {
             copy_part(&result, filled++, &given, i);
         }
@@ -107,6 +174,7 @@ static const WgslBinding *binding_of(const Node *reference) {
 static void record(Finder *finder, const WgslBinding *binding, WgslAccess access, Sum index, uint64_t axes) {
     WgslUse *use = &finder->module->uses[binding - finder->module->interface->bindings];
     access.is_conditional = finder->conditions || finder->may_have_left;
+    access.is_sure_in_middle = !finder->doubts && !finder->middle_may_have_left;
     access.axes = index.known == (1 << axes) - 1 ? (uint32_t)axes : 0;
     memcpy(access.index, index.parts, access.axes * sizeof *index.parts);
     use->read |= access.reads;
@@ -124,19 +192,44 @@ static const WgslMember *field_of(const Finder *finder, const Node *member) {
                        member->text);
 }
 
+// Narrows the access from a whole element down to the part of it that the reference names.
+static void find_part(const Node *reference, WgslAccess *access) {
+    const Node *base = reference->kid[0];
+    if (reference->kind == NODE_NAME || base->kind == NODE_NAME) {
+        access->part_size = reference->type->size;
+        access->is_whole_part = reference->kind == NODE_INDEX;
+        return;
+    }
+    find_part(base, access);
+    int64_t number = reference->kind == NODE_INDEX ? wgsl_natural(reference->kid[1]) : 0;
+    access->is_whole_part &= number >= 0;
+    if (!access->is_whole_part || reference->kind == NODE_UNARY) {
+        return;
+    }
+    const WgslMember *field =
+        reference->kind == NODE_MEMBER ? wgsl_member(base->type, reference->text) : NULL;
+    uint64_t place =
+        reference->kind == NODE_MEMBER && !field ? wgsl_component(*reference->text) : (uint64_t)number;
+    access->part_offset += field ? field->offset : place * base->type->stride;
+    access->part_size = reference->type->size;
+}
+
 // The element that a reference leads into is picked by the index nearest to its variable.
 static void touch(Finder *finder, const Node *reference, WgslAccess access) {
     Sum element = {0};
+    uint64_t axes = 1;
     const Node *step = reference;
     for (; step->kind != NODE_NAME; step = step->kid[0]) {
         element = step->kind == NODE_INDEX ? sum_of(finder, step->kid[1]) : (Sum){0};
+        axes = step->kind == NODE_INDEX ? wgsl_width(step->kid[1]->type) : 1;
         const WgslMember *field = step->kind == NODE_MEMBER ? field_of(finder, step) : NULL;
         access.offset = field ? field->offset : 0;
         access.size = field ? field->type->size : 0;
     }
     access.at = reference->at;
     if (binding_of(step)) {
-        record(finder, binding_of(step), access, element, 1);
+        find_part(reference, &access);
+        record(finder, binding_of(step), access, element, axes);
     }
 }
 
@@ -145,6 +238,7 @@ static void run_builtin(Finder *finder, const Node *call) {
     WgslAccess access = {.at = call->at,
                          .reads = !writes || (call->type != NULL),
                          .writes = writes,
+                         .is_whole_part = true,
                          .is_atomic = wgsl_calls_any(call, BUILTIN_ATOMIC)};
     bool only_measures =
         wgsl_calls(call, "arrayLength") || strstr(call->text, "Num") || strstr(call->text, "Dimensions");
@@ -168,7 +262,7 @@ static Sum run_function(Finder *finder, const Node *call) {
     bool matters = function->global->uses.count;
     EACH (argument, call->kid[0]) {
         given[count] = sum_of(finder, argument);
-        matters |= given[count++].known && wgsl_is_integer(wgsl_scalar_of(function->type));
+        matters |= given[count++].known && is_followed(function->type);
     }
     finder->is_incomplete |= matters && finder->depth == MOST_DEPTH;
     if (!matters || finder->depth == MOST_DEPTH) {
@@ -178,10 +272,12 @@ static Sum run_function(Finder *finder, const Node *call) {
         bind(finder, parameter, *given++);
     }
     bool had_left = finder->may_have_left;
+    bool middle_had_left = finder->middle_may_have_left;
     finder->depth++;
     run_statements(finder, function->kid[KID_VALUE]->kid[0]);
     finder->depth--;
     finder->may_have_left = had_left;
+    finder->middle_may_have_left = middle_had_left;
     return finder->result;
 }
 
@@ -205,6 +301,8 @@ static Sum sum_of_any_type(Finder *finder, const Node *node) {
         result = sum_of_operation(finder, node);
     } else if (node->kind == NODE_CONSTRUCT) {
         result = sum_of_parts(finder, node);
+    } else if (wgsl_calls(node, "any") || wgsl_calls(node, "all")) {
+        result = truth_of_vector(finder, node);
     } else if (node->kind == NODE_CALL && node->builtin) {
         run_builtin(finder, node);
     } else if (node->kind == NODE_CALL) {
@@ -225,8 +323,7 @@ static Sum sum_of(Finder *finder, const Node *expression) {
         return (Sum){0};
     }
     Sum result = sum_of_any_type(finder, expression);
-    if (!wgsl_is_integer(wgsl_is(expression->type, WGSL_VECTOR) ? expression->type->element
-                                                                : expression->type)) {
+    if (!is_followed(expression->type)) {
         return (Sum){0};
     }
     return expression->value ? sum_of_constant(expression) : result;
@@ -240,10 +337,12 @@ static void run_loop(Finder *finder, const Node *loop) {
         bind(finder, loop->kid[0], (Sum){.known = 1, .parts = {{.low = trips.low, .high = trips.high}}});
     }
     finder->conditions += trips.count <= 0;
+    finder->doubts += trips.count <= 0;
     sum_of(finder, loop->kid[1]);
     run_statements(finder, loop->kid[is_for ? 3 : 0]);
     run_statements(finder, loop->kid[2]);
     finder->conditions -= trips.count <= 0;
+    finder->doubts -= trips.count <= 0;
 }
 
 static void run_statement(Finder *finder, Node *node) {
@@ -262,10 +361,18 @@ static void run_statement(Finder *finder, Node *node) {
     bool chooses = node->kind == NODE_IF || node->kind == NODE_SWITCH;
     finder->conditions += chooses;
     for (size_t i = 0; i < 3; i++) {
+        bool is_doubted = chooses && !(node->kind == NODE_IF && is_true(&first, 0, i == 1));
+        bool is_failed = node->kind == NODE_IF && is_true(&first, 0, i != 1);
+        finder->doubts += is_doubted;
+        finder->failures += is_failed;
         run_statements(finder, node->kid[i] && node->kid[i]->kind >= NODE_BLOCK ? node->kid[i] : NULL);
+        finder->doubts -= is_doubted;
+        finder->failures -= is_failed;
     }
     finder->conditions -= chooses;
-    finder->may_have_left |= node->kind >= NODE_BREAK && node->kind <= NODE_DISCARD;
+    bool leaves = node->kind >= NODE_BREAK && node->kind <= NODE_DISCARD;
+    finder->may_have_left |= leaves;
+    finder->middle_may_have_left |= leaves && !finder->failures;
     finder->result = node->kind == NODE_RETURN ? first : (Sum){0};
 }
 

@@ -16,6 +16,12 @@ void wgsl_check_traps(Module *module);
 void wgsl_check_uniformity(Module *module);
 // Fills in the program's `uses` with what is read and written, and where.
 void wgsl_find_accesses(Module *module);
+// After that: reports a shader with `over` in which one invocation is sure to read what another writes.
+void wgsl_check_races(Module *module);
+// Whether the comparison comes out the same for all the invocations in the middle of the dispatch, where
+// boundary conditions do not apply. If so, sets `truth`.
+bool wgsl_compare_in_middle(const Module *module, const WgslIndex *left, const char *symbol,
+                            const WgslIndex *right, bool is_unsigned, bool *truth);
 // Sets the `variation` of every expression and declaration, and for a statement that of the conditions that
 // lead to it and its own.
 void wgsl_trace_variation(Module *module);

@@ -42,3 +42,5 @@ typedef struct Provenance {
 
 // The declaration `const name = value` for one of the schema's numbers, checked.
 Node *wgsl_schema_number(Module *module, Name *name, const WgslConstant *constant, Span at);
+// The parameter by which `main` of a shader with `over` takes its element, or NULL.
+Node *wgsl_element_parameter(const Module *module);

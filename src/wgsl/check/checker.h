@@ -52,6 +52,12 @@ bool wgsl_check_demands(Module *module, const Node *call);
 // Whether values of the type can be made, copied and returned.
 bool wgsl_is_constructible(const WgslType *type);
 
+// ---- Elements (cell.c)
+
+// An index by a vector. False after reporting an error.
+bool wgsl_check_cell(Module *module, Node *node);
+void wgsl_check_element_parameter(Module *module, const Node *parameter);
+
 // ---- Declarations (declaration.c)
 
 // A constant, variable, parameter, field or result.

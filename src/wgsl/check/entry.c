@@ -76,6 +76,16 @@ static void check_located_port(const Ports *ports, const Node *port) {
     }
 }
 
+static const char *mend_for_unmarked(const Ports *ports, const Node *port) {
+    if (ports->place != IN_COMPUTE) {
+        return "put `@location(0)` or `@builtin(...)` before it";
+    }
+    return ports->module->interface->over || port->type == wgsl_vector(wgsl_scalar(WGSL_U32), 3)
+               ? "put `@builtin(global_invocation_id)` before it"
+               : "to run once for each element of a resource, size the shader with `over: \"Name\"` in the "
+                 "schema";
+}
+
 static void check_port(Ports *ports, const Node *port) {
     Module *module = ports->module;
     const Node *location = ports->place == IN_COMPUTE ? NULL : wgsl_attribute(port, "location");
@@ -89,9 +99,7 @@ static void check_port(Ports *ports, const Node *port) {
         }
     } else if (!*key) {
         diag_error(module->diags, place_of(port), "nothing says what this input or output is");
-        diag_mend(module->diags, "put `%s` before it",
-                  ports->place == IN_COMPUTE ? "@builtin(global_invocation_id)"
-                                             : "@location(0)` or `@builtin(...)");
+        diag_mend(module->diags, "%s", mend_for_unmarked(ports, port));
     } else if (map_get(&ports->seen, key, strlen(key))) {
         diag_error(module->diags, place_of(port), "`@%s(%s)` is already taken",
                    location ? "location" : "builtin", key);
@@ -112,6 +120,18 @@ static Ports check_ports(Module *module, const Node *list, unsigned place) {
         check_port(&ports, list);
     }
     return ports;
+}
+
+static void check_compute_inputs(Module *module, const Node *entry) {
+    Ports ports = {module, IN_COMPUTE, {.arena = module->arena}};
+    const Node *element = wgsl_element_parameter(module);
+    EACH (parameter, entry->kid[KID_LIST]) {
+        if (parameter == element) {
+            wgsl_check_element_parameter(module, parameter);
+        } else {
+            check_port(&ports, parameter);
+        }
+    }
 }
 
 static void check_link(Module *module, const Ports *outputs, const Node *input) {
@@ -136,7 +156,7 @@ void wgsl_check_entry_points(Module *module) {
     const Node *fragment = module->entry[STAGE_FRAGMENT];
     if (compute) {
         wgsl_workgroup_size(module, module->program->workgroup_size);
-        check_ports(module, compute->kid[KID_LIST], IN_COMPUTE);
+        check_compute_inputs(module, compute);
         if (compute->kid[KID_TYPE]) {
             diag_error(module->diags, compute->kid[KID_TYPE]->at, "nothing takes the result of `main`");
             diag_mend(module->diags, "leave out the `->`, and write the result to a storage resource");

@@ -94,8 +94,7 @@ static bool check_subscript(Module *module, Node *index, const WgslType *base) {
         diag_error(module->diags, index->at, "an index must be `i32` or `u32`, but this is `%s`",
                    wgsl_shown(module, index));
         diag_mend(module->diags, "%s",
-                  wgsl_is_scalar(index->type) ? "convert it with `u32(...)`"
-                                              : "give one number, such as `x + width * y`");
+                  wgsl_is_scalar(index->type) ? "convert it with `u32(...)`" : "give one number");
         return false;
     }
     int64_t place = wgsl_is_constant(index) && !module->short_circuited ? index->value->integer : 0;
@@ -120,6 +119,8 @@ static void check_index(Module *module, Node *node) {
         } else if (whole->declaration && whole->declaration->is_supplied && whole->kind == NODE_NAME) {
             diag_mend(module->diags, "`%s` holds one value, so leave out the index", whole->text);
         }
+    } else if (base && wgsl_is_cell(node)) {
+        node->type = wgsl_check_cell(module, node) ? base->element : NULL;
     } else if (base && check_subscript(module, node->kid[1], base)) {
         if (!wgsl_is_constant(node->kid[1]) && !wgsl_holds(base, WGSL_NUMBER)) {
             wgsl_settle(module, whole);

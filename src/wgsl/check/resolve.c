@@ -73,6 +73,12 @@ static void report_unknown(Module *module, const Node *node) {
     for (size_t i = 0; module->interface && i < module->interface->binding_count; i++) {
         suggest_offer(&suggest, module->interface->bindings[i].name);
     }
+    for (const char *const *name = module->interface ? module->interface->bindable : NULL; name && *name;
+         name++) {
+        if (!same(*name, node->text)) {
+            suggest_offer(&suggest, *name);
+        }
+    }
     for (size_t i = 0; module->interface && i < module->interface->constant_count; i++) {
         suggest_offer(&suggest, module->interface->constants[i].name);
     }

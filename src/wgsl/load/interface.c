@@ -9,22 +9,6 @@ bool wgsl_is_bound(const Node *global) {
            (global->is_checked ? global->space >= SPACE_UNIFORM : wgsl_attribute(global, "binding") != NULL);
 }
 
-static int64_t number_in(const Node *variable, const char *name) {
-    const Node *attribute = wgsl_attribute(variable, name);
-    return attribute ? wgsl_natural(attribute->kid[0]) : -1;
-}
-
-const WgslBinding *wgsl_binding_at(const WgslInterface *interface, const Node *variable) {
-    int64_t group = number_in(variable, "group");
-    int64_t number = number_in(variable, "binding");
-    for (size_t i = 0; i < interface->binding_count; i++) {
-        if (interface->bindings[i].group == group && interface->bindings[i].binding == number) {
-            return &interface->bindings[i];
-        }
-    }
-    return NULL;
-}
-
 static Misreading compare_variable(Module *module, const Node *variable, const WgslBinding *binding) {
     static const Space spaces[] = {SPACE_UNIFORM, SPACE_STORAGE, SPACE_STORAGE, SPACE_HANDLE};
     static const char *const kinds[] = {"a uniform", "storage", "storage", "a texture or sampler"};
@@ -59,6 +43,12 @@ static void check_write(Module *module, const Node *variable, const WgslBinding 
     } else if (variable->space == SPACE_STORAGE && module->interface->is_render) {
         diag_error(module->diags, at, "a render shader cannot change `%s`", name);
         diag_mend(module->diags, "write it in a compute shader");
+    } else if (binding->holds_count) {
+        diag_error(module->diags, at, "`%s` gives this shader's size, so the shader cannot write to it",
+                   name);
+        diag_mend(module->diags, "write it in a shader that runs before this one");
+    } else if (binding->is_inferred) {
+        return;
     } else if (variable->space == SPACE_STORAGE && !is_declared_writable) {
         diag_error(module->diags, at, "`%s` is read-only here", name);
         diag_mend(module->diags, "give its binding `access: \"read_write\"` in the schema%s",

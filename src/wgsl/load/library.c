@@ -23,6 +23,9 @@ static const char double_pair_wgsl[] = {
 static const char double_trigonometry_wgsl[] = {
 #include "src/wgsl/library/double_trigonometry.wgsl.inc"
 };
+static const char grid_wgsl[] = {
+#include "src/wgsl/library/grid.wgsl.inc"
+};
 static const char hash_wgsl[] = {
 #include "src/wgsl/library/hash.wgsl.inc"
 };
@@ -54,10 +57,11 @@ static const char workgroup_wgsl[] = {
 static const Source files[] = {FILE_OF(atomic),      FILE_OF(color),
                                FILE_OF(compensated), FILE_OF(double_exponential),
                                FILE_OF(double_pair), FILE_OF(double_trigonometry),
-                               FILE_OF(hash),        FILE_OF(invocation),
-                               FILE_OF(log),         FILE_OF(math),
-                               FILE_OF(noise),       FILE_OF(random),
-                               FILE_OF(repairs),     FILE_OF(workgroup)};
+                               FILE_OF(grid),        FILE_OF(hash),
+                               FILE_OF(invocation),  FILE_OF(log),
+                               FILE_OF(math),        FILE_OF(noise),
+                               FILE_OF(random),      FILE_OF(repairs),
+                               FILE_OF(workgroup)};
 
 _Static_assert(COUNT_OF(files) <= 32, "Module.library_files has a bit for each");
 

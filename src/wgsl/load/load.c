@@ -61,7 +61,10 @@ static void find_entry(Module *module, Stage stage, Span start) {
     }
     if (!entry || entry->kind != NODE_FUNCTION) {
         diag_error(module->diags, start, "the shader has no entry point `%s`", name->text);
-        diag_mend(module->diags, "add `%s { ... }`", examples[stage]);
+        diag_mend(module->diags, "add `%s { ... }`",
+                  module->interface->over ? arena_format(module->arena, "fn main(%s)",
+                                                         wgsl_element_declaration(module->interface))
+                                          : examples[stage]);
         return;
     }
     module->entry[stage] = entry;

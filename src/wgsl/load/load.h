@@ -11,6 +11,8 @@ bool wgsl_load_shader(Module *module, const Source *source);
 bool wgsl_parse_with_includes(Module *module, const Source *source, Unit unit, unsigned depth);
 // The `supply` of a shader.
 Node *wgsl_supply(Module *module, Name *name, Unit from, Span at);
+// Parses common.wgsl, if there is one, when it is first asked.
+Node *wgsl_find_in_common(Module *module, Name *name, Span at);
 // With no name, parses it all, so that its names can be suggested.
 Node *wgsl_find_in_library(Module *module, Name *name);
 // `write_X` for the drawn buffer that `variable` views.
@@ -20,8 +22,6 @@ Node *wgsl_supply_writer(Module *module, Name *name, const WgslBinding *binding,
 
 // Whether it is a variable that one of the schema's bindings should fill.
 bool wgsl_is_bound(const Node *global);
-// The schema's binding with the variable's @group and @binding, or NULL.
-const WgslBinding *wgsl_binding_at(const WgslInterface *interface, const Node *variable);
 // After a survey: gives each variable in use its binding, and reports those that would misread or misuse it.
 void wgsl_match_interface(Module *module);
 

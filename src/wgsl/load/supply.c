@@ -41,7 +41,7 @@ static Node *from_library(Module *module, Name *name, Span at) {
     return found;
 }
 
-static Node *from_common(Module *module, Name *name, Span at) {
+Node *wgsl_find_in_common(Module *module, Name *name, Span at) {
     static const char file[] = "common.wgsl";
     if (!module->has_common && module->loader && !map_get(&module->files, file, strlen(file))) {
         const Source *source = module->loader->load(module->loader->context, file, at, true);
@@ -111,7 +111,7 @@ Node *wgsl_supply(Module *module, Name *name, Unit from, Span at) {
         return from_library(module, name, at);
     }
     Node *found = name->global[UNIT_AUTHOR];
-    found = found ? found : from_common(module, name, at);
+    found = found ? found : wgsl_find_in_common(module, name, at);
     if (found || (name->predeclared && name->predeclared->rule == RULE_LOG)) {
         return found;
     }

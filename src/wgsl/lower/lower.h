@@ -9,6 +9,8 @@
 // All the passes below, in order. Stops at the first that reports an error.
 void wgsl_lower(Module *module);
 
+// Turns the parameter by which `main` takes its element into a `let`, from the global id.
+void wgsl_lower_element(Module *module);
 void wgsl_lower_log(Module *module);
 void wgsl_lower_swizzles(Module *module);
 void wgsl_lower_order(Module *module);
@@ -16,6 +18,8 @@ void wgsl_lower_pointers(Module *module);
 void wgsl_lower_components(Module *module);
 // Decides `module->spares`, and keeps the invocations that have nothing to do coming to the barriers.
 void wgsl_lower_spares(Module *module);
+// Turns each vector that indexes a grid into one number, by the grid's edges.
+void wgsl_lower_cells(Module *module);
 void wgsl_lower_prologues(Module *module);
 
 // The statements that zero workgroup memory, or NULL.

@@ -66,6 +66,9 @@ static void describe_place(Module *module, Node *node, Text *form, Chain *passed
     }
     if (node->kind == NODE_MEMBER) {
         text_addf(form, ".%s", node->text);
+    } else if (wgsl_is_cell(node)) {
+        text_addf(form, "[%s]", node->kid[1]->type->name);
+        wgsl_chain(passed, wgsl_copy(module->arena, node->kid[1]));
     } else if (node->kind == NODE_INDEX) {
         text_add(form, "[]");
         wgsl_chain(passed, wgsl_expression(builder, "u32($0)", node->kid[1]));
@@ -85,7 +88,8 @@ static Node *rebuild_place(Builder builder, const Node *node, Chain *parameters)
     }
     Node *base = rebuild_place(builder, node->kid[0], parameters);
     if (node->kind == NODE_INDEX) {
-        wgsl_chain(parameters, wgsl_build_parameter(builder, wgsl_scalar(WGSL_U32)));
+        wgsl_chain(parameters, wgsl_build_parameter(builder, wgsl_is_cell(node) ? node->kid[1]->type
+                                                                                : wgsl_scalar(WGSL_U32)));
         return wgsl_expression(builder, "$0[$1]", base, parameters->last);
     }
     return node->kind == NODE_MEMBER ? wgsl_build_member(builder, base, node->text) : base;

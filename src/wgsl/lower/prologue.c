@@ -1,5 +1,6 @@
 // What runs before an entry point's own code: working out the invocation's ids, telling the library which
 // invocation this is, zeroing workgroup memory, and dealing with spare invocations.
+#include "wgsl/check/check.h"
 #include "wgsl/lower/lower.h"
 
 typedef struct Prologue {
@@ -45,6 +46,27 @@ Node *wgsl_parameter_as_let(Node *parameter, Node *value) {
     parameter->kid[KID_VALUE] = value;
     parameter->kid[KID_ATTRIBUTES] = NULL;
     return parameter;
+}
+
+void wgsl_lower_element(Module *module) {
+    static const char *const patterns[] = {"$0($1.x)", "$0($1.xy)", "$0($1)"};
+    Node *entry = module->entry[STAGE_COMPUTE];
+    Node *element = wgsl_element_parameter(module);
+    if (!element) {
+        return;
+    }
+    Node **link = &entry->kid[KID_LIST];
+    while (*link != element) {
+        link = &(*link)->next;
+    }
+    wgsl_detach(link);
+    Builder builder = {module, element->at};
+    wgsl_parameter_as_let(element, wgsl_expression(builder, patterns[module->interface->over_axes - 1],
+                                                   wgsl_type_node(builder, element->type),
+                                                   wgsl_input(module, entry, "global_invocation_id")));
+    element->next = entry->kid[KID_VALUE]->kid[0];
+    entry->kid[KID_VALUE]->kid[0] = element;
+    wgsl_survey(module);
 }
 
 static Node *add(Prologue *prologue, Node *statements) {

@@ -58,6 +58,22 @@ const WgslBinding *wgsl_binding_named(const WgslInterface *interface, const char
     return NULL;
 }
 
+static int64_t number_in(const Node *variable, const char *name) {
+    const Node *attribute = wgsl_attribute(variable, name);
+    return attribute ? wgsl_natural(attribute->kid[0]) : -1;
+}
+
+const WgslBinding *wgsl_binding_at(const WgslInterface *interface, const Node *variable) {
+    int64_t group = number_in(variable, "group");
+    int64_t number = number_in(variable, "binding");
+    for (size_t i = 0; i < interface->binding_count; i++) {
+        if (interface->bindings[i].group == group && interface->bindings[i].binding == number) {
+            return &interface->bindings[i];
+        }
+    }
+    return NULL;
+}
+
 bool wgsl_schema_declares(const WgslInterface *interface, const char *name) {
     return wgsl_binding_named(interface, name) || wgsl_constant_named(interface, name) ||
            (interface->types && wgsl_types_declared(interface->types, name));

@@ -90,6 +90,8 @@ const WgslConstant *wgsl_constant_named(const WgslInterface *interface, const ch
 // Whether the schema has a binding, a type or a constant of that name.
 bool wgsl_schema_declares(const WgslInterface *interface, const char *name);
 const WgslBinding *wgsl_binding_named(const WgslInterface *interface, const char *name);
+// The schema's binding with the variable's @group and @binding, or NULL.
+const WgslBinding *wgsl_binding_at(const WgslInterface *interface, const Node *variable);
 // For what runs natively but a browser refuses: a warning, or an error in the browser.
 void wgsl_unportable(Module *module, Span at, const char *message);
 // How many invocations a workgroup has, once its size is known.

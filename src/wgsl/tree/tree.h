@@ -199,6 +199,11 @@ static inline Node *wgsl_called_function(const Node *node) {
     return node->kind == NODE_CALL ? node->declaration : NULL;
 }
 
+// Whether it picks a cell of a grid by a vector.
+static inline bool wgsl_is_cell(const Node *node) {
+    return node->kind == NODE_INDEX && wgsl_is(node->kid[1]->type, WGSL_VECTOR);
+}
+
 // Whether it calls the built-in function of that name.
 static inline bool wgsl_calls(const Node *node, const char *name) {
     return node->kind == NODE_CALL && node->builtin && same(node->text, name);

@@ -1,0 +1,193 @@
+// A grid is a flat array, so `T[cell]` becomes `T[index(cell)]`, where the index lies inside whatever the
+// cell. That is all it takes to clamp, wrap or mirror. A read that may give zero, or a write that may be
+// dropped, also moves into a function of its own, which first tests the cell.
+#include "wgsl/lower/lower.h"
+
+static const WgslBinding *binding_of(const Node *cell) {
+    return cell->kid[0]->declaration->global->binding;
+}
+
+// The step that picks a cell, on the way from a reference or pointer to its variable; or NULL.
+static Node *cell_in(Node *place) {
+    for (Node *step = wgsl_is(place->type, WGSL_POINTER) ? place->kid[0] : place;
+         step && (step->kind == NODE_INDEX || step->kind == NODE_MEMBER); step = step->kid[0]) {
+        if (wgsl_is_cell(step)) {
+            return step;
+        }
+    }
+    return NULL;
+}
+
+static Node *as_signed(Builder builder, Node *vector) {
+    const WgslType *type = wgsl_vector(wgsl_scalar(WGSL_I32), vector->type->count);
+    return vector->type == type ? wgsl_copy(builder.module->arena, vector)
+                                : wgsl_expression(builder, "$0($1)", wgsl_type_node(builder, type), vector);
+}
+
+static Node *index_function(Builder builder, const WgslBinding *binding) {
+    static const char *const along_axis[] = {[WGSL_EDGE_CLAMP] = "orrery_clamped($0[$1], $2)",
+                                             [WGSL_EDGE_WRAP] = "orrery_wrapped($0[$1], $2)",
+                                             [WGSL_EDGE_MIRROR] = "orrery_mirrored($0[$1], $2)",
+                                             [WGSL_EDGE_ZERO] = "orrery_clamped($0[$1], $2)"};
+    void **known =
+        wgsl_helper(builder.module, arena_format(builder.module->arena, "index in %s", binding->name));
+    if (*known) {
+        return *known;
+    }
+    const WgslGrid *grid = &binding->grid;
+    Node *cell = wgsl_build_parameter(builder, wgsl_vector(wgsl_scalar(WGSL_I32), grid->axes));
+    Node *index = NULL;
+    for (uint32_t axis = grid->axes; axis--;) {
+        Node *part = wgsl_expression(builder, along_axis[grid->edges[axis]], cell, wgsl_u32(builder, axis),
+                                     wgsl_u32(builder, grid->sides[axis]));
+        index = index ? wgsl_expression(builder, "$0 + $1 * $2", part, wgsl_u32(builder, grid->sides[axis]),
+                                        index)
+                      : part;
+    }
+    return *known = wgsl_build_function(builder, "index", cell, wgsl_scalar(WGSL_U32),
+                                        wgsl_statements(builder, "return $0;", index));
+}
+
+static void flatten(Builder builder, Node *cell) {
+    cell->kid[1] = wgsl_expression(builder, "$0($1)", index_function(builder, binding_of(cell)),
+                                   as_signed(builder, cell->kid[1]));
+}
+
+static bool needs_test(const WgslGrid *grid, uint32_t axis, bool writes) {
+    return writes ? grid->edges[axis] != WGSL_EDGE_WRAP : grid->edges[axis] == WGSL_EDGE_ZERO;
+}
+
+static bool can_miss(const Node *cell, bool writes) {
+    const WgslGrid *grid = &binding_of(cell)->grid;
+    bool can = false;
+    for (uint32_t axis = 0; axis < grid->axes; axis++) {
+        can |= needs_test(grid, axis, writes);
+    }
+    return can;
+}
+
+// Whether the cell, whose index is a plain name by now, lies where an access does nothing.
+static Node *misses(Builder builder, Node *cell, bool writes) {
+    const WgslGrid *grid = &binding_of(cell)->grid;
+    Node *any = NULL;
+    for (uint32_t axis = 0; axis < grid->axes; axis++) {
+        if (needs_test(grid, axis, writes)) {
+            Node *beyond = wgsl_expression(builder, "u32($0[$1]) >= $2", cell->kid[1]->declaration,
+                                           wgsl_u32(builder, axis), wgsl_u32(builder, grid->sides[axis]));
+            any = any ? wgsl_expression(builder, "$0 | $1", any, beyond) : beyond;
+        }
+    }
+    return any;
+}
+
+// An access on its way into a function.
+typedef struct Guarded {
+    Builder builder;
+    Chain parameters, arguments;
+} Guarded;
+
+static void pass(Guarded *guarded, Node *operand) {
+    wgsl_chain(&guarded->arguments, wgsl_copy(guarded->builder.module->arena, operand));
+    wgsl_chain(&guarded->parameters, wgsl_build_parameter(guarded->builder, operand->type));
+    wgsl_replace(operand, wgsl_build_name(guarded->builder, guarded->parameters.last));
+}
+
+static void pass_indices(Guarded *guarded, Node *place) {
+    if (place->kind != NODE_NAME) {
+        pass_indices(guarded, place->kid[0]);
+    }
+    if (wgsl_is_cell(place) || (place->kind == NODE_INDEX && !wgsl_is_constant(place->kid[1]))) {
+        pass(guarded, place->kid[1]);
+    }
+}
+
+// What an access that does nothing gives. An exchange says that it took place, or a loop would try for ever.
+static Node *way_out(Builder builder, const Node *access) {
+    if (access->kind == NODE_ASSIGN || !access->type) {
+        return wgsl_statements(builder, "return;");
+    }
+    Node *type = wgsl_type_node(builder, access->type);
+    return wgsl_calls(access, "atomicCompareExchangeWeak")
+               ? wgsl_statements(builder, "return $0($1, true);", type, access->kid[0]->next->declaration)
+               : wgsl_statements(builder, "return $0();", type);
+}
+
+static Node *way_in(Builder builder, Node *access) {
+    if (access->kind == NODE_ASSIGN) {
+        return access;
+    }
+    if (!access->type) {
+        return wgsl_node(builder.module->arena, NODE_EVALUATE, builder.at, access, NULL);
+    }
+    // What an exchange gives has a type that cannot be named, so it is copied into one that can.
+    return wgsl_calls(access, "atomicCompareExchangeWeak")
+               ? wgsl_statements(builder, "let made = $0; return $1(made.old_value, made.exchanged);", access,
+                                 wgsl_type_node(builder, access->type))
+               : wgsl_statements(builder, "return $0;", access);
+}
+
+// `access` is an assignment to `place`, a call whose first argument it is, or `place` itself, which is read.
+static void guard(Builder builder, Node *access, Node *place, bool writes) {
+    Guarded guarded = {.builder = builder};
+    Node *cell = cell_in(place);
+    pass_indices(&guarded, place);
+    Node *others = access->kind == NODE_ASSIGN ? access->kid[1] : place->next;
+    EACH (operand, access == place ? NULL : others) {
+        pass(&guarded, operand);
+    }
+    Chain body = {0};
+    wgsl_chain(&body, wgsl_statements(builder, "if $0 { $1; }", misses(builder, cell, writes),
+                                      way_out(builder, access)));
+    flatten(builder, cell);
+    bool is_statement = access->kind == NODE_ASSIGN;
+    const WgslType *result = is_statement ? NULL : access->type;
+    wgsl_chain(&body, way_in(builder, wgsl_copy(builder.module->arena, access)));
+    Node *function = wgsl_build_function(builder, "at_cell", guarded.parameters.first, result, body.first);
+    Node *call = wgsl_build_call(builder, function, guarded.arguments.first);
+    wgsl_replace(access, is_statement
+                             ? wgsl_node(builder.module->arena, NODE_EVALUATE, builder.at, call, NULL)
+                             : call);
+}
+
+static void lower_list(Module *module, Node *list);
+
+static void lower_indices(Module *module, Node *place) {
+    for (Node *step = place; step; step = step->kid[0]) {
+        lower_list(module, step->kid[1]);
+    }
+}
+
+static void lower(Module *module, Node *node) {
+    bool takes_place = node->kid[0] && (node->kind == NODE_ASSIGN || wgsl_calls_any(node, BUILTIN_ATOMIC));
+    Node *place = takes_place ? node->kid[0] : node;
+    Node *cell = cell_in(place);
+    if (!cell) {
+        for (size_t i = 0; i < wgsl_code_kids(node); i++) {
+            lower_list(module, node->kid[i]);
+        }
+        return;
+    }
+    lower_indices(module, place);
+    if (takes_place) {
+        lower_list(module, node->kind == NODE_ASSIGN ? node->kid[1] : place->next);
+    }
+    Builder builder = {module, place->at};
+    bool writes = node->kind == NODE_ASSIGN || wgsl_calls_any(node, BUILTIN_WRITES);
+    module->uses[binding_of(cell) - module->interface->bindings].is_indexed_by_cell = true;
+    if (can_miss(cell, writes) && !wgsl_is(node->type, WGSL_POINTER)) {
+        guard(builder, node, place, writes);
+    } else {
+        flatten(builder, cell);
+    }
+}
+
+static void lower_list(Module *module, Node *list) {
+    EACH (node, list) {
+        lower(module, node);
+    }
+}
+
+void wgsl_lower_cells(Module *module) {
+    lower_list(module, module->functions);
+    wgsl_survey(module);
+}
