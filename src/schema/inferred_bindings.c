@@ -75,7 +75,13 @@ static WgslBinding describe_inferred(Reader *reader, const SchemaShader *shader,
     const ResourceNotes *notes = &reader->notes[resource->index];
     if (name->is_indexed && notes->is_counted && variable.type == resource->type) {
         const WgslType *list = wgsl_types_array(reader->schema->types, resource->type, 0);
-        variable.type = list && list->stride <= resource->size ? list : variable.type;
+        variable.type = list ? list : variable.type;
+        if (list && list->stride > resource->size) {
+            diag_error(reader->diags, name->at,
+                       "`%s` is a single `%s`, which lacks the padding of an array's element", resource->name,
+                       resource->type->name);
+            diag_mend(reader->diags, "give it a format of four components, or more than one element");
+        }
     }
     return variable;
 }

@@ -25,8 +25,10 @@ static bool has_cells(Module *module, const Node *node, const WgslBinding *bindi
     if (whole->type->kind != WGSL_ARRAY || whole->type->stride != binding->type->stride) {
         diag_error(module->diags, node->at,
                    "an element of `%s`, as it is declared here, is not one cell of the grid", binding->name);
-        diag_mend(module->diags,
-                  "delete the declaration and Orrery will supply it, or index it by one number");
+        diag_mend(module->diags, "%s",
+                  binding->type->kind == WGSL_ARRAY
+                      ? "delete the declaration and Orrery will supply it, or index it by one number"
+                      : "it holds one value, so leave out the index");
         return false;
     }
     return true;
