@@ -84,6 +84,22 @@ static void a_mended_save_revives_a_run_that_failed(void **state) {
     orr_sim_destroy(sim);
 }
 
+static void an_edited_shader_binds_what_it_now_names(void **state) {
+    (void)state;
+    static const char schema[] =
+        "const one = { type: 'storage', format: 'f32' };"
+        "const schema = { resources: { Params: { type: 'uniform', obj: { gain: 10 } },"
+        "Sum: one, Back: { ...one, type: 'readback' } }, shaders: [{ id: 'k', over: 'Sum' }],"
+        "script() { execute('k'); copy('Sum', 'Back'); } };";
+    orr_sim *sim = test_sim_start(FILES("schema.ts", schema, "k.wgsl", "fn main() { Sum += 1.0; }"), NULL);
+    test_sim_frames(sim, 2);
+    sim = reload(sim,
+                 FILES("schema.ts", schema, "k.wgsl", "fn main() { let gain = Params.gain; Sum += gain; }"));
+    test_sim_frames(sim, 1);
+    assert_value(sim, "Back", 12);
+    orr_sim_destroy(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_shader_goes_on_from_inside_the_script_s_loops),
@@ -91,6 +107,7 @@ int main(void) {
         cmocka_unit_test(a_new_buffer_that_init_may_fill_starts_the_run_again),
         cmocka_unit_test(a_broken_save_leaves_the_running_one_whole),
         cmocka_unit_test(a_mended_save_revives_a_run_that_failed),
+        cmocka_unit_test(an_edited_shader_binds_what_it_now_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,6 +95,8 @@ static void run(void *context) {
         translate(job, interface);
         if (job->size % 2) {
             refresh(job, interface);
+        } else {
+            wgsl_free_names(&job->arena, job->source, &(SourceLoader){include, job});
         }
     }
 }
