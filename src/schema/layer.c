@@ -100,7 +100,10 @@ static void count_items(Reader *reader, SchemaResource *resource) {
     if (scalar->kind != WGSL_F32 && scalar->kind != WGSL_STRUCT) {
         diag_warning(reader->diags, resource->at, "`%s` holds `%s`, but its bits are drawn as `f32`",
                      resource->name, scalar->name);
-        diag_mend(reader->diags, "use `format: \"f32\"`");
+        diag_mend(reader->diags, "%s",
+                  resource->type->has_atomic
+                      ? "draw a second buffer with `format: \"f32\"`, and fill it from this one"
+                      : "use `format: \"f32\"`");
     }
     if (floats % layout->floats) {
         diag_error(reader->diags, resource->size_at,
