@@ -1,9 +1,12 @@
 #include "engine/compute/observer.h"
 
-#include <assert.h>
+#include <stdlib.h>
 
 void observers_add(Observers *observers, Observer observer) {
-    assert(observers->count < MAX_OBSERVERS);
+    // Not `assert`, which would put the build's path into the library.
+    if (observers->count == MAX_OBSERVERS) {
+        abort();
+    }
     observers->items[observers->count++] = observer;
     observers->kinds |= observer.kinds;
 }
