@@ -193,7 +193,6 @@ static bool read_buffer(Reader *reader, SchemaResource *resource, const Given *g
         return false;
     }
     const WgslType *declared = resource->type = format;
-    resource->count = (uint64_t)count;
     if (count > 1 || is_open_array) {
         const WgslType *element = is_open_array ? format->element : format;
         declared = wgsl_types_array(reader->schema->types, element, 0);
@@ -208,6 +207,7 @@ static bool read_buffer(Reader *reader, SchemaResource *resource, const Given *g
         }
         resource->type = wgsl_types_array(reader->schema->types, element, (uint64_t)count);
     }
+    resource->count = (uint64_t)count;
     reader->notes[resource->index].declared = declared;
     resource->size = (resource->type->size + 3) / 4 * 4;
     return check_size(reader, resource, (double)resource->size);
