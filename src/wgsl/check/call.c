@@ -98,7 +98,8 @@ void wgsl_check_call(Module *module, Node *call, bool needs_result) {
         call->kind == NODE_CALL && !call->declaration ? call->name->predeclared : NULL;
     call->builtin = builtin && builtin->rule > RULE_ENUMERANT ? builtin : NULL;
     if (module->program && call->kind == NODE_CALL && !call->is_supplied) {
-        module->program->reinterprets_bits |= wgsl_calls(call, "bitcast") || starts_with(call->text, "atomic_");
+        module->program->reinterprets_bits |=
+            wgsl_calls(call, "bitcast") || starts_with(call->text, "atomic_");
     }
     bool takes_text = call->builtin && call->builtin->rule == RULE_LOG;
     EACH (argument, call->kid[0]) {
