@@ -10,7 +10,7 @@ dependencies:
   - webgpu-headers=0.0.0.2024.11.12.bac5208
   - mesa-lavapipe=26.2.3
   - libvulkan-loader=1.4.357.0
-  - libvulkan-headers=1.4.357.0
+  - vulkan-headers=1.3.231.1
   - libegl=1.7.0
   - xorg-libxext=1.3.7
   - sdl3=3.4.18
