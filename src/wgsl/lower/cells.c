@@ -158,7 +158,7 @@ static void lower_indices(Module *module, Node *place) {
 }
 
 static void lower(Module *module, Node *node) {
-    bool takes_place = node->kid[0] && (node->kind == NODE_ASSIGN || wgsl_calls_any(node, BUILTIN_ATOMIC));
+    bool takes_place = (node->kind == NODE_ASSIGN || wgsl_calls_any(node, BUILTIN_ATOMIC)) && node->kid[0];
     Node *place = takes_place ? node->kid[0] : node;
     Node *cell = cell_in(place);
     if (!cell) {
