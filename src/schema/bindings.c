@@ -35,7 +35,7 @@ bool check_binding(Reader *reader, const SchemaBinding *binding, Span at, Span a
     }
     if (binding->age > resource->history) {
         diag_error(reader->diags, age_at, "`%s` keeps no state of age %u", resource->name, binding->age);
-        if (resource->kind == RESOURCE_STORAGE || resource->kind == RESOURCE_TEXTURE) {
+        if (resource_holds_data(resource)) {
             diag_mend(reader->diags, "give the resource `history: %u`", binding->age);
         } else {
             diag_mend(reader->diags, "remove `age`");
@@ -50,7 +50,7 @@ static Access read_access(Reader *reader, const SchemaShader *shader, const Sche
     if (access == ACCESS_READ) {
         return access;
     }
-    if (resource->kind != RESOURCE_STORAGE && resource->kind != RESOURCE_TEXTURE) {
+    if (!resource_holds_data(resource)) {
         diag_warning(reader->diags, given->at, "`%s` is %s, which shaders can only read", resource->name,
                      resource_noun(resource->kind));
         diag_mend(reader->diags, "remove `access`");

@@ -31,7 +31,7 @@ static SchemaBinding binding_named(const Reader *reader, const char *name) {
         return binding;
     }
     const SchemaResource *resource = map_get(resources, name, end - strlen(suffix));
-    bool has_states = resource && (resource->kind == RESOURCE_STORAGE || resource->kind == RESOURCE_TEXTURE);
+    bool has_states = resource && resource_holds_data(resource);
     return (SchemaBinding){.resource = has_states ? resource : NULL,
                            .age = has_age ? (uint32_t)(name[end] - '0') : 1};
 }

@@ -97,6 +97,10 @@ typedef struct SchemaResource {
     SchemaLayer layer;
 } SchemaResource;
 
+static inline bool resource_holds_data(const SchemaResource *resource) {
+    return resource->kind == RESOURCE_STORAGE || resource->kind == RESOURCE_TEXTURE;
+}
+
 // The sides and edges of a texture, or of a buffer that is a grid; otherwise all zero.
 WgslGrid schema_grid(const SchemaResource *resource);
 

@@ -129,7 +129,7 @@ static void read_over(Reader *reader, SchemaShader *shader, const Given *given) 
     if (!resource) {
         return;
     }
-    if (resource->kind != RESOURCE_STORAGE && resource->kind != RESOURCE_TEXTURE) {
+    if (!resource_holds_data(resource)) {
         diag_error(reader->diags, given->at, "`%s` is %s, which has no elements to run over", resource->name,
                    resource_noun(resource->kind));
         diag_mend(reader->diags, "name a storage resource or a texture, or give `threads: n`");

@@ -244,6 +244,19 @@ static bool unpacks(Rig *later, const char *text, const char *edited, const void
     return fits;
 }
 
+// Runs a generated program to its end in `whole`, and starts it again in `rig`. Returns its text.
+static const char *start_random_program(Arena *arena, uint64_t *seed, Rig *whole, Rig *rig) {
+    const char *text =
+        arena_format(arena, "const s = {n: 0}, kept = []; let text = ''; s.s = s; const f = () => { %s }",
+                     generate(arena, seed, 3));
+    assert_true(load(whole, text));
+    assert_true(load(rig, text));
+    start(whole, 0, "f");
+    assert_int_equal(finish(whole, 0), LANG_DONE);
+    start(rig, 0, "f");
+    return text;
+}
+
 // Each edit moves every function, top-level name and place in the text. Forged bytes may be refused or run.
 static void packing_at_every_pause_outlasts_edits(void **state) {
     (void)state;
@@ -251,15 +264,8 @@ static void packing_at_every_pause_outlasts_edits(void **state) {
         Heap heap = {0};
         Arena arena = {.heap = &heap};
         uint64_t seed = round;
-        const char *text = arena_format(
-            &arena, "const s = {n: 0}, kept = []; let text = ''; s.s = s; const f = () => { %s }",
-            generate(&arena, &seed, 3));
         Rig whole, rig;
-        assert_true(load(&whole, text));
-        assert_true(load(&rig, text));
-        start(&whole, 0, "f");
-        assert_int_equal(finish(&whole, 0), LANG_DONE);
-        start(&rig, 0, "f");
+        const char *text = start_random_program(&arena, &seed, &whole, &rig);
         Text log = {.arena = &arena};
         for (int pause = 0; finish_step(&rig) == LANG_YIELDED; pause++) {
             text_addf(&log, "%s| ", text_string(&rig.log));
@@ -293,15 +299,8 @@ static void restoring_at_every_pause_changes_nothing(void **state) {
         Heap heap = {0};
         Arena arena = {.heap = &heap};
         uint64_t seed = round;
-        const char *text = arena_format(
-            &arena, "const s = {n: 0}, kept = []; let text = ''; s.s = s; const f = () => { %s }",
-            generate(&arena, &seed, 3));
         Rig whole, rig;
-        assert_true(load(&whole, text));
-        assert_true(load(&rig, text));
-        start(&whole, 0, "f");
-        assert_int_equal(finish(&whole, 0), LANG_DONE);
-        start(&rig, 0, "f");
+        const char *text = start_random_program(&arena, &seed, &whole, &rig);
         Text log = {.arena = &arena};
         for (LangOutcome outcome = LANG_YIELDED; outcome != LANG_DONE;) {
             Text saved = {.arena = &arena};

@@ -60,10 +60,6 @@ struct Resource {
     Input input;
 };
 
-static inline bool resource_holds_data(const SchemaResource *resource) {
-    return resource->kind == RESOURCE_STORAGE || resource->kind == RESOURCE_TEXTURE;
-}
-
 // Which of `states` is so many swaps old. The age is at most the resource's history.
 static inline uint32_t resource_state_index(const Resource *resource, uint32_t age) {
     return resource->current >= age ? resource->current - age

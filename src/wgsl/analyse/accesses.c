@@ -166,11 +166,6 @@ static void bind(Finder *finder, Node *declaration, Sum value) {
     finder->values.items[declaration->slot] = value;
 }
 
-static const WgslBinding *binding_of(const Node *reference) {
-    const Node *root = wgsl_root(reference);
-    return root && root->global ? root->global->binding : NULL;
-}
-
 static void record(Finder *finder, const WgslBinding *binding, WgslAccess access, Sum index, uint64_t axes) {
     WgslUse *use = &finder->module->uses[binding - finder->module->interface->bindings];
     access.is_conditional = finder->conditions || finder->may_have_left;
@@ -227,9 +222,9 @@ static void touch(Finder *finder, const Node *reference, WgslAccess access) {
         access.size = field ? field->type->size : 0;
     }
     access.at = reference->at;
-    if (binding_of(step)) {
+    if (wgsl_binding_of(step)) {
         find_part(reference, &access);
-        record(finder, binding_of(step), access, element, axes);
+        record(finder, wgsl_binding_of(step), access, element, axes);
     }
 }
 
@@ -243,7 +238,7 @@ static void run_builtin(Finder *finder, const Node *call) {
     bool only_measures =
         wgsl_calls(call, "arrayLength") || strstr(call->text, "Num") || strstr(call->text, "Dimensions");
     for (const Node *argument = call->kid[0]; argument && !only_measures; argument = argument->next) {
-        const WgslBinding *texture = wgsl_is(argument->type, WGSL_HANDLE) ? binding_of(argument) : NULL;
+        const WgslBinding *texture = wgsl_is(argument->type, WGSL_HANDLE) ? wgsl_binding_of(argument) : NULL;
         if (texture && wgsl_among(call->text, "textureLoad textureStore")) {
             argument = argument->next;
             record(finder, texture, access, sum_of(finder, argument), wgsl_width(argument->type));
@@ -291,7 +286,7 @@ static Sum sum_of_constant(const Node *node) {
 
 static Sum sum_of_any_type(Finder *finder, const Node *node) {
     Sum result = {0};
-    if (node->kind != NODE_LITERAL && node->kind != NODE_CALL && binding_of(node) &&
+    if (node->kind != NODE_LITERAL && node->kind != NODE_CALL && wgsl_binding_of(node) &&
         (node->is_reference || node->kind == NODE_NAME)) {
         touch(finder, node, (WgslAccess){.reads = true});
     } else if (node->kind == NODE_NAME) {

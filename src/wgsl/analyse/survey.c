@@ -53,7 +53,7 @@ static uint8_t effects_of_call(const Node *call) {
 }
 
 static uint8_t own_effects(Node *node) {
-    bool takes_place = node->kind == NODE_ASSIGN || (node->kind == NODE_UNARY && *node->text == '&');
+    bool takes_place = node->kind == NODE_ASSIGN || wgsl_is_address(node);
     Node *root = takes_place ? wgsl_root(node->kid[0]) : NULL;
     if (root) {
         root->count++;

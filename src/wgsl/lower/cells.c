@@ -3,10 +3,6 @@
 // dropped, also moves into a function of its own, which first tests the cell.
 #include "wgsl/lower/lower.h"
 
-static const WgslBinding *binding_of(const Node *cell) {
-    return cell->kid[0]->declaration->global->binding;
-}
-
 // The step that picks a cell, on the way from a reference or pointer to its variable; or NULL.
 static Node *cell_in(Node *place) {
     for (Node *step = wgsl_is(place->type, WGSL_POINTER) ? place->kid[0] : place;
@@ -49,7 +45,7 @@ static Node *index_function(Builder builder, const WgslBinding *binding) {
 }
 
 static void flatten(Builder builder, Node *cell) {
-    cell->kid[1] = wgsl_expression(builder, "$0($1)", index_function(builder, binding_of(cell)),
+    cell->kid[1] = wgsl_expression(builder, "$0($1)", index_function(builder, wgsl_binding_of(cell)),
                                    as_signed(builder, cell->kid[1]));
 }
 
@@ -58,7 +54,7 @@ static bool needs_test(const WgslGrid *grid, uint32_t axis, bool writes) {
 }
 
 static bool can_miss(const Node *cell, bool writes) {
-    const WgslGrid *grid = &binding_of(cell)->grid;
+    const WgslGrid *grid = &wgsl_binding_of(cell)->grid;
     bool can = false;
     for (uint32_t axis = 0; axis < grid->axes; axis++) {
         can |= needs_test(grid, axis, writes);
@@ -68,7 +64,7 @@ static bool can_miss(const Node *cell, bool writes) {
 
 // Whether the cell, whose index is a plain name by now, lies where an access does nothing.
 static Node *misses(Builder builder, Node *cell, bool writes) {
-    const WgslGrid *grid = &binding_of(cell)->grid;
+    const WgslGrid *grid = &wgsl_binding_of(cell)->grid;
     Node *any = NULL;
     for (uint32_t axis = 0; axis < grid->axes; axis++) {
         if (needs_test(grid, axis, writes)) {
@@ -173,7 +169,7 @@ static void lower(Module *module, Node *node) {
     }
     Builder builder = {module, place->at};
     bool writes = node->kind == NODE_ASSIGN || wgsl_calls_any(node, BUILTIN_WRITES);
-    module->uses[binding_of(cell) - module->interface->bindings].is_indexed_by_cell = true;
+    module->uses[wgsl_binding_of(cell) - module->interface->bindings].is_indexed_by_cell = true;
     if (can_miss(cell, writes) && !wgsl_is(node->type, WGSL_POINTER)) {
         guard(builder, node, place, writes);
     } else {

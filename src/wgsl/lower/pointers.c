@@ -14,10 +14,6 @@ typedef struct Specializer {
     Nodes pending; // functions whose calls have yet to be redirected
 } Specializer;
 
-static bool is_address(const Node *node) {
-    return node->kind == NODE_UNARY && *node->text == '&';
-}
-
 static bool is_pointer_let(const Node *node) {
     return node->kind == NODE_LET && wgsl_is(node->type, WGSL_POINTER);
 }
@@ -33,14 +29,14 @@ static void substitute(Node *node, void *context) {
         Span at = node->at;
         wgsl_replace(node, wgsl_clone(module->arena, node->declaration->kid[KID_VALUE]));
         node->at = at;
-    } else if (node->kind == NODE_UNARY && *node->text == '*' && is_address(first)) {
+    } else if (node->kind == NODE_UNARY && *node->text == '*' && wgsl_is_address(first)) {
         Span at = node->at;
         wgsl_replace(node, first->kid[0]);
         node->at = at;
     } else if ((node->kind == NODE_INDEX || node->kind == NODE_MEMBER) &&
                wgsl_is(first->type, WGSL_POINTER)) {
-        node->kid[0] =
-            is_address(first) ? first->kid[0] : wgsl_expression((Builder){module, first->at}, "*$0", first);
+        node->kid[0] = wgsl_is_address(first) ? first->kid[0]
+                                              : wgsl_expression((Builder){module, first->at}, "*$0", first);
     } else if (wgsl_has_statements(node)) {
         for (Node **link = &node->kid[0]; *link;) {
             link = is_pointer_let(*link) ? (wgsl_detach(link), link) : &(*link)->next;

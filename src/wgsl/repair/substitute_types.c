@@ -100,8 +100,7 @@ static Node *converted(Builder builder, Node *value, const WgslType *to) {
 }
 
 static bool is_place(const Node *node) {
-    return node->kind == NODE_INDEX || node->kind == NODE_MEMBER ||
-           (node->kind == NODE_UNARY && *node->text == '&');
+    return node->kind == NODE_INDEX || node->kind == NODE_MEMBER || wgsl_is_address(node);
 }
 
 static bool leads_into_substitute(const Node *node) {

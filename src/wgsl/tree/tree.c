@@ -131,6 +131,11 @@ Node *wgsl_root(const Node *expression) {
     return NULL;
 }
 
+const struct WgslBinding *wgsl_binding_of(const Node *expression) {
+    const Node *root = wgsl_root(expression);
+    return root && root->global ? root->global->binding : NULL;
+}
+
 int64_t wgsl_natural(const Node *expression) {
     return expression && expression->value && wgsl_is_integer(expression->type) &&
                    expression->value->integer >= 0

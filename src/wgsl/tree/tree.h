@@ -199,6 +199,10 @@ static inline Node *wgsl_called_function(const Node *node) {
     return node->kind == NODE_CALL ? node->declaration : NULL;
 }
 
+static inline bool wgsl_is_address(const Node *node) {
+    return node->kind == NODE_UNARY && *node->text == '&';
+}
+
 // Whether it picks a cell of a grid by a vector.
 static inline bool wgsl_is_cell(const Node *node) {
     return node->kind == NODE_INDEX && wgsl_is(node->kid[1]->type, WGSL_VECTOR);
@@ -235,6 +239,8 @@ bool wgsl_is_swizzle(const Node *expression);
 unsigned wgsl_component(char letter);
 // The variable or pointer parameter that a reference or pointer leads into, or NULL.
 Node *wgsl_root(const Node *expression);
+// The schema's binding that it leads into, once bindings have been matched; or NULL.
+const struct WgslBinding *wgsl_binding_of(const Node *expression);
 // A checked expression's value, if it is a known integer from 0 up; otherwise -1.
 int64_t wgsl_natural(const Node *expression);
 
